@@ -1,0 +1,71 @@
+"""A column as it was found in a file, with what is needed to point at one of its cells."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from evalcore.errors import InputError, listed, suggestion
+from evalcore.stats.arrays import Bools, Ints
+from evalcore.study.schema import one_line
+
+MOST_ROWS = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    source: str
+    name: str
+    values: pa.Array
+    #: The number by which the user knows each row.
+    rows: Ints
+    #: The file's delimiter, if it has one. It hints at the decimal mark.
+    delimiter: str | None = None
+
+    def refuse(self, bad: Bools, cause: str, remedy: str) -> None:
+        """Raise one error for all the cells marked bad, if there are any."""
+        found = np.flatnonzero(bad)
+        if not len(found):
+            return
+        cells = [self.values[int(index)].as_py() for index in found[:8]]
+        places = ", ".join(
+            f"row {self.rows[index]} ({'blank' if cell in (None, '') else listed([cell])})"
+            for index, cell in zip(found, cells, strict=False)
+        )
+        more = f" and {len(found) - len(cells):,} more rows" if len(found) > len(cells) else ""
+        raise InputError(
+            f"{self.source}, column {self.name!r}: {cause} in {places}{more}. {remedy}"
+        )
+
+
+#: The columns that a plan needs, from one file, under the plan's names for them.
+Table = dict[str, Column]
+
+
+def plain(name: str) -> str:
+    """A name without the differences of case and spacing that people do not mean."""
+    return one_line(name).casefold()
+
+
+def locate(header: Sequence[str], names: Sequence[str], source: str) -> dict[str, int]:
+    """The position of each named column. An exact match comes before one that ignores case."""
+    exact, loose = [one_line(cell) for cell in header], [plain(cell) for cell in header]
+    positions, faults = {}, []
+    for name in names:
+        found = [at for at, cell in enumerate(exact) if cell == name]
+        found = found or [at for at, cell in enumerate(loose) if cell == plain(name)]
+        if len(found) == 1:
+            positions[name] = found[0]
+        elif found:
+            faults.append(f"{len(found)} columns are named {name!r}. Rename all but one.")
+        else:
+            faults.append(f"there is no column {name!r}. {suggestion(name, filter(None, exact))}")
+    if faults:
+        raise InputError("\n".join(f"{source}: {fault}" for fault in faults))
+    return positions
+
+
+def check_size(rows: int, source: str) -> None:
+    if rows > MOST_ROWS:
+        raise InputError(f"{source} is over the limit of {MOST_ROWS:,} rows. Evaluate a sample.")

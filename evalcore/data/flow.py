@@ -1,0 +1,37 @@
+"""The flow of cases: where every row that was read ended up."""
+
+from typing import Any
+
+import numpy as np
+
+from evalcore.data.model import EXCLUSIONS, SPLITS, Dataset
+from evalcore.stats.arrays import Bools
+from evalcore.study.schema import Study
+
+
+def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
+    """Counts that add up: rows = splits; test split = excluded + analysed = ... + unscored."""
+    cases, positive = data.cases, data.positive
+    labelled, has_subjects = cases["truth"].notna().to_numpy(), data.has("subject")
+
+    def count(rows: Bools) -> dict[str, int | None]:
+        return {
+            "rows": int(np.count_nonzero(rows)),
+            "positives": int(np.count_nonzero(rows & positive)),
+            "negatives": int(np.count_nonzero(rows & labelled & ~positive)),
+            "subjects": int(cases["subject"][rows].nunique()) if has_subjects else None,
+        }
+
+    analysed, in_test = data.analysed, data.in_test
+    return {
+        "read": count(np.ones(len(cases), bool)),
+        "splits": {split: count((cases["split"] == split).to_numpy()) for split in SPLITS},
+        "excluded": {
+            reason: count(in_test & (cases["excluded"] == reason).to_numpy())
+            for reason in EXCLUSIONS
+        },
+        "analysed": count(analysed),
+        "unscored": {
+            name: count(analysed & np.isnan(data.score(name))) for name in study.classifiers
+        },
+    }

@@ -1,0 +1,14 @@
+"""Where the Snakefile, rules, templates and example studies are."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries them inside the package; a checkout has them at its root.
+ROOT = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parent
+
+SNAKEFILE = ROOT / "Snakefile"
+PROFILE = ROOT / "profiles" / "default"
+TEMPLATES = ROOT / "templates"
+FONTS = TEMPLATES / "fonts"
+EXAMPLES = ROOT / "config"
+DEFAULT_EXAMPLE = "wisconsin"

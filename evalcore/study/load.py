@@ -1,0 +1,128 @@
+"""Reading a study file, and saying what is wrong with one."""
+
+import re
+import typing
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from evalcore.errors import InputError, suggestion
+from evalcore.study.files import decode, read_bytes
+from evalcore.study.schema import Study, one_line
+
+MOST_BYTES = 1_000_000
+_EXAMPLES = {
+    "data": "data: scores.csv",
+    "truth": "truth: {column: outcome, positive: cancer}",
+    "column": "column: outcome",
+    "classifiers": "classifiers: {new: {score: p_new}}",
+    "score": "score: p_new",
+}
+
+
+class _Loader(yaml.CBaseLoader):
+    """Leaves every scalar as typed, so `yes` and `2.10` stay text until the schema says more."""
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        if isinstance(node, yaml.ScalarNode) and not node.style and node.value in ("", "~", "null"):
+            return None
+        return super().construct_object(node, deep)
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            name = one_line(str(key.value))
+            if name in seen:
+                problem = f"the key {name!r} is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(name)
+        return super().construct_mapping(node, deep)
+
+
+def read_plan(path: Path) -> Any:
+    """The contents of a study file, not yet validated."""
+    text = decode(read_bytes(path, most=MOST_BYTES), path.name)
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(
+            f"{path.name}{line}: {error.problem}. Correct the YAML there: indent with spaces, give "
+            "each key once, and put text with a colon or a leading * in single quotes."
+        ) from None
+    except (yaml.YAMLError, RecursionError):
+        raise InputError(f"{path.name} is not a YAML file. Name the study file.") from None
+
+
+def load_study(path: Path) -> Study:
+    return parse_study(read_plan(path), path.name)
+
+
+def parse_study(plan: Any, name: str) -> Study:
+    if not isinstance(plan, Mapping):
+        raise InputError(
+            f"{name} is not a study file. It needs the keys data, truth and classifiers."
+        )
+    return validated(Study, dict(plan), name)
+
+
+M = typing.TypeVar("M", bound=BaseModel)
+
+
+def validated(model: type[M], values: dict[str, Any], name: str) -> M:
+    """Build a model, or raise one error that lists every fault."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        faults = [_explain(model, fault) for fault in error.errors()]
+    if len(faults) == 1:
+        raise InputError(f"{name}: {faults[0]}")
+    raise InputError("\n  ".join([f"{name} has {len(faults)} faults:", *faults[:20]]))
+
+
+def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
+    path = [part for part in fault["loc"] if part != "[key]"]
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)[1:]
+    given = fault["input"]
+    match fault["type"]:
+        case "extra_forbidden":
+            return f"{key}: unknown key. {suggestion(path[-1], _keys_at(model, path[:-1]))}"
+        case "missing":
+            return f"{key}: this key is required. Add it, for example `{_EXAMPLES[path[-1]]}`."
+        case "value_error":
+            return f"{key}: {fault['ctx']['error']}.".removeprefix(": ")
+        case "literal_error":
+            choices = re.findall(r"'([^']*)'", fault["ctx"]["expected"])
+            return f"{key}: {_shown(given)} is not allowed. {suggestion(_shown(given), choices)}"
+        case "model_type" | "dict_type":
+            keys = _keys_at(model, path)
+            example = f"{{{keys[0]}: ...}}" if keys else "{name: ...}"
+            return f"{key}: {_shown(given)} has no keys. Write it like `{example}`."
+        case "float_parsing" | "float_type":
+            return f"{key}: {_shown(given)} is not a number. Write one like 0.95."
+        case "too_long":
+            return f"{key}: at most {fault['ctx']['max_length']} are allowed. Shorten it."
+        case "too_short" | "string_too_short":
+            return f"{key}: this is empty. Give it a value."
+    expected = fault["msg"].removeprefix("Input ").partition(", unable")[0]
+    return f"{key}: {_shown(given)} {expected}. Change the value."
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return "a list" if isinstance(value, list) else "a set of keys"
+    return "a blank" if value is None else repr(value)[:80]
+
+
+def _keys_at(model: type[BaseModel], path: list[Any]) -> list[str]:
+    """The keys that are allowed at a place in the plan."""
+    here: Any = model
+    for part in path:
+        fields = getattr(here, "model_fields", None)
+        here = fields[part].annotation if fields else typing.get_args(here)[-1]
+        if typing.get_origin(here) is typing.Annotated:
+            here = typing.get_args(here)[0]
+    return list(getattr(here, "model_fields", ()))
