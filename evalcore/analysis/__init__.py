@@ -1,0 +1,1 @@
+"""From the plan and the canonical tables to result records."""

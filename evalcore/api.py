@@ -1,0 +1,159 @@
+"""The Python functions. They read values and compute figures with the pipeline's own code."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from evalcore.analysis.formulas import by_formula
+from evalcore.analysis.resampled import by_bootstrap
+from evalcore.analysis.selection import subject_codes
+from evalcore.analysis.tasks import Task, auc_methods
+from evalcore.analysis.views import Evaluated, Scores
+from evalcore.data import ingest, labels, values
+from evalcore.data.readers import read_array, read_frame
+from evalcore.errors import InputError
+from evalcore.stats.estimate import Estimate
+from evalcore.stats.sample import Sample
+from evalcore.study.load import parse_study, read_plan, validated
+from evalcore.study.schema import Study
+from evalcore.workflow import stages
+
+__all__ = ["Estimate", "auc", "compare", "evaluate"]
+
+
+def auc(
+    truth: Any,
+    score: Any,
+    *,
+    positive: Any = None,
+    direction: str = "higher",
+    subject: Any = None,
+    weight: Any = None,
+    sampling: str = "cohort",
+    method: str = "envelope",
+    level: float = 0.95,
+    replicates: int = 2000,
+    seed: int = 1,
+    cores: int | None = None,
+) -> Estimate:
+    """The area under the ROC curve, with its interval.
+
+    The options mean what the study file's keys of the same names mean. Rows without a label or a
+    score are left out, and the result's `note` counts them.
+    """
+    intervals = {"auc": method, "level": level, "replicates": replicates, "seed": seed}
+    columns = {"truth": truth, "score": score, "subject": subject, "weight": weight}
+    return _estimate(columns, {"score": direction}, positive, sampling, intervals, cores)
+
+
+def compare(
+    truth: Any,
+    new: Any,
+    old: Any,
+    *,
+    positive: Any = None,
+    direction: str | tuple[str, str] = "higher",
+    subject: Any = None,
+    weight: Any = None,
+    sampling: str = "cohort",
+    method: str = "mover",
+    level: float = 0.95,
+    replicates: int = 2000,
+    seed: int = 1,
+    cores: int | None = None,
+) -> Estimate:
+    """The AUC of `new` minus that of `old`, on the cases both scored, with interval and `p`.
+
+    `direction` applies to both, or is a pair. The other options are those of `auc`.
+    """
+    first, second = (direction, direction) if isinstance(direction, str) else direction
+    primary = "envelope" if method == "mover" else method
+    intervals = {"auc": primary, "level": level, "replicates": replicates, "seed": seed}
+    columns = {"truth": truth, "new": new, "old": old, "subject": subject, "weight": weight}
+    return _estimate(columns, {"new": first, "old": second}, positive, sampling, intervals, cores)
+
+
+def evaluate(
+    frame: Any, plan: Mapping[str, Any] | str | os.PathLike[str], *, cores: int | None = None
+) -> dict[str, Any]:
+    """What `results.json` would hold for a data frame, computed in memory.
+
+    `plan` is a study file's path, or its keys as a mapping; `data` is not needed and is ignored.
+    If a hygiene check fails, `estimates` is empty and `checks` says why.
+    """
+    keys = plan if isinstance(plan, Mapping) else read_plan(Path(plan))
+    study = parse_study(
+        {**keys, "data": "data frame"} if isinstance(keys, Mapping) else keys, "plan"
+    )
+    data, _ = ingest.ingest([read_frame(frame, study.needed_columns())], study)
+    return stages.evaluate(data, study, _checked(cores))
+
+
+def _checked(cores: int | None) -> int | None:
+    if cores is not None and cores < 1:
+        raise InputError(f"cores is {cores}. Give 1 or more, or None for all.")
+    return cores
+
+
+def _estimate(
+    columns: dict[str, Any],
+    directions: dict[str, str],
+    positive: Any,
+    sampling: str,
+    intervals: dict[str, Any],
+    cores: int | None,
+) -> Estimate:
+    plan = {
+        "data": "arguments",
+        "truth": {"column": "truth", "positive": positive},
+        "classifiers": {name: {"score": name, "direction": d} for name, d in directions.items()},
+        "sampling": sampling,
+        "intervals": intervals,
+    }
+    study = validated(Study, plan, "arguments")
+    test = _test_set({name: given for name, given in columns.items() if given is not None}, study)
+    view, *versus = test.shared(test.overall)
+    method = auc_methods(study.intervals.auc, test.sample, difference=bool(versus))[0]
+    task = Task(view, "auc", method, versus=versus[0] if versus else None)
+    if task.resampled:
+        [(_, result)] = by_bootstrap(test, [task], study.intervals, _checked(cores))
+    else:
+        result = by_formula(task, 1 - study.intervals.level)
+    if left_out := len(columns["truth"]) - len(view.rows):
+        return result.noting(f"Rows left out for a missing value or a weight of 0: {left_out:,}.")
+    return result
+
+
+def _test_set(given: dict[str, Any], study: Study) -> Evaluated:
+    columns = {name: read_array(column, "arguments", name) for name, column in given.items()}
+    lengths = {name: len(column.rows) for name, column in columns.items()}
+    if len(set(lengths.values())) > 1 or not lengths["truth"]:
+        raise InputError(f"The lengths are {lengths}. Give one value per case in each.")
+    indexes = [column.index for column in given.values() if isinstance(column, pd.Series)]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        raise InputError("The series have different indexes. Align them, or pass their values.")
+
+    kind = labels.classes([columns["truth"]], study.truth)
+    keep = kind <= labels.POSITIVE
+    scores = {name: values.numbers(columns[name]) for name in study.classifiers}
+    ids = labels.identifiers([columns["subject"]]) if "subject" in columns else None
+    weight = None
+    if "weight" in columns:
+        weight = ingest.weights([columns["weight"]], keep)
+        keep &= weight > 0
+    order = ingest.row_order(
+        kind, scores.values(), rest=[x for x in (ids, weight) if x is not None]
+    )
+    rows = order[keep[order]]
+    sample = Sample(
+        kind[rows] == labels.POSITIVE,
+        None if weight is None else weight[rows],
+        None if ids is None else subject_codes(ids.take(rows)),
+    )
+    classifiers = [
+        Scores(name, scores[name][rows], each.direction) for name, each in study.classifiers.items()
+    ]
+    return Evaluated(sample, classifiers, enriched=study.sampling == "enriched")

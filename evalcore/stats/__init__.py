@@ -1,0 +1,1 @@
+"""Pure array code. Nothing here knows about files, plans or reports."""

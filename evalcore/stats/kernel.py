@@ -1,0 +1,112 @@
+"""The two compiled loops: drawing bootstrap counts, and sweeping counts in score order.
+
+Counts are `uint8[subjects, LANES]`: one subject's counts in 64 replicates fill one cache line,
+and every inner loop runs across those replicates, which LLVM vectorises. That needs the unsigned
+indices and fixed trip counts below. There is no `fastmath`, so sums keep their order.
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from evalcore.stats.arrays import Floats
+
+LANES = 64
+#: Rows of a sweep's output that come before the pairs of (false, true) positives at its marks.
+TOTALS = 5
+
+Counts = NDArray[np.uint8]
+Index = NDArray[np.uint32]
+
+_u = np.uint64
+_GOLDEN = _u(0x9E3779B97F4A7C15)
+
+
+@njit(inline="always")
+def _random(state: np.uint64) -> np.uint64:
+    """SplitMix64 (Steele, Lea and Flood 2014): 64 random bits for each multiple of _GOLDEN."""
+    state = (state ^ (state >> _u(30))) * _u(0xBF58476D1CE4E5B9)
+    state = (state ^ (state >> _u(27))) * _u(0x94D049BB133111EB)
+    return state ^ (state >> _u(31))
+
+
+@njit(nogil=True, cache=True)
+def draw(counts: Counts, cuts: Index, state: np.uint64) -> bool:
+    """Fill each lane with a multinomial draw of n from the n rows of `counts`.
+
+    Independent Poisson counts that total t are a multinomial draw of t, so adding n - t uniform
+    draws gives a multinomial draw of n. `cuts` is the Poisson distribution function in units of
+    2^-32, with a mean just under 1. If a total exceeds n, this returns False: draw again.
+    """
+    size = len(counts)
+    totals = np.zeros(LANES, np.uint32)
+    words = np.empty(LANES // 2, np.uint64)
+    uniform = words.view(np.uint32)
+    c0, c1, c2, c3, c4, c5, c6 = cuts[0], cuts[1], cuts[2], cuts[3], cuts[4], cuts[5], cuts[6]
+    for row in range(_u(size)):
+        for word in range(_u(LANES // 2)):
+            words[word] = _random(state + _u(word) * _GOLDEN)
+        state += _u(LANES // 2) * _GOLDEN
+        largest = np.uint32(0)
+        for lane in range(_u(LANES)):
+            x = uniform[lane]
+            counts[row, lane] = (x > c0) + (x > c1) + (x > c2) + (x > c3) + (x > c4) + (x > c5)
+            largest = max(largest, x)
+        if largest > c5:
+            for lane in range(_u(LANES)):
+                x = uniform[lane]
+                if x > c6:
+                    for cut in cuts[6:]:
+                        counts[row, lane] += x > cut
+        for lane in range(_u(LANES)):
+            totals[lane] += counts[row, lane]
+    for lane in range(LANES):
+        if totals[lane] > size:
+            return False
+        for _ in range(size - totals[lane]):
+            counts[_u((_random(state) >> _u(11)) * 2.0**-53 * size), lane] += 1
+            state += _GOLDEN
+    return True
+
+
+@njit(nogil=True, cache=True, error_model="numpy")
+def sweep(
+    counts: Counts,
+    slots: Index,
+    weights: Floats,
+    truth: NDArray[np.uint8],
+    ends: Index,
+    marks: Index,
+    precision: bool,
+) -> Floats:
+    """Walk the ROC curve of every lane, from the highest score down.
+
+    Row i has the weight `weights[i] * counts[slots[i]]`. The curve has a vertex after each of
+    `ends` rows. Returned per lane: the weight of negatives and of positives; twice the weight of
+    concordant and of discordant pairs; the sum over positives of 1 - precision, if asked for; and
+    then the false and true positives at each of the vertices that `marks` names in rising order.
+    """
+    out = np.zeros((TOTALS + 2 * len(marks), LANES))
+    before = np.zeros((2, LANES))
+    row, mark = _u(0), 0
+    for step in range(len(ends)):
+        while row < ends[step]:
+            slot, weight, label = slots[row], weights[row], truth[row]
+            for lane in range(_u(LANES)):
+                out[label, lane] += weight * counts[slot, lane]
+            row += _u(1)
+        if precision:
+            for lane in range(_u(LANES)):
+                fp, tp = out[0, lane], out[1, lane]
+                out[4, lane] += (tp - before[1, lane]) * fp / max(tp + fp, 1e-300)
+        for lane in range(_u(LANES)):
+            fp, tp, fp0, tp0 = out[0, lane], out[1, lane], before[0, lane], before[1, lane]
+            out[2, lane] += (fp - fp0) * (tp + tp0)
+            out[3, lane] += (tp - tp0) * (fp + fp0)
+            before[0, lane], before[1, lane] = fp, tp
+        while mark < len(marks) and marks[mark] == step:
+            for lane in range(_u(LANES)):
+                out[TOTALS + 2 * mark, lane] = out[0, lane]
+                out[TOTALS + 2 * mark + 1, lane] = out[1, lane]
+            mark += 1
+    return out

@@ -1,0 +1,100 @@
+"""One classifier's scores on one sample, sorted once for everything that needs their order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from evalcore.stats import kernel
+from evalcore.stats.arrays import Bools, Floats, Ints
+from evalcore.stats.sample import Sample
+from evalcore.stats.tally import Tally
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The arguments of `kernel.sweep` that stay the same for every block of counts."""
+
+    slots: kernel.Index
+    weights: Floats
+    truth: Bools
+    ends: kernel.Index
+    marks: kernel.Index
+    precision: bool
+
+    def __call__(self, counts: kernel.Counts) -> Floats:
+        truth = self.truth.view(np.uint8)
+        return kernel.sweep(
+            counts, self.slots, self.weights, truth, self.ends, self.marks, self.precision
+        )
+
+
+class Ranking:
+    """Scores on which higher means positive; a row is called positive at or above a threshold."""
+
+    def __init__(self, sample: Sample, score: Floats, thresholds: Sequence[float] = ()) -> None:
+        self.sample = sample
+        self.score = score
+        self.thresholds = sorted(thresholds, reverse=True)
+
+    @cached_property
+    def order(self) -> Ints:
+        return np.argsort(-self.score, kind="stable")
+
+    @cached_property
+    def vertices(self) -> Ints:
+        """The number of rows above each vertex of the ROC curve, starting with 0."""
+        ranked = self.score[self.order]
+        changes = np.ones(len(ranked) + 1, bool)
+        changes[1:-1] = ranked[1:] != ranked[:-1]
+        return np.flatnonzero(changes)
+
+    def curve(self) -> tuple[Floats, Floats]:
+        """The weight of false and of true positives at every vertex."""
+        weights, truth = self.sample.weights[self.order], self.sample.truth[self.order]
+        fp, tp = (
+            np.append(0.0, np.cumsum(weights * rows))[self.vertices] for rows in (~truth, truth)
+        )
+        return fp, tp
+
+    def called(self, threshold: float) -> Bools:
+        return self.score >= threshold
+
+    def sweep(self, slots: Ints, *, precision: bool) -> Sweep:
+        """Prepare to sweep counts in which row i is counted at `slots[i]`."""
+        truth = self.sample.truth[self.order]
+        # A vertex between two groups of one class is no corner, so the sweep need not stop there,
+        # except that precision changes with every positive.
+        positives = np.diff(np.append(0, np.cumsum(truth))[self.vertices])
+        negative, positive = positives == 0, positives == np.diff(self.vertices)
+        straight = negative[:-1] & negative[1:]
+        if not precision:
+            straight |= positive[:-1] & positive[1:]
+        stops = np.ones(len(self.vertices), bool)
+        stops[1:-1] = ~straight
+        cuts = [np.count_nonzero(self.called(threshold)) for threshold in self.thresholds]
+        stops[np.searchsorted(self.vertices, cuts)] = True
+        ends = self.vertices[stops]
+        return Sweep(
+            slots[self.order].astype(np.uint32),
+            self.sample.weights[self.order],
+            truth,
+            ends.astype(np.uint32),
+            np.searchsorted(ends, cuts).astype(np.uint32),
+            precision,
+        )
+
+    def tally(self, swept: Floats, threshold: float | None = None) -> Tally:
+        """Read the output of this ranking's sweep at one of its thresholds."""
+        at = 0 if threshold is None else kernel.TOTALS + 2 * self.thresholds.index(threshold)
+        return Tally(*swept[: kernel.TOTALS], *swept[at : at + 2])
+
+    def observed(self, threshold: float | None = None) -> Tally:
+        """The tally of the sample itself, in which every row counts once."""
+        return self.tally(self._once, threshold)
+
+    @cached_property
+    def _once(self) -> Floats:
+        sweep = self.sweep(np.zeros(len(self.sample), np.uint32), precision=True)
+        return sweep(np.ones((1, kernel.LANES), np.uint8))[:, :1]

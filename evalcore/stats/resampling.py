@@ -1,0 +1,131 @@
+"""Bootstrap and jackknife counts for a sample, swept on several threads."""
+
+import math
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from scipy import special
+
+from evalcore.stats import kernel
+from evalcore.stats.arrays import Floats, Ints
+from evalcore.stats.kernel import LANES
+from evalcore.stats.ranking import Sweep
+from evalcore.stats.sample import Sample
+
+#: A stratum with more subjects leaves them out in this many random groups. The noise that this
+#: adds to a BCa limit is about a fifth of the noise of 2,000 replicates.
+JACKKNIFE_GROUPS = 2 * LANES
+
+Progress = Callable[[float], None]
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Resampler:
+    """One set of draws of whole subjects, shared by every classifier, subgroup and metric.
+
+    With `stratified`, subjects with and without a positive row are drawn separately. A block of
+    64 replicates depends only on the seed and its number, so cores change no result.
+    """
+
+    def __init__(self, sample: Sample, *, stratified: bool, replicates: int, seed: int) -> None:
+        self.replicates = replicates
+        self.seed = seed
+        stratum = sample.by_subject(sample.truth & stratified) > 0
+        position = np.empty(len(stratum), np.uint32)
+        position[np.argsort(stratum, kind="stable")] = np.arange(len(stratum))
+        #: For each row of the sample, the row of the counts that applies to it.
+        self.slots: Ints = position if sample.subject is None else position[sample.subject]
+        self._size = len(stratum)
+        bounds = sorted({0, int(np.count_nonzero(~stratum)), self._size})
+        self._strata = [slice(start, stop) for start, stop in pairwise(bounds)]
+
+    def draw(self, block: int, counts: kernel.Counts) -> None:
+        """Fill `counts` with the bootstrap replicates of one block."""
+        for number, stratum in enumerate(self._strata):
+            seeds = np.random.PCG64([self.seed, block, number])
+            while not kernel.draw(
+                counts[stratum], self._cuts[number], np.uint64(seeds.random_raw())
+            ):
+                pass
+
+    def leave_out(self, block: int, counts: kernel.Counts) -> None:
+        """Fill `counts` with one block of jackknife replicates: ones, less one group per lane."""
+        counts[:] = 1
+        rows = np.flatnonzero(self._groups // LANES == block)
+        counts[rows, self._groups[rows] % LANES] = 0
+
+    @cached_property
+    def jackknife_strata(self) -> list[slice]:
+        """Which jackknife replicates leave out part of each stratum."""
+        sizes = [min(stratum.stop - stratum.start, JACKKNIFE_GROUPS) for stratum in self._strata]
+        return [slice(start, stop) for start, stop in pairwise(np.cumsum([0, *sizes]).tolist())]
+
+    def run(
+        self,
+        sweeps: Sequence[Sweep],
+        *,
+        jackknife: bool,
+        cores: int | None = None,
+        progress: Progress | None = None,
+    ) -> list[Floats]:
+        """Each sweep's output: a column per bootstrap replicate, then per jackknife replicate."""
+        left_out = self.jackknife_strata[-1].stop if jackknife and self._strata else 0
+        blocks = [
+            (fill, start // LANES, slice(offset + start, offset + min(start + LANES, columns)))
+            for fill, offset, columns in (
+                (self.draw, 0, self.replicates),
+                (self.leave_out, self.replicates, left_out),
+            )
+            for start in range(0, columns, LANES)
+        ]
+        outputs = [
+            np.empty((kernel.TOTALS + 2 * len(sweep.marks), self.replicates + left_out))
+            for sweep in sweeps
+        ]
+        local = threading.local()
+
+        def work(block: int) -> None:
+            fill, number, columns = blocks[block]
+            if not hasattr(local, "counts"):
+                local.counts = _aligned_counts(self._size)
+            fill(number, local.counts)
+            for sweep, output in zip(sweeps, outputs, strict=True):
+                output[:, columns] = sweep(local.counts)[:, : columns.stop - columns.start]
+
+        with ThreadPoolExecutor(cores or all_cores()) as pool:
+            for done, _ in enumerate(pool.map(work, range(len(blocks))), start=1):
+                if progress:
+                    progress(done / len(blocks))
+        return outputs
+
+    @cached_property
+    def _cuts(self) -> list[kernel.Index]:
+        # A mean five standard deviations short of the total makes a redraw rare.
+        means = [max(0.0, 1 - 5 / math.sqrt(part.stop - part.start)) for part in self._strata]
+        below = [np.rint(special.pdtr(np.arange(13), mean) * 2.0**32) for mean in means]
+        return [(cuts - 1).astype(np.uint32) for cuts in below]
+
+    @cached_property
+    def _groups(self) -> Ints:
+        random = np.random.default_rng(self.seed)
+        return np.concatenate(
+            [
+                groups.start + random.permutation(rows.stop - rows.start) % JACKKNIFE_GROUPS
+                for rows, groups in zip(self._strata, self.jackknife_strata, strict=True)
+            ]
+        )
+
+
+def _aligned_counts(subjects: int) -> kernel.Counts:
+    """Counts whose rows start on cache lines; otherwise each row would touch two."""
+    memory = np.empty((subjects + 1) * LANES, np.uint8)
+    start = -memory.ctypes.data % LANES
+    return memory[start : start + subjects * LANES].reshape(subjects, LANES)
