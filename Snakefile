@@ -1,0 +1,20 @@
+from snakemake.utils import min_version
+
+from evalcore.workflow.engine import Flow
+
+min_version("9.27")
+
+flow = Flow(workflow, config, checkpoints)
+
+
+include: "rules/ingest.smk"
+include: "rules/hygiene.smk"
+include: "rules/analysis.smk"
+include: "rules/report.smk"
+include: "rules/publish.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        flow.published,

@@ -1,0 +1,105 @@
+"""The `evalcore` command. Each command imports what it needs, so that `--help` is instant."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evalcore import __version__, resources
+from evalcore.errors import EvalcoreError, Exit, InputError, suggestion
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit codes: 0 done; 1 the tool or its environment failed; 2 the plan or the data "
+    "cannot be used; 3 a hygiene check failed.",
+)
+
+Study = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file, in YAML or JSON.")]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="DIR", help="Default: results/<study name>."),
+]
+Cores = Annotated[int | None, typer.Option(min=1, metavar="N", help="Default: all.")]
+NoPdf = Annotated[bool, typer.Option("--no-pdf", help="Write the HTML report only.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"evalcore {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def evalcore(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Turn classifier scores into an evaluation report."""
+
+
+@app.command()
+def run(
+    study: Study,
+    output: Output = None,
+    cores: Cores = None,
+    no_pdf: NoPdf = False,
+    snakemake: Annotated[list[str] | None, typer.Argument(metavar="[-- SNAKEMAKE ARGS]")] = None,
+) -> None:
+    """Evaluate a study and write its report."""
+    from evalcore.cli import terminal
+    from evalcore.workflow import run as workflow
+    from evalcore.workflow.folder import Folder, default_folder
+
+    folder, options = Folder(output or default_folder(study)), snakemake or []
+    if options and not options[0].startswith("-"):
+        raise InputError(f"{options[0]!r} is not an option. Name one study file.")
+    if {"-n", "--dry-run", "--dryrun"} & set(options):
+        print(workflow.dry_run(study, folder, pdf=not no_pdf, options=options))
+        return
+    with terminal.progress():
+        outcome = workflow.run(study, folder, cores=cores, pdf=not no_pdf, options=options)
+    terminal.show_outcome(outcome, folder.path)
+    raise typer.Exit(outcome.exit_code)
+
+
+@app.command()
+def demo(
+    name: Annotated[str, typer.Argument(metavar="[NAME]")] = resources.DEFAULT_EXAMPLE,
+    output: Output = None,
+    cores: Cores = None,
+    no_pdf: NoPdf = False,
+) -> None:
+    """Run a bundled example."""
+    examples = {path.stem: path for path in sorted(resources.EXAMPLES.glob("*.yaml"))}
+    if name not in examples:
+        raise InputError(f"There is no example {name!r}. {suggestion(name, examples)}")
+    run(examples[name], output, cores, no_pdf)
+
+
+@app.command()
+def check(study: Study) -> None:
+    """Check the plan, the data and hygiene. Writes nothing."""
+    from evalcore.cli import terminal
+    from evalcore.report.results import Results
+    from evalcore.workflow.check import check as run_checks
+
+    found, rows = run_checks(study)
+    results = Results(found)
+    terminal.show_checks(results, rows)
+    raise typer.Exit(Exit.HYGIENE if results.failed else Exit.OK)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="evalcore")
+    except (EvalcoreError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(getattr(error, "exit_code", Exit.TOOL))

@@ -1,0 +1,142 @@
+"""Progress on standard error, and the outcome on standard output."""
+
+import logging
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+from evalcore.report import numbers
+from evalcore.report.results import STATUS, Record, Results
+from evalcore.workflow.publishing import Outcome
+from evalcore.workflow.steps import PROGRESS
+
+_COLOURS = {"pass": "green", "fail": "bold red", "warn": "yellow", "waived": "yellow"}
+
+
+def _console(file: Any) -> Console:
+    """Markup is off, so that users' text stays text. A log file gets lines of any length."""
+    width = None if file.isatty() else 10_000
+    return Console(file=file, markup=False, emoji=False, highlight=False, width=width)
+
+
+class _Steps(logging.Handler):
+    """A bar for each running step on a terminal; elsewhere a line, repeated every 10 seconds."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        columns = (
+            SpinnerColumn(),
+            TextColumn("{task.description}"),
+            BarColumn(),
+            TimeElapsedColumn(),
+        )
+        self.console = _console(sys.stderr)
+        self.bars = Progress(
+            *columns,
+            console=self.console,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        self.tasks: dict[str, TaskID] = {}
+        self.printed: dict[str, float] = {}
+
+    def emit(self, record: logging.LogRecord) -> None:
+        label, share = record.getMessage(), record.__dict__["share"]
+        if not self.console.is_terminal:
+            if share is not None and record.created > self.printed.get(label, 0) + 10:
+                self.printed[label] = record.created
+                self.console.print(f"{label} ({share:.0%})" if share else label)
+        elif share is None:
+            self.bars.remove_task(self.tasks.pop(label))
+            self.console.print(label, style="dim")
+        elif label in self.tasks:
+            self.bars.update(self.tasks[label], total=1.001, completed=share)
+        else:
+            self.bars.start()
+            self.tasks[label] = self.bars.add_task(label, total=None)
+
+
+@contextmanager
+def progress() -> Iterator[None]:
+    steps = _Steps()
+    PROGRESS.setLevel(logging.INFO)
+    PROGRESS.propagate = False
+    PROGRESS.addHandler(steps)
+    try:
+        yield
+    finally:
+        PROGRESS.removeHandler(steps)
+        steps.bars.live.stop()
+
+
+def show_outcome(outcome: Outcome, folder: Path) -> None:
+    console, results = _console(sys.stdout), Results(outcome.results)
+    console.print()
+    console.print(_test_set(results))
+    if not results.failed:
+        console.print(_headline(results))
+    for check in results.attention:
+        _show_check(console, check)
+    if results.failed:
+        console.print("Hygiene failed, so no performance figures were computed.", style="bold red")
+    for problem in outcome.problems:
+        print(problem, file=sys.stderr)
+    console.print()
+    if any(name.startswith("private/") for name in outcome.files):
+        console.print(f"Rows at fault: {folder / 'private'}", soft_wrap=True)
+    for name in ("report.html", "report.pdf"):
+        if name in outcome.files:
+            console.print(f"Report: {folder / name}", soft_wrap=True)
+
+
+def show_checks(results: Results, rows: Mapping[str, Any]) -> None:
+    console = _console(sys.stdout)
+    console.print(_test_set(results))
+    for check in results.checks:
+        _show_check(console, check)
+        if check["id"] in rows:
+            found = rows[check["id"]]
+            places = [f"{at.file} row {at.row}" for at in found.head(6).itertuples()]
+            more = f" and {len(found) - len(places):,} more" if len(found) > len(places) else ""
+            console.print(f"  See {', '.join(places)}{more}.")
+
+
+def _test_set(results: Results) -> str:
+    counts = results.flow["analysed"]
+    subjects = (
+        f" from {numbers.counted(counts['subjects'], 'subject')}" if counts["subjects"] else ""
+    )
+    return (
+        f"Test set: {numbers.counted(counts['rows'], 'case')}{subjects}, "
+        f"{counts['positives']:,} positive and {counts['negatives']:,} negative"
+    )
+
+
+def _headline(results: Results) -> Table:
+    metrics = ["sensitivity", "specificity"] if results.operating_points else []
+    table = Table(box=None, pad_edge=False, padding=(0, 1))
+    level = numbers.level(results.design["level"])
+    for heading in ["Classifier", f"AUC ({level} CI)", *map(str.capitalize, metrics)]:
+        table.add_column(heading, overflow="fold")
+    for name in results.classifiers:
+        cells = [name, numbers.inline(results.get(name, "auc"))]
+        for threshold in results.thresholds(name)[:1]:
+            figures = [results.get(name, metric, threshold) for metric in metrics]
+            cells += [numbers.inline(figure, fraction=False) for figure in figures]
+        table.add_row(*cells)
+    return table
+
+
+def _show_check(console: Console, check: Record) -> None:
+    status = Text(STATUS[check["status"]], _COLOURS.get(check["status"], "dim"))
+    console.print(status, f"{check['id']}: {check['message']}")
+    if check["status"] == "fail":
+        console.print(f"  {check['remedy']}")

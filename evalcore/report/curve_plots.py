@@ -1,0 +1,142 @@
+"""ROC curves, precision-recall curves and scores by class."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.ticker import MaxNLocator
+
+from evalcore.report import canvas, numbers
+from evalcore.report.canvas import GREY, LINE, Panel
+from evalcore.report.results import Results
+
+_LEFT, _BOTTOM = 0.52, 0.46
+_MOST_CURVES = 12
+_REFERENCE = {"color": GREY, "linewidth": 0.7, "linestyle": (0, (2, 2)), "zorder": 1}
+
+
+def _square(size: str, x: str, y: str, *, legend: int = 0, title: str | None = None) -> Any:
+    figure, [axes] = canvas.sheet(
+        size,
+        canvas.WIDTHS[size] - _LEFT - 0.12,
+        left=_LEFT,
+        bottom=_BOTTOM + legend * LINE + 0.06 * bool(legend),
+        top=0.28 if title else 0.1,
+    )
+    axes.set(xlabel=x, ylabel=y)
+    if title:
+        axes.set_title(canvas.fitted(title, (canvas.WIDTHS[size] - _LEFT) / 1.1))
+    return figure, axes
+
+
+def _unit_square(axes: Any, size: str) -> None:
+    ticks = [0, 0.5, 1] if size == "third" else [0, 0.2, 0.4, 0.6, 0.8, 1]
+    labels = [f"{tick:g}" for tick in ticks]
+    axes.set(xlim=(-0.025, 1.025), ylim=(-0.025, 1.025))
+    axes.set_xticks(ticks, labels)
+    axes.set_yticks(ticks, labels)
+
+
+def _look(results: Results, name: str) -> dict[str, Any]:
+    look = canvas.look(results.classifiers.index(name))
+    return look if results.thresholds(name) else look | {"marker": ""}
+
+
+def _mark(axes: Any, results: Results, name: str, x: str, y: str) -> None:
+    """The operating points."""
+    for threshold in results.thresholds(name):
+        across, up = (results.get(name, metric, threshold)["estimate"] for metric in (x, y))
+        if across is not None and up is not None:
+            across = 1 - across if x == "specificity" else across
+            axes.plot(across, up, **_look(results, name), markersize=6.5, zorder=4, clip_on=False)
+
+
+def roc(results: Results, names: Sequence[str], size: str, *, titled: bool = False) -> Panel:
+    """Several curves with a legend, or one with its band."""
+    figure, axes = _square(
+        size,
+        "1 − specificity",
+        "Sensitivity",
+        legend=0 if titled else len(names),
+        title=names[0] if titled else None,
+    )
+    _unit_square(axes, size)
+    axes.plot([0, 1], [0, 1], **_REFERENCE)
+    for name in names:
+        curves, look = results.curves[name], _look(results, name)
+        if len(names) == 1 and (band := curves["roc_band"]):
+            limits = band["fpr"], band["lower"], band["upper"]
+            axes.fill_between(*limits, color=look["color"], alpha=0.2, linewidth=0, zorder=2)
+        axes.plot(curves["roc"]["fpr"], curves["roc"]["tpr"], **look | {"marker": ""}, zorder=3)
+        _mark(axes, results, name, "specificity", "sensitivity")
+    if not titled:
+        canvas.legend(figure, [(name, _look(results, name)) for name in names], _LEFT)
+    areas = (f"{name}, AUC {numbers.value(results.get(name, 'auc'))}" for name in names)
+    return canvas.panel(figure, size, f"ROC curve of {'; '.join(areas)}.")
+
+
+def precision_recall(results: Results, names: Sequence[str]) -> Panel:
+    figure, axes = _square("half", "Recall (sensitivity)", "Precision (PPV)", legend=len(names))
+    _unit_square(axes, "half")
+    for prevalence in sorted({results.curves[name]["prevalence"] for name in names}):
+        axes.plot([0, 1], [prevalence, prevalence], **_REFERENCE)
+    for name in names:
+        curve = results.curves[name]["precision_recall"]
+        recall, precision = [0, *curve["recall"]], [curve["precision"][0], *curve["precision"]]
+        axes.step(recall, precision, where="pre", **_look(results, name) | {"marker": ""}, zorder=3)
+        _mark(axes, results, name, "sensitivity", "ppv")
+    canvas.legend(figure, [(name, _look(results, name)) for name in names], _LEFT)
+    return canvas.panel(figure, "half", f"Precision-recall curve of {'; '.join(names)}.")
+
+
+def scores(results: Results, name: str, size: str) -> Panel:
+    """Positives above the axis and negatives below, so that neither hides the other."""
+    scale = results.design["classifiers"][name]["scale"].capitalize()
+    figure, axes = _square(size, scale, "Share of class (%)", title=name)
+    histogram, colour = results.curves[name]["histogram"], _look(results, name)["color"]
+    edges = histogram["edges"]
+    tallest = max(histogram["positive"] + histogram["negative"])
+    for part, side, fill in (("positive", 1, colour), ("negative", -1, "#b6bcc6")):
+        heights = [side * share for share in histogram[part]]
+        axes.stairs(heights, edges, fill=True, color=fill, linewidth=0, zorder=2)
+        # The label goes on the side where this class has the lower bars.
+        half = len(heights) // 2
+        right = max(histogram[part][half:]) < max(histogram[part][: half or 1])
+        axes.text(
+            0.97 if right else 0.03,
+            0.5 + side * 0.44,
+            part.capitalize(),
+            ha="right" if right else "left",
+            va="center",
+            transform=axes.transAxes,
+        )
+    axes.axhline(0, color="#1f2937", linewidth=0.6, zorder=3)
+    for threshold in results.thresholds(name):
+        if edges[0] <= threshold <= edges[-1]:
+            axes.axvline(
+                threshold,
+                0.12,
+                0.88,
+                **_REFERENCE | {"color": "#1f2937", "linewidth": 1, "zorder": 3},
+            )
+    axes.set(xlim=(edges[0], edges[-1]), ylim=(-1.35 * tallest, 1.35 * tallest))
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], symmetric=True))
+    axes.yaxis.set_major_formatter(
+        lambda share, _: f"{abs(100 * share):.0f}" if abs(share) <= 1 else ""
+    )
+    axes.xaxis.set_major_locator(MaxNLocator(3 if size == "third" else 5, steps=[1, 2, 5, 10]))
+    axes.grid(False)
+    return canvas.panel(figure, size, f"Histogram of the scores of {name} in each class.")
+
+
+def curve_panels(results: Results) -> dict[str, list[Panel]]:
+    names = list(results.curves)
+    size = "third" if len(names) == 3 or len(names) > 4 else "half"
+    overlays = canvas.chunks(names, _MOST_CURVES)
+    return {
+        "roc": [roc(results, part, "half") for part in overlays],
+        "precision-recall": [
+            precision_recall(results, part) for part in overlays if results.has_prevalence
+        ],
+        "roc-band": [roc(results, [name], size, titled=True) for name in names if len(names) > 1],
+        "scores": [scores(results, name, size) for name in names],
+    }

@@ -1,0 +1,71 @@
+"""The CSV tables, at full precision."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from evalcore.report.results import Record, Results
+
+_FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?$)[=+\-@\t\r]")
+
+
+def as_csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
+    """UTF-8 with the mark that Excel needs, and an apostrophe before text that it would run."""
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in rows
+    )
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _flat(record: Record) -> Record:
+    return {
+        "threshold" if field == "at" else field: value and value["threshold"]
+        if field == "at"
+        else value
+        for field, value in record.items()
+    }
+
+
+def _flow(flow: Record) -> list[Record]:
+    stages = [
+        ("read", {None: flow["read"]}),
+        ("split", flow["splits"]),
+        ("excluded", flow["excluded"]),
+    ]
+    stages += [("analysed", {None: flow["analysed"]}), ("unscored", flow["unscored"])]
+    return [
+        {"stage": stage, "detail": detail, **counts}
+        for stage, parts in stages
+        for detail, counts in parts.items()
+    ]
+
+
+def _points(results: Results, curve: str) -> list[Record]:
+    return [
+        {"classifier": name, **dict(zip(curves[curve], point, strict=True))}
+        for name, curves in results.curves.items()
+        if curves[curve]
+        for point in zip(*curves[curve].values(), strict=True)
+    ]
+
+
+def tables(results: Results) -> dict[str, bytes]:
+    """Every table that has rows, by name."""
+    parts: dict[str, list[Record]] = {"estimates": [], "comparisons": [], "subgroups": []}
+    for record in results.estimates:
+        compares = record["versus"] is not None or record["classifier"] is None
+        part = "comparisons" if compares else "subgroups" if record["group"] else "estimates"
+        parts[part].append(record)
+    parts |= {"confusion": results.confusion, "checks": results.checks, "flow": _flow(results.flow)}
+    parts |= {curve: _points(results, curve) for curve in ("roc", "roc_band", "precision_recall")}
+    return {
+        name: as_csv(list(_flat(records[0])), (_flat(record).values() for record in records))
+        for name, records in parts.items()
+        if records
+    }

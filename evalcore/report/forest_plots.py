@@ -1,0 +1,132 @@
+"""Forest plots of differences and of subgroups."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.ticker import MaxNLocator
+
+from evalcore.report import canvas
+from evalcore.report.canvas import LINE, Panel
+from evalcore.report.results import Record, Results
+
+#: Inches of plot in one figure, which leaves room on a page for its legend and caption.
+_MOST_HEIGHT = 6.4
+_MOST_PAIRS = 66
+_LABELS = 1.9
+
+#: A label, the column and level if it is a subgroup, and whether it has figures or is a heading.
+Row = tuple[str, str | None, str | None, bool]
+
+
+def _frame(axes: Any, rows: int, label: str, records: Sequence[Record], *include: float) -> None:
+    """The same scale for every part of a long plot, wide enough for all the limits."""
+    values = [
+        r[end] for r in records for end in ("estimate", "lower", "upper") if r[end] is not None
+    ]
+    low, high = min([*values, *include], default=0), max([*values, *include], default=1)
+    margin = 0.06 * (high - low) or 0.05
+    axes.set(xlim=(low - margin, high + margin), ylim=(rows - 0.5, -0.5), xlabel=label, yticks=[])
+    narrow = axes.get_position().width < 0.4
+    axes.xaxis.set_major_locator(MaxNLocator(3 if narrow else 7, steps=[1, 2, 2.5, 5, 10]))
+    axes.xaxis.set_major_formatter(lambda tick, _: f"{round(tick, 10) + 0:g}".replace("-", "−"))
+    axes.spines["left"].set_visible(False)
+
+
+def _whiskers(axes: Any, placed: Sequence[tuple[float, Record]], look: dict[str, Any]) -> None:
+    ranges = [(y, r["lower"], r["upper"]) for y, r in placed if r["lower"] is not None]
+    points = [(r["estimate"], y) for y, r in placed if r["estimate"] is not None]
+    if ranges:
+        axes.hlines(*zip(*ranges, strict=True), color=look["color"], linewidth=1.2, zorder=3)
+    if points:
+        axes.plot(*zip(*points, strict=True), **look | {"linestyle": ""}, zorder=4)
+
+
+def _label(axes: Any, row: int, text: str, *, indent: float = 0, bold: bool = False) -> None:
+    figure = axes.figure
+    axes.annotate(
+        text,
+        ((0.02 + indent) / figure.get_figwidth(), row),
+        xycoords=(figure.transFigure, "data"),
+        va="center",
+        fontweight="bold" if bold else "normal",
+        annotation_clip=False,
+    )
+
+
+def differences(results: Results) -> list[Panel]:
+    pairs = results.pairs[:_MOST_PAIRS]
+    if all(pair["estimate"] is None for pair in pairs):
+        return []
+    panels, left, step = [], 2.6, 0.36
+    for part in canvas.chunks(pairs, int(_MOST_HEIGHT / step)):
+        figure, [axes] = canvas.sheet("full", step * len(part), left=left, bottom=0.46)
+        _frame(axes, len(part), "Difference in AUC", pairs, 0)
+        axes.axvline(0, color="#1f2937", linewidth=0.8, zorder=2)
+        _whiskers(axes, list(enumerate(part)), {"color": "#1f2937", "marker": "o"})
+        for row, pair in enumerate(part):
+            first, second = pair["classifier"], f"minus {pair['versus']}"
+            text = f"{first} {second}"
+            if canvas.fitted(text, left - 0.1) != text:
+                text = "\n".join(canvas.fitted(line, left - 0.1) for line in (first, second))
+            _label(axes, row, text)
+        panels.append(canvas.panel(figure, "full", "Differences in AUC with their intervals."))
+    return panels
+
+
+def subgroups(results: Results) -> list[Panel]:
+    excerpt = results.subgroups
+    if not excerpt.groups:
+        return []
+    names = excerpt.classifiers[:12]
+    rows: list[Row] = [("All cases", None, None, True)]
+    for group, levels in excerpt.groups.items():
+        rows += [(group, group, None, False), *((level, group, level, True) for level in levels)]
+    metrics = ["auc"] + ["sensitivity", "specificity"] * any(map(results.thresholds, names))
+    step = max(0.3, 0.1 * len(names) + 0.1)
+    return [
+        _subgroup_panel(results, names, metrics, rows, part, step)
+        for part in canvas.chunks(rows, int(_MOST_HEIGHT / step))
+    ]
+
+
+def _figures(
+    results: Results, name: str, metric: str, rows: Sequence[Row]
+) -> list[tuple[int, Record]]:
+    """The records of the rows that have one, at the classifier's first threshold."""
+    thresholds: Sequence[float | None] = [None] if metric == "auc" else results.thresholds(name)[:1]
+    return [
+        (position, results.get(name, metric, threshold, group, level))
+        for threshold in thresholds
+        for position, (_, group, level, has_figures) in enumerate(rows)
+        if has_figures
+    ]
+
+
+def _subgroup_panel(
+    results: Results,
+    names: list[str],
+    metrics: list[str],
+    rows: list[Row],
+    part: Sequence[Row],
+    step: float,
+) -> Panel:
+    columns = min(len(names), 3)
+    below = 0.52 + LINE * -(-len(names) // columns)
+    figure, grid = canvas.sheet(
+        "full", step * len(part), left=_LABELS, bottom=below, columns=len(metrics)
+    )
+    looks = {name: canvas.look(results.classifiers.index(name)) for name in names}
+    for axes, metric in zip(grid, metrics, strict=True):
+        everything = [r for name in names for _, r in _figures(results, name, metric, rows)]
+        _frame(axes, len(part), "AUC" if metric == "auc" else metric.capitalize(), everything)
+        for number, name in enumerate(names):
+            offset = (number - (len(names) - 1) / 2) * 0.1 / step
+            placed = [(row + offset, r) for row, r in _figures(results, name, metric, part)]
+            _whiskers(axes, placed, looks[name])
+    for position, (text, _, level, _) in enumerate(part):
+        indent = 0.12 * (level is not None)
+        fitted = canvas.fitted(text, (_LABELS - 0.12 - indent) / (1 if level else 1.1), lines=2)
+        _label(grid[0], position, fitted, indent=indent, bold=level is None)
+    keys = [(name, look | {"linestyle": "solid", "linewidth": 1.2}) for name, look in looks.items()]
+    canvas.legend(figure, keys, _LABELS if columns < 3 else 0.9, columns)
+    return canvas.panel(figure, "full", "Estimates in each subgroup with their intervals.")

@@ -1,0 +1,142 @@
+"""The report as one HTML file that needs no network and no script."""
+
+import string
+from typing import Any
+
+import jinja2
+import yaml
+from jinja2.sandbox import SandboxedEnvironment
+
+from evalcore import resources
+from evalcore.errors import InputError, suggestion
+from evalcore.report import numbers, references, summary
+from evalcore.report.authored import Authored, data_uri
+from evalcore.report.results import STATUS, Results
+from evalcore.stats.metrics import METRICS
+from evalcore.study.schema import Study
+
+SECTIONS = {
+    "data": "Data and flow of cases",
+    "hygiene": "Data hygiene",
+    "discrimination": "Discrimination",
+    "operating_points": "Operating points",
+    "comparison": "Comparison of classifiers",
+    "subgroups": "Subgroups",
+    "methods": "Methods",
+    "provenance": "Provenance",
+}
+_MONTHS = "January February March April May June July August September October November December"
+
+
+class Numbering:
+    """Numbers things in the order of their first mention: tables, figures, notes, citations."""
+
+    def __init__(self) -> None:
+        self.items: list[str] = []
+
+    def number(self, item: str) -> int:
+        if item not in self.items:
+            self.items.append(item)
+        return self.items.index(item) + 1
+
+    def letter(self, item: str) -> str:
+        rounds, position = divmod(self.number(item) - 1, 26)
+        return f"{string.ascii_lowercase[position]}{rounds or ''}"
+
+
+def _sections(results: Results, authored: Authored) -> dict[str, str]:
+    """The sections with something to show."""
+    empty = {
+        "operating_points": not results.operating_points,
+        "comparison": not results.pairs,
+        "subgroups": not results.subgroups.groups,
+    }
+    return {
+        name: title
+        for name, title in SECTIONS.items()
+        if not (results.failed and name in ("discrimination", "methods", *empty))
+        and (not empty.get(name) or name in authored.text)
+    }
+
+
+def _plan_text(plan: dict[str, Any]) -> str:
+    """The plan without its empty keys, and without the author's text, which is printed anyway."""
+
+    def pruned(value: Any) -> Any:
+        if isinstance(value, list):
+            return [pruned(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        kept = {key: pruned(item) for key, item in value.items()}
+        return {key: item for key, item in kept.items() if item not in (None, [], {})}
+
+    shown = pruned({key: value for key, value in plan.items() if key != "report"})
+    return yaml.safe_dump(
+        shown, sort_keys=False, allow_unicode=True, default_flow_style=None, width=84
+    )
+
+
+def render_html(
+    results: Results,
+    study: Study,
+    provenance: dict[str, Any],
+    panels: dict[str, list[dict[str, Any]]],
+    authored: Authored,
+) -> str:
+    builtin = jinja2.FileSystemLoader(resources.TEMPLATES)
+    known = [name for name in builtin.list_templates() if name.endswith((".html", ".css"))]
+    for name in authored.templates:
+        if name not in known:
+            raise InputError(
+                f"report.templates: {name} replaces nothing. {suggestion(name, known)}"
+            )
+    environment = SandboxedEnvironment(
+        loader=jinja2.ChoiceLoader([jinja2.DictLoader(authored.templates), builtin]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "data_uri": data_uri,
+        "thousands": "{:,}".format,
+        **{
+            f.__name__: f
+            for f in (numbers.value, numbers.details, numbers.interval, numbers.inline)
+        },
+        **{f.__name__: f for f in (numbers.counted, numbers.spelt, numbers.percent, numbers.fixed)},
+        "p_value": lambda p: numbers.p_value(p, results.design["level"]),
+        "rule": lambda cut, name: numbers.rule(cut, study.classifiers[name].direction),
+    }
+    date = study.date
+    environment.globals |= {
+        "results": results,
+        "study": study,
+        "provenance": provenance,
+        "panels": panels,
+        "authored": authored,
+        "sections": _sections(results, authored),
+        "sentences": summary.sentences(results),
+        "date": date and f"{date.day} {_MONTHS.split()[date.month - 1]} {date.year}",
+        "level": numbers.level(results.design["level"]),
+        "alpha": numbers.level(1 - results.design["level"]),
+        "used": {record["method"] for record in results.estimates},
+        "plan_text": _plan_text(provenance["plan"]),
+        "METRICS": METRICS,
+        "METHODS": references.METHODS,
+        "PAPERS": references.PAPERS,
+        "STATUS": STATUS,
+        "Numbering": Numbering,
+        **{name: Numbering() for name in ("tables", "figures", "citations")},
+    }
+    try:
+        return environment.get_template("report.html").render()
+    except (jinja2.TemplateError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
+        if not authored.templates:
+            raise
+        line = (
+            f", line {error.lineno} of {error.name}"
+            if isinstance(error, jinja2.TemplateSyntaxError)
+            else ""
+        )
+        raise InputError(f"report.templates{line}: {error}. Correct the template.") from None

@@ -1,0 +1,1 @@
+"""Running the stages: cache keys, Snakemake, and the output folder."""

@@ -1,0 +1,26 @@
+"""`evalcore check`: the plan, the input and hygiene, without writing anything."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from evalcore.analysis.formulas import auc_records
+from evalcore.analysis.selection import select
+from evalcore.hygiene.checks import offending_rows
+from evalcore.workflow import stages
+from evalcore.workflow.compute import read_data
+from evalcore.workflow.plan import Plan
+
+
+def check(study_file: Path) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
+    """Results that hold only checks and counts, and the rows at fault."""
+    plan = Plan.of(study_file)
+    plan.authored()
+    data, origins = read_data(plan)
+    verdict, findings = stages.gate(data, plan.study)
+    parts = []
+    if verdict["passed"]:
+        parts = [{"estimates": auc_records(select(data, plan.study), plan.study.intervals)}]
+    results = stages.conclude(plan.study, verdict, parts) | {"estimates": []}
+    return results, offending_rows(findings, data.cases, origins)

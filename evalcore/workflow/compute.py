@@ -1,0 +1,66 @@
+"""The jobs from users' files to `results.json`: each reads its inputs and calls one stage."""
+
+import pandas as pd
+
+from evalcore.analysis.selection import select
+from evalcore.analysis.views import Evaluated
+from evalcore.data import ingest as canonical
+from evalcore.data.model import Dataset, from_parquet, to_parquet
+from evalcore.data.readers import read_file
+from evalcore.hygiene.checks import offending_rows
+from evalcore.report.exports import as_csv
+from evalcore.workflow import stages
+from evalcore.workflow.plan import Plan
+from evalcore.workflow.steps import ANALYSES, CANONICAL, Job
+from evalcore.workflow.storage import as_json
+
+Files = dict[str, bytes]
+
+
+def read_data(plan: Plan) -> tuple[Dataset, pd.DataFrame]:
+    tables = [read_file(source.read(), source.name, plan.study) for source in plan.data]
+    return canonical.ingest(tables, plan.study)
+
+
+def ingest(job: Job) -> Files:
+    data, origins = read_data(job.plan)
+    tables = map(to_parquet, (data.cases, data.scores, origins))
+    return dict(zip((*CANONICAL, "origins.parquet"), tables, strict=True))
+
+
+def _dataset(job: Job) -> Dataset:
+    return Dataset(*(from_parquet(job.inputs["ingest"].read(name)) for name in CANONICAL))
+
+
+def _test_set(job: Job) -> Evaluated:
+    return select(_dataset(job), job.plan.study)
+
+
+def hygiene(job: Job) -> Files:
+    data = _dataset(job)
+    verdict, findings = stages.gate(data, job.plan.study)
+    origins = from_parquet(job.inputs["ingest"].read("origins.parquet"))
+    lists = {
+        f"private/{check}.csv": as_csv(list(rows), rows.to_numpy(object, na_value=None))
+        for check, rows in offending_rows(findings, data.cases, origins).items()
+    }
+    return {"gate.json": as_json(verdict), **lists}
+
+
+def metrics(job: Job) -> Files:
+    return {"part.json": as_json(stages.metrics(_test_set(job), job.plan.study))}
+
+
+def compare(job: Job) -> Files:
+    return {"part.json": as_json(stages.compare(_test_set(job), job.plan.study))}
+
+
+def bootstrap(job: Job) -> Files:
+    part = stages.bootstrap(_test_set(job), job.plan.study, job.cores, job.progress)
+    return {"part.json": as_json(part)}
+
+
+def results(job: Job) -> Files:
+    parts = [entry.json("part.json") for step, entry in job.inputs.items() if step in ANALYSES]
+    verdict = job.inputs["hygiene"].json("gate.json")
+    return {"results.json": as_json(stages.conclude(job.plan.study, verdict, parts))}

@@ -1,0 +1,160 @@
+"""The only module that imports Snakemake: calling it, and what the rules call.
+
+`parse_args` and `args_to_api` give profiles and every executor's options, but are not documented
+API. That is why Snakemake's major version is pinned.
+"""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from snakemake.cli import args_to_api, parse_args
+from snakemake.exceptions import WorkflowError
+
+from evalcore import resources
+from evalcore.errors import EvalcoreError, Exit, InputError
+from evalcore.workflow.cache import RECEIPT, Entry
+from evalcore.workflow.folder import Folder, default_folder
+from evalcore.workflow.plan import Plan
+from evalcore.workflow.publishing import publish, started
+from evalcore.workflow.steps import FAILURE, GATE, PLAN_FILE, STEPS, Pipeline
+from evalcore.workflow.storage import as_json, write
+
+
+def execute(cache: Path, log: Path, cores: int | None, options: Sequence[str]) -> bool:
+    """Make every step's output, working inside the cache so that rules see only keys."""
+    argv = [
+        "rendered",
+        "--snakefile",
+        str(resources.SNAKEFILE),
+        "--directory",
+        str(cache.absolute()),
+    ]
+    argv += ["--workflow-profile", str(resources.PROFILE), "--cores", str(cores or "all")]
+    argv += ["--config", f"plan={PLAN_FILE}", *options]
+    with (
+        log.open("w", encoding="utf-8", buffering=1) as file,
+        redirect_stderr(file),
+        redirect_stdout(file),
+    ):
+        try:
+            parser, args = parse_args(argv)
+        except SystemExit:
+            last = log.read_text("utf-8").strip().rpartition("\n")[2]
+            raise InputError(f"Correct the arguments after --. {last}") from None
+        if args.executor in (None, "local"):
+            args.max_jobs_per_timespan = None  # The limiter would add a second at exit.
+        return bool(args_to_api(args, parser))
+
+
+class Flow:
+    """What the Snakefile and rules call.
+
+    Under `evalcore run`, the config names a resolved plan in the working folder, and the command
+    locks and publishes. Otherwise it names the `study` and optionally the `output` folder, or is
+    itself the study. Cluster jobs parse the Snakefile again, so nothing happens until asked for.
+    """
+
+    def __init__(self, workflow: Any, config: dict[str, Any], checkpoints: Any) -> None:
+        self._workflow = workflow
+        self._checkpoints = checkpoints
+        self._driven = config.get("plan") == PLAN_FILE
+        self._held = ExitStack()
+        self._sifted: set[str] = set()
+        # Snakemake's own reading of the study would turn `yes` and `2.10` into other things.
+        example = resources.EXAMPLES / f"{resources.DEFAULT_EXAMPLE}.yaml"
+        self._study = Path(config.get("study") or [example, *workflow.overwrite_configfiles][-1])
+        self._folder = Folder(Path(config.get("output") or default_folder(self._study)))
+        self._cache = Path() if self._driven else self._folder.cache
+        if {"{", "}"} & set(str(self._cache)):
+            raise WorkflowError("Snakemake cannot write to a path with braces. Use `evalcore run`.")
+
+    def output(self, step: str) -> str:
+        return str(self._cache / step / "{key}" / RECEIPT)
+
+    def inputs(self, step: str) -> Callable[[Any], list[str]]:
+        return lambda _: self._receipts(self._pipeline.needs(step))
+
+    def rendered(self, _: Any) -> list[str]:
+        """Every output of the run. Which those are is known only once hygiene has run."""
+        self._sift(GATE)
+        self._checkpoints.hygiene.get(key=self._pipeline.entry("hygiene").key)
+        steps = self._pipeline.steps()
+        self._sift(steps)
+        return self._receipts(steps)
+
+    def published(self, _: Any) -> str:
+        """Publishing leaves what is current alone, so every run does it."""
+        if self._executing and "publish" not in self._sifted:
+            self._sifted.add("publish")
+            self._publication.discard()
+        return str(self._publication.receipt)
+
+    def run(self, step: str, key: str, cores: int = 1) -> None:
+        with self._reporting(STEPS[step].label):
+            if key != self._pipeline.entry(step).key:
+                raise InputError("The study or its files changed during the run. Run again.")
+            self._pipeline.run(step, cores)
+
+    def publish(self) -> None:
+        with self._reporting("Publishing"):
+            outcome = publish(self._pipeline, self._folder)
+        for problem in outcome.problems:
+            print(problem, file=sys.stderr)
+        if outcome.exit_code != Exit.OK:
+            cause = "A hygiene check failed" if outcome.exit_code == Exit.HYGIENE else "No PDF"
+            raise WorkflowError(f"{cause}. See {self._folder.path / 'report.html'}.")
+        self._publication.store({})
+
+    @property
+    def _publication(self) -> Entry:
+        return Entry(self._cache, "publish", self._pipeline.plan.provenance()["run"])
+
+    @property
+    def _executing(self) -> bool:
+        """False in a job's own process, in a dry run, and when the workflow is only inspected."""
+        workflow = self._workflow
+        return bool(workflow.is_main_process and workflow.executor_plugin and not workflow.dryrun)
+
+    @cached_property
+    def _pipeline(self) -> Pipeline:
+        try:
+            if self._driven:
+                plan = Plan.model_validate_json(Path(PLAN_FILE).read_bytes())
+            elif self._executing:
+                # A module has no onstart handler. The lock is held until the process ends.
+                plan = self._held.enter_context(started(self._study, self._folder))
+            else:
+                plan = Plan.of(self._study)
+        except EvalcoreError as error:
+            raise WorkflowError(str(error)) from None
+        return Pipeline(plan, self._cache)
+
+    def _receipts(self, steps: Sequence[str]) -> list[str]:
+        return [str(self._pipeline.entry(step).receipt) for step in steps]
+
+    def _sift(self, steps: Sequence[str]) -> None:
+        """Drop damaged entries once, before Snakemake looks at them and before any job runs."""
+        if self._executing:
+            self._pipeline.sift([step for step in steps if step not in self._sifted])
+            self._sifted.update(steps)
+
+    @contextmanager
+    def _reporting(self, label: str) -> Iterator[None]:
+        """Leave the cause of a failure where the command finds it, on whichever machine it ran."""
+        try:
+            yield
+        except Exception as error:
+            known = isinstance(error, EvalcoreError)
+            cause = {
+                "exit": getattr(error, "exit_code", Exit.TOOL),
+                "message": str(error) if known else f"{label} failed: {error!r}.",
+            }
+            with suppress(OSError):
+                write(self._cache / FAILURE, as_json(cause), self._cache)
+            if known:
+                raise WorkflowError(str(error)) from None
+            raise

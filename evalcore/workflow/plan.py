@@ -1,0 +1,165 @@
+"""Everything that a run depends on, resolved and hashed: the study, its files, the software."""
+
+import os
+import platform
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from evalcore import __version__, resources
+from evalcore.errors import InputError
+from evalcore.report.authored import Authored
+from evalcore.study import files
+from evalcore.study.load import load_study
+from evalcore.study.schema import Study
+from evalcore.workflow.storage import digest, file_digest, key_of
+
+#: The libraries that can change a published byte.
+LIBRARIES = (
+    "charset-normalizer",
+    "fonttools",
+    "jinja2",
+    "markdown-it-py",
+    "matplotlib",
+    "numba",
+    "numpy",
+    "pandas",
+    "pillow",
+    "pyarrow",
+    "pydyf",
+    "scipy",
+    "snakemake",
+    "weasyprint",
+)
+_MOST_ASSET_BYTES = {"text": 1_000_000, "logo": 1_000_000, "template": 1_000_000, "font": 10**8}
+
+
+class Source(BaseModel):
+    """A user's file. `name` is what is published: it holds no path outside the study's folder."""
+
+    path: Path
+    name: str
+    sha256: str
+    size: int
+
+    @classmethod
+    def of(cls, path: Path, folder: Path, most: int = files.MOST_DATA_BYTES) -> "Source":
+        with files.reading(path, most=most):
+            sha256, size = file_digest(path), path.stat().st_size
+        tidy = Path(os.path.normpath(path))
+        inside = tidy.is_relative_to(folder)
+        name = tidy.relative_to(folder).as_posix() if inside else path.name
+        return cls(path=path, name=name, sha256=sha256 or "", size=size)
+
+    def read(self) -> bytes:
+        """The bytes that were hashed, or an error."""
+        content = files.read_bytes(self.path)
+        if digest(content) != self.sha256:
+            raise InputError(f"{self.name} changed during the run. Run again once it is complete.")
+        return content
+
+    def public(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"path"})
+
+
+class Software(BaseModel):
+    versions: dict[str, str]
+    source_sha256: str
+    templates_sha256: str
+
+    @classmethod
+    def installed(cls) -> "Software":
+        versions = {"evalcore": __version__, "python": platform.python_version()}
+        source = [p for p in resources.PACKAGE.rglob("*.py") if resources.EXAMPLES not in p.parents]
+        templates = [p for p in resources.TEMPLATES.rglob("*") if not p.name.startswith(".")]
+        return cls(
+            versions=versions | {name: metadata.version(name) for name in LIBRARIES},
+            source_sha256=_tree_digest(resources.PACKAGE, source),
+            templates_sha256=_tree_digest(resources.TEMPLATES, templates),
+        )
+
+
+def _tree_digest(root: Path, paths: list[Path]) -> str:
+    named = sorted((p.relative_to(root).as_posix(), file_digest(p)) for p in paths if p.is_file())
+    return digest(repr(named).encode())
+
+
+class Plan(BaseModel):
+    study: Study
+    data: list[Source]
+    #: The author's files by kind (text, logo, template, font), then by section, name or number.
+    assets: dict[str, dict[str, Source]]
+    software: Software
+    pdf: bool = True
+
+    @classmethod
+    def of(cls, study_file: Path, *, pdf: bool = True) -> "Plan":
+        study = load_study(study_file)
+        folder = Path(os.path.normpath(study_file.absolute())).parent
+        assets = {
+            kind: {
+                role: Source.of(folder / Path(name).expanduser(), folder, _MOST_ASSET_BYTES[kind])
+                for role, name in names.items()
+            }
+            for kind, names in _asset_paths(study, folder).items()
+        }
+        data = [Source.of(path, folder) for path in files.find_data(study.data, folder)]
+        return cls(study=study, data=data, assets=assets, software=Software.installed(), pdf=pdf)
+
+    def read_assets(self, kind: str) -> dict[str, bytes]:
+        return {role: source.read() for role, source in self.assets[kind].items()}
+
+    def authored(self) -> Authored:
+        kinds = ("text", "logo", "template")
+        return Authored.of(self.study.report, *map(self.read_assets, kinds))
+
+    def public_study(self) -> dict[str, Any]:
+        """The study with its defaults filled in, and published names in place of paths."""
+        study = self.study.model_dump(mode="json")
+        names = {
+            kind: {role: source.name for role, source in sources.items()}
+            for kind, sources in self.assets.items()
+        }
+        study["data"] = [source.name for source in self.data]
+        report = study["report"]
+        report["text"] |= names["text"]
+        report["logo"] = names["logo"].get("logo")
+        report["fonts"] = list(names["font"].values())
+        report["templates"] = report["templates"] and Path(report["templates"]).name
+        return study
+
+    def provenance(self) -> dict[str, Any]:
+        """What the manifest and the report say of the run. `run` identifies all the rest."""
+        authored = [source for sources in self.assets.values() for source in sources.values()]
+        facts = {
+            "plan": self.public_study(),
+            "inputs": [source.public() for source in self.data],
+            "author_files": [source.public() for source in authored],
+            "software": self.software.model_dump(),
+        }
+        return {"run": key_of(facts), **facts}
+
+
+def _asset_paths(study: Study, folder: Path) -> dict[str, dict[str, str | Path]]:
+    report = study.report
+    templates: dict[str, str | Path] = {}
+    if report.templates:
+        root = folder / Path(report.templates).expanduser()
+        found = sorted(path for path in root.rglob("*") if path.suffix in (".html", ".css"))
+        if not found:
+            raise InputError(
+                f"report.templates: {root} holds no .html or .css file. Name a folder of templates."
+            )
+        templates = {path.relative_to(root).as_posix(): path for path in found}
+    return {
+        "text": {
+            section: text
+            for section, text in report.text.items()
+            if "\n" not in text and text.lower().endswith((".md", ".markdown", ".txt"))
+        },
+        "logo": {"logo": report.logo} if report.logo else {},
+        "template": templates,
+        "font": {str(number): name for number, name in enumerate(report.fonts)},
+    }

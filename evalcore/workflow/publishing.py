@@ -1,0 +1,67 @@
+"""The start and the end of a run, whether the command or Snakemake drives it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from evalcore.errors import EvalcoreError, Exit
+from evalcore.workflow.cache import PROBLEM
+from evalcore.workflow.folder import MANIFEST, PUBLISHED, Folder
+from evalcore.workflow.plan import Plan
+from evalcore.workflow.steps import Pipeline
+from evalcore.workflow.storage import as_json, digest
+
+MANIFEST_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Outcome:
+    exit_code: Exit
+    results: dict[str, Any]
+    #: The published files, relative to the output folder.
+    files: list[str]
+    problems: list[str]
+
+
+@contextmanager
+def started(study_file: Path, folder: Folder, *, pdf: bool = True) -> Iterator[Plan]:
+    """Hold the folder, with anything that this run supersedes out of the way."""
+    try:
+        plan = Plan.of(study_file, pdf=pdf)
+    except EvalcoreError:
+        if folder.ours:
+            with folder.locked():
+                folder.retire_unless(None)
+        raise
+    with folder.locked():
+        folder.retire_unless(plan.provenance()["run"])
+        yield plan
+
+
+def publish(pipeline: Pipeline, folder: Folder) -> Outcome:
+    files, problems = {}, []
+    for entry in map(pipeline.entry, pipeline.steps()):
+        for name in entry.digests():
+            if name == PROBLEM:
+                problems.append(entry.json(name))
+            elif name.partition("/")[0] in PUBLISHED:
+                files[name] = entry.read(name)
+    listed = {
+        name: digest(files[name]) for name in sorted(files) if not name.startswith("private/")
+    }
+    files[MANIFEST] = as_json(
+        {"format": MANIFEST_FORMAT, **pipeline.plan.provenance(), "files": listed}
+    )
+    folder.publish(files)
+    codes = [
+        Exit.OK if pipeline.passed else Exit.HYGIENE,
+        *(Exit(each["exit"]) for each in problems),
+    ]
+    return Outcome(
+        max(codes),
+        pipeline.entry("results").json("results.json"),
+        list(files),
+        [problem["message"] for problem in problems],
+    )

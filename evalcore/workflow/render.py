@@ -1,0 +1,55 @@
+"""The jobs from `results.json` to tables, figures, HTML and PDF."""
+
+from evalcore.errors import Exit
+from evalcore.report import exports
+from evalcore.report import figures as drawing
+from evalcore.report.html import render_html
+from evalcore.report.pdf import PangoMissing, render_pdf
+from evalcore.report.results import Results
+from evalcore.workflow.cache import PROBLEM
+from evalcore.workflow.steps import Job
+from evalcore.workflow.storage import as_json
+
+Files = dict[str, bytes]
+
+
+def _results(job: Job) -> Results:
+    return Results(job.inputs["results"].json("results.json"))
+
+
+def tables(job: Job) -> Files:
+    return {f"tables/{name}.csv": table for name, table in exports.tables(_results(job)).items()}
+
+
+def figures(job: Job) -> Files:
+    files, index = {}, {}
+    for kind, panels in drawing.draw(_results(job)).items():
+        index[kind] = [
+            panel.description(f"figures/{kind}-{n}.svg") for n, panel in enumerate(panels, 1)
+        ]
+        files |= {
+            entry["file"]: panel.svg for entry, panel in zip(index[kind], panels, strict=True)
+        }
+    return {"index.json": as_json(index), **files}
+
+
+def html(job: Job) -> Files:
+    drawn = job.inputs["figures"]
+    panels = {
+        kind: [panel | {"svg": drawn.read(panel["file"])} for panel in listed]
+        for kind, listed in drawn.json("index.json").items()
+    }
+    provenance = job.plan.provenance()
+    provenance["results_sha256"] = job.inputs["results"].digests()["results.json"]
+    page = render_html(_results(job), job.plan.study, provenance, panels, job.plan.authored())
+    return {"report.html": page.encode()}
+
+
+def pdf(job: Job) -> Files:
+    page = job.inputs["html"].read("report.html").decode()
+    try:
+        document, warning = render_pdf(page, list(job.plan.read_assets("font").values()))
+    except PangoMissing as error:
+        return {PROBLEM: as_json({"exit": Exit.TOOL, "message": str(error)})}
+    problem = {PROBLEM: as_json({"exit": Exit.OK, "message": warning})} if warning else {}
+    return {"report.pdf": document, **problem}

@@ -1,0 +1,58 @@
+"""The stages from canonical tables to results, in memory. Jobs and the Python functions use them."""
+
+from typing import Any
+
+from evalcore.analysis import results
+from evalcore.analysis.descriptions import describe
+from evalcore.analysis.formulas import comparison_records, metric_records
+from evalcore.analysis.resampled import bootstrap_records
+from evalcore.analysis.selection import select
+from evalcore.analysis.views import Evaluated
+from evalcore.data.flow import flow_of_cases
+from evalcore.data.model import Dataset
+from evalcore.hygiene import checks
+from evalcore.hygiene.finding import Evidence, Finding
+from evalcore.stats.resampling import Progress
+from evalcore.study.schema import Study
+
+Json = dict[str, Any]
+
+
+def gate(data: Dataset, study: Study) -> tuple[Json, dict[str, Finding]]:
+    """The verdict with the checks and counts that are published, and the findings in full."""
+    findings = checks.run_gate(Evidence(study, data))
+    records = checks.as_records(findings, study)
+    passed = all(record["status"] != "fail" for record in records)
+    return {"passed": passed, "checks": records, "flow": flow_of_cases(data, study)}, findings
+
+
+def metrics(test: Evaluated, study: Study) -> Json:
+    return {"estimates": metric_records(test, study.intervals), **describe(test, study.intervals)}
+
+
+def compare(test: Evaluated, study: Study) -> Json:
+    return {"estimates": comparison_records(test, study.intervals)}
+
+
+def bootstrap(
+    test: Evaluated, study: Study, cores: int | None, progress: Progress | None = None
+) -> Json:
+    return {"estimates": bootstrap_records(test, study.intervals, cores, progress)}
+
+
+def conclude(study: Study, verdict: Json, parts: list[Json]) -> Json:
+    """The contents of `results.json`. There are no parts when the gate has failed."""
+    combined = results.combine(parts)
+    late = checks.run_after_gate(study, combined["estimates"] if verdict["passed"] else None)
+    return results.assemble(
+        study, combined, [*verdict["checks"], *checks.as_records(late, study)], verdict["flow"]
+    )
+
+
+def evaluate(data: Dataset, study: Study, cores: int | None) -> Json:
+    verdict, _ = gate(data, study)
+    parts = []
+    if verdict["passed"]:
+        test = select(data, study)
+        parts = [metrics(test, study), compare(test, study), bootstrap(test, study, cores)]
+    return conclude(study, verdict, parts)

@@ -1,0 +1,156 @@
+"""The steps, what each depends on, and so the key under which its outputs are cached.
+
+Planning has two phases. The keys of ingest and hygiene come from the plan and the input bytes. All
+later keys come from what those two produced, so an edit that leaves the canonical tables as they
+were, such as shuffling rows, computes no figure again.
+"""
+
+import importlib
+import logging
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from evalcore.workflow.cache import Entry
+from evalcore.workflow.plan import Plan
+from evalcore.workflow.storage import key_of
+
+#: Carries a step's label, and as `share` how much of it is done, or None once it has finished.
+PROGRESS = logging.getLogger("evalcore.progress")
+
+
+@dataclass(frozen=True)
+class Step:
+    """`job` is the module of evalcore.workflow whose function of the step's name does the work."""
+
+    label: str
+    job: str
+    needs: tuple[str, ...] = ()
+
+
+GATE = ("ingest", "hygiene")
+ANALYSES = ("metrics", "compare", "bootstrap")
+STEPS = {
+    "ingest": Step("Reading the data", "compute"),
+    "hygiene": Step("Checking hygiene", "compute", ("ingest",)),
+    "metrics": Step("Computing metrics", "compute", ("ingest",)),
+    "compare": Step("Comparing classifiers", "compute", ("ingest",)),
+    "bootstrap": Step("Bootstrapping", "compute", ("ingest",)),
+    "results": Step("Collecting results", "compute", ("hygiene", *ANALYSES)),
+    "tables": Step("Writing tables", "render", ("results",)),
+    "figures": Step("Drawing figures", "render", ("results",)),
+    "html": Step("Writing the HTML", "render", ("results", "figures")),
+    "pdf": Step("Writing the PDF", "render", ("html",)),
+}
+CANONICAL = ("cases.parquet", "scores.parquet")
+#: Files in the cache by which the command and the jobs, perhaps on other machines, communicate.
+PLAN_FILE, FAILURE = "plan.json", "failure.json"
+
+# Importing packages with circular imports from two threads at once can deadlock.
+_IMPORTS = threading.Lock()
+
+
+class Pipeline:
+    """A plan and its cache. Questions about steps after hygiene need hygiene to have run."""
+
+    def __init__(self, plan: Plan, cache: Path) -> None:
+        self.plan = plan
+        self.cache = cache
+        self._entries: dict[str, Entry] = {}
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.entry("hygiene").json("gate.json")["passed"])
+
+    def steps(self) -> list[str]:
+        """Every step of this run, in an order in which they can be done."""
+        skipped = {*(() if self.passed else ANALYSES), *(() if self.plan.pdf else ("pdf",))}
+        return [step for step in STEPS if step not in skipped]
+
+    def needs(self, step: str) -> list[str]:
+        needs = STEPS[step].needs
+        return [need for need in needs if need not in ANALYSES or self.passed]
+
+    def entry(self, step: str) -> Entry:
+        if step not in self._entries:
+            software = self.plan.software
+            key = key_of(step, software.versions, software.source_sha256, self._depends_on(step))
+            self._entries[step] = Entry(self.cache, step, key)
+        return self._entries[step]
+
+    def _depends_on(self, step: str) -> list[Any]:
+        plan = self.plan
+        upstream = [self.entry(need).key for need in self.needs(step)]
+        match step:
+            case "ingest":
+                cuts = [(each.column, bool(each.cuts)) for each in plan.study.subgroups]
+                used = self._settings(
+                    "intervals", "sampling", "waive", "subgroups", "direction", "threshold"
+                )
+                return [used, cuts, [source.public() for source in plan.data]]
+            case "hygiene":
+                return [upstream, self._settings("intervals")]
+            case "metrics" | "compare" | "bootstrap":
+                tables = self.entry("ingest").digests()
+                return [[tables[name] for name in CANONICAL], self._settings("waive", "read")]
+            case "results":
+                verdict = self.entry("hygiene").digests()["gate.json"]
+                return [verdict, upstream[1:], self._settings("read")]
+            case "tables":
+                return upstream
+            case "figures":
+                return [upstream, plan.software.templates_sha256]
+        return [upstream, plan.provenance()["run"]]
+
+    def _settings(self, *unused: str) -> dict[str, Any]:
+        """The study without what only the report uses, and without the keys named.
+
+        Naming what a step ignores, and not what it reads, means that a key added to the schema
+        can cause a needless rerun but never a stale result.
+        """
+        exclude: dict[str, Any] = dict.fromkeys(("title", "date", "report", "data", *unused), True)
+        exclude["classifiers"] = {"__all__": {"version", *unused}}
+        return self.plan.study.model_dump(mode="json", exclude=exclude)
+
+    def sift(self, steps: Sequence[str]) -> bool:
+        """Discard these steps' entries if they are damaged. Says whether all are ready to use."""
+        unusable = [entry for entry in map(self.entry, steps) if not entry.intact()]
+        for entry in unusable:
+            entry.discard()
+        return not unusable
+
+    def complete(self) -> bool:
+        def done(steps: Sequence[str]) -> bool:
+            return all(self.entry(step).receipt.exists() for step in steps)
+
+        return done(GATE) and done(self.steps())
+
+    def run(self, step: str, cores: int = 1) -> None:
+        job = Job(self, step, cores)
+        job.progress(0.0)
+        with _IMPORTS:
+            module = importlib.import_module(f"evalcore.workflow.{STEPS[step].job}")
+        self.entry(step).store(getattr(module, step)(job))
+        PROGRESS.info(STEPS[step].label, extra={"share": None})
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a step's function is given. It returns its output files by name."""
+
+    pipeline: Pipeline
+    step: str
+    cores: int
+
+    @property
+    def plan(self) -> Plan:
+        return self.pipeline.plan
+
+    @property
+    def inputs(self) -> dict[str, Entry]:
+        return {need: self.pipeline.entry(need) for need in self.pipeline.needs(self.step)}
+
+    def progress(self, share: float) -> None:
+        PROGRESS.info(STEPS[self.step].label, extra={"share": share})

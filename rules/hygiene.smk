@@ -1,0 +1,8 @@
+# A checkpoint, since the verdict decides which later steps there are, and the tables their keys.
+checkpoint hygiene:
+    input:
+        ancient(flow.inputs("hygiene")),
+    output:
+        flow.output("hygiene"),
+    run:
+        flow.run("hygiene", wildcards.key)

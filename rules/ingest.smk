@@ -1,0 +1,5 @@
+rule ingest:
+    output:
+        flow.output("ingest"),
+    run:
+        flow.run("ingest", wildcards.key)
