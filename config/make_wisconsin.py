@@ -23,12 +23,8 @@ TARGET_SENSITIVITY = 0.9
 def main() -> None:
     source = load_breast_cancer(as_frame=True)
     features, malignant = source.data, source.target == 0
-    development, test = train_test_split(
-        features.index, test_size=0.4, stratify=malignant, random_state=SEED
-    )
-    train, tune = train_test_split(
-        development, test_size=1 / 3, stratify=malignant[development], random_state=SEED
-    )
+    development, test = train_test_split(features.index, test_size=0.4, random_state=SEED)
+    train, tune = train_test_split(development, test_size=1 / 3, random_state=SEED)
     table = pd.DataFrame(
         {
             "sample": [f"S{number:03d}" for number in features.index + 1],

@@ -5,12 +5,12 @@ data: wisconsin.csv
 truth: {column: diagnosis, positive: malignant, negative: benign}
 columns: {case: sample, split: split}
 classifiers:
-  All features: {score: p_all, scale: probability, threshold: 0.83}
-  Nuclear size: {score: p_size, scale: probability, threshold: 0.33}
-  Nuclear texture: {score: p_texture, scale: probability, threshold: 0.31}
+  All features: {score: p_all, scale: probability, threshold: 0.53}
+  Nuclear size: {score: p_size, scale: probability, threshold: 0.46}
+  Nuclear texture: {score: p_texture, scale: probability, threshold: 0.17}
 subgroups:
   - {column: symmetry, cuts: [0.18]}
-  - {column: fractal dimension, cuts: [0.061]}
+  - {column: fractal dimension, cuts: [0.062]}
 report:
   text:
     summary: >
@@ -20,10 +20,10 @@ report:
       Each case is a breast mass, described by 30 features of the cell nuclei in an image of a
       fine-needle aspirate. W. H. Wolberg, W. N. Street and O. L. Mangasarian collected and
       labelled the data at the University of Wisconsin (*Breast Cancer Wisconsin (Diagnostic)*,
-      UCI Machine Learning Repository, 1995; CC BY 4.0). The copy used here has no patient
-      identifiers, so cases are taken as independent.
+      UCI Machine Learning Repository, 1995, doi:10.24432/C5DW2B; CC BY 4.0). The copy used here
+      has no patient identifiers.
 
-      Cases were assigned at random, within class, to training (40%), tuning (20%) and test (40%).
+      Cases were assigned at random to training (40%), tuning (20%) and test (40%).
       The classifiers are logistic regressions fitted on the training split: *All features* on all
       30, *Nuclear size* on mean radius and area, and *Nuclear texture* on mean texture and
       smoothness.

@@ -60,7 +60,7 @@ GATE: dict[str, Check[Evidence]] = {
     "missing_data": Check(
         "Missing labels and scores",
         completeness.missing_data,
-        "If the hard cases are the ones left out, the figures on the rest are too good.",
+        "If the hard cases are the ones left out, the estimates on the rest are too good.",
         "Recover the missing values, or explain why they are missing.",
     ),
 }
@@ -87,7 +87,7 @@ def run_gate(evidence: Evidence) -> dict[str, Finding]:
 def run_after_gate(study: Study, estimates: list[dict[str, Any]] | None) -> dict[str, Finding]:
     """`estimates` is None when the gate has failed."""
     if estimates is None:
-        skipped = Finding("not_checked", "It needs performance figures, and none were computed.")
+        skipped = Finding("not_checked", "It needs estimates of performance, and none were made.")
         return dict.fromkeys(AFTER_GATE, skipped)
     return {name: check.run(Performance(study, estimates)) for name, check in AFTER_GATE.items()}
 

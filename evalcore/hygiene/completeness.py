@@ -34,7 +34,7 @@ def missing_data(evidence: Evidence) -> Finding:
         )
     causes = []
     if excluded.any():
-        causes.append(f"{excluded.sum():,} excluded from every figure")
+        causes.append(f"{excluded.sum():,} excluded from every estimate")
     if unscored.any():
         positives = (unscored & data.positive).sum()
         causes.append(

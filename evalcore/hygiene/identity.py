@@ -29,10 +29,10 @@ def _overlap(evidence: Evidence, role: str) -> Finding:
     shared = tested & developed
     count, total = int(shared.sum()), int(tested.sum())
     if not count:
-        message = f"None of the {total:,} test {role}s is in the training or tuning split."
+        message = f"None of the {total:,} {role}s in the test split is in training or tuning."
         return Finding("pass", message, 0, total)
     verb = "is" if count == 1 else "are"
-    message = f"{of(count, total, f'test {role}s')} {verb} also in the training or tuning split."
+    message = f"{of(count, total, f'{role}s in the test split')} {verb} also in training or tuning."
     return Finding("fail", message, count, total, shared[codes])
 
 

@@ -14,7 +14,7 @@ def direction(performance: Performance) -> Finding:
     if not areas:
         return Finding("not_checked", "No AUC could be estimated.")
     backwards = [
-        f"{name} (declared {performance.study.classifiers[name].direction})"
+        f"“{name}” (declared {performance.study.classifiers[name].direction})"
         for name, area in areas.items()
         if area < 0.5
     ]

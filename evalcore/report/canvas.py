@@ -17,7 +17,7 @@ from matplotlib.lines import Line2D
 from evalcore import resources
 
 #: Widths in inches. Figures are drawn at their printed size, so 9 pt text prints at 9 pt.
-WIDTHS = {"full": 6.3, "half": 3.1, "third": 2.05}
+WIDTHS = {"full": 6.29, "half": 3.1, "third": 2.05}
 LINE = 0.175
 GREY = "#6b7280"
 
@@ -64,7 +64,7 @@ def drawing() -> Iterator[None]:
 def sheet(
     size: str, plot: float, *, left: float, bottom: float, top: float = 0.1, columns: int = 1
 ) -> tuple[Figure, list[Any]]:
-    """A figure whose axes are `plot` inches high. Fixed margins draw twice as fast as fitted ones."""
+    """A figure with axes `plot` inches high. Fixed margins draw twice as fast as fitted ones."""
     width, height, gap, right = WIDTHS[size], top + plot + bottom, 0.26, 0.12
     each = (width - left - right - gap * (columns - 1)) / columns
     figure = Figure((width, height))
@@ -88,7 +88,7 @@ def legend(
     )
 
 
-def _inches(text: str) -> float:
+def inches(text: str) -> float:
     """About how wide text is at 9 pt, erring on the wide side."""
 
     def ems(character: str) -> float:
@@ -99,22 +99,16 @@ def _inches(text: str) -> float:
     return sum(map(ems, text)) * 9 / 72
 
 
-def fitted(text: str, inches: float, lines: int = 1) -> str:
+def fitted(text: str, room: float, lines: int = 1) -> str:
     """Text wrapped to a width. What is too long loses its middle; the tables have it in full."""
-    if _inches(text) <= inches:
-        return text
-    for width in range(min(len(text), 80), 3, -1):
-        for spare in (0, width // 2):
-            room = width * lines - spare
-            short = (
-                text
-                if len(text) <= room
-                else f"{text[: room - room // 3 - 1]}…{text[len(text) - room // 3 :]}"
-            )
+    for length in range(min(len(text), 60 * lines), 2, -1):
+        tail = length // 3
+        short = text if length == len(text) else f"{text[: length - tail - 1]}…{text[-tail:]}"
+        for width in range(length, (length - 1) // lines, -1):
             wrapped = textwrap.wrap(short, width)
-            if len(wrapped) <= lines and max(map(_inches, wrapped)) <= inches:
+            if len(wrapped) <= lines and max(map(inches, wrapped)) <= room:
                 return "\n".join(wrapped)
-    return "…"
+    return text[:2]
 
 
 def chunks(items: Sequence[T], most: int) -> list[Sequence[T]]:

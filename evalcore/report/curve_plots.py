@@ -1,5 +1,6 @@
 """ROC curves, precision-recall curves and scores by class."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,10 +15,18 @@ _MOST_CURVES = 12
 _REFERENCE = {"color": GREY, "linewidth": 0.7, "linestyle": (0, (2, 2)), "zorder": 1}
 
 
-def _square(size: str, x: str, y: str, *, legend: int = 0, title: str | None = None) -> Any:
+def _axes(
+    size: str,
+    x: str,
+    y: str,
+    *,
+    legend: int = 0,
+    title: str | None = None,
+    height: float = math.inf,
+) -> Any:
     figure, [axes] = canvas.sheet(
         size,
-        canvas.WIDTHS[size] - _LEFT - 0.12,
+        min(canvas.WIDTHS[size] - _LEFT - 0.12, height),
         left=_LEFT,
         bottom=_BOTTOM + legend * LINE + 0.06 * bool(legend),
         top=0.28 if title else 0.1,
@@ -52,7 +61,7 @@ def _mark(axes: Any, results: Results, name: str, x: str, y: str) -> None:
 
 def roc(results: Results, names: Sequence[str], size: str, *, titled: bool = False) -> Panel:
     """Several curves with a legend, or one with its band."""
-    figure, axes = _square(
+    figure, axes = _axes(
         size,
         "1 − specificity",
         "Sensitivity",
@@ -75,7 +84,7 @@ def roc(results: Results, names: Sequence[str], size: str, *, titled: bool = Fal
 
 
 def precision_recall(results: Results, names: Sequence[str]) -> Panel:
-    figure, axes = _square("half", "Recall (sensitivity)", "Precision (PPV)", legend=len(names))
+    figure, axes = _axes("half", "Recall (sensitivity)", "Precision (PPV)", legend=len(names))
     _unit_square(axes, "half")
     for prevalence in sorted({results.curves[name]["prevalence"] for name in names}):
         axes.plot([0, 1], [prevalence, prevalence], **_REFERENCE)
@@ -91,7 +100,7 @@ def precision_recall(results: Results, names: Sequence[str]) -> Panel:
 def scores(results: Results, name: str, size: str) -> Panel:
     """Positives above the axis and negatives below, so that neither hides the other."""
     scale = results.design["classifiers"][name]["scale"].capitalize()
-    figure, axes = _square(size, scale, "Share of class (%)", title=name)
+    figure, axes = _axes(size, scale, "Share of class (%)", title=name, height=1.6)
     histogram, colour = results.curves[name]["histogram"], _look(results, name)["color"]
     edges = histogram["edges"]
     tallest = max(histogram["positive"] + histogram["negative"])
@@ -110,7 +119,11 @@ def scores(results: Results, name: str, size: str) -> Panel:
             transform=axes.transAxes,
         )
     axes.axhline(0, color="#1f2937", linewidth=0.6, zorder=3)
+    ratings = all(edge % 1 == 0.5 for edge in edges)
     for threshold in results.thresholds(name):
+        if ratings:  # between the bars that it parts, not through the middle of one
+            higher = results.design["classifiers"][name]["direction"] == "higher"
+            threshold = math.ceil(threshold) - 0.5 if higher else math.floor(threshold) + 0.5
         if edges[0] <= threshold <= edges[-1]:
             axes.axvline(
                 threshold,
@@ -123,7 +136,9 @@ def scores(results: Results, name: str, size: str) -> Panel:
     axes.yaxis.set_major_formatter(
         lambda share, _: f"{abs(100 * share):.0f}" if abs(share) <= 1 else ""
     )
-    axes.xaxis.set_major_locator(MaxNLocator(3 if size == "third" else 5, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(
+        MaxNLocator(3 if size == "third" else 5, steps=[1, 2, 5, 10], integer=ratings)
+    )
     axes.grid(False)
     return canvas.panel(figure, size, f"Histogram of the scores of {name} in each class.")
 

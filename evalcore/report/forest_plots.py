@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import blended_transform_factory
 
 from evalcore.report import canvas
 from evalcore.report.canvas import LINE, Panel
@@ -12,13 +14,17 @@ from evalcore.report.results import Record, Results
 #: Inches of plot in one figure, which leaves room on a page for its legend and caption.
 _MOST_HEIGHT = 6.4
 _MOST_PAIRS = 66
-_LABELS = 1.9
+_MOST_LABEL = 1.9
+#: Inches between the lines of two classifiers in one row.
+_DODGE = 0.1
 
 #: A label, the column and level if it is a subgroup, and whether it has figures or is a heading.
 Row = tuple[str, str | None, str | None, bool]
 
 
-def _frame(axes: Any, rows: int, label: str, records: Sequence[Record], *include: float) -> None:
+def _frame(
+    axes: Any, rows: int, label: str, records: Sequence[Record], *include: float, scale: int = 1
+) -> None:
     """The same scale for every part of a long plot, wide enough for all the limits."""
     values = [
         r[end] for r in records for end in ("estimate", "lower", "upper") if r[end] is not None
@@ -27,8 +33,12 @@ def _frame(axes: Any, rows: int, label: str, records: Sequence[Record], *include
     margin = 0.06 * (high - low) or 0.05
     axes.set(xlim=(low - margin, high + margin), ylim=(rows - 0.5, -0.5), xlabel=label, yticks=[])
     narrow = axes.get_position().width < 0.4
-    axes.xaxis.set_major_locator(MaxNLocator(3 if narrow else 7, steps=[1, 2, 2.5, 5, 10]))
-    axes.xaxis.set_major_formatter(lambda tick, _: f"{round(tick, 10) + 0:g}".replace("-", "−"))
+    axes.xaxis.set_major_locator(MaxNLocator(4 if narrow else 7, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(
+        lambda tick, _: f"{round(scale * tick, 10) + 0:g}".replace("-", "−")
+    )
+    axes.patch.set_visible(False)
+    axes.grid(color="#d9dde3")
     axes.spines["left"].set_visible(False)
 
 
@@ -81,10 +91,9 @@ def subgroups(results: Results) -> list[Panel]:
     rows: list[Row] = [("All cases", None, None, True)]
     for group, levels in excerpt.groups.items():
         rows += [(group, group, None, False), *((level, group, level, True) for level in levels)]
-    metrics = ["auc"] + ["sensitivity", "specificity"] * any(map(results.thresholds, names))
-    step = max(0.3, 0.1 * len(names) + 0.1)
+    step = max(0.3, _DODGE * len(names) + 0.12)
     return [
-        _subgroup_panel(results, names, metrics, rows, part, step)
+        _subgroup_panel(results, names, rows, part, step)
         for part in canvas.chunks(rows, int(_MOST_HEIGHT / step))
     ]
 
@@ -103,30 +112,34 @@ def _figures(
 
 
 def _subgroup_panel(
-    results: Results,
-    names: list[str],
-    metrics: list[str],
-    rows: list[Row],
-    part: Sequence[Row],
-    step: float,
+    results: Results, names: list[str], rows: list[Row], part: Sequence[Row], step: float
 ) -> Panel:
+    metrics = ["auc"] + ["sensitivity", "specificity"] * any(map(results.thresholds, names))
+    left = min(_MOST_LABEL, 0.4 + 1.1 * max(canvas.inches(row[0]) for row in rows))
     columns = min(len(names), 3)
-    below = 0.52 + LINE * -(-len(names) // columns)
+    below = 0.56 + LINE * -(-len(names) // columns)
     figure, grid = canvas.sheet(
-        "full", step * len(part), left=_LABELS, bottom=below, columns=len(metrics)
+        "full", step * len(part), left=left, bottom=below, columns=len(metrics)
     )
     looks = {name: canvas.look(results.classifiers.index(name)) for name in names}
     for axes, metric in zip(grid, metrics, strict=True):
         everything = [r for name in names for _, r in _figures(results, name, metric, rows)]
-        _frame(axes, len(part), "AUC" if metric == "auc" else metric.capitalize(), everything)
+        if metric == "auc":
+            _frame(axes, len(part), "AUC", everything)
+        else:
+            _frame(axes, len(part), f"{metric.capitalize()} (%)", everything, scale=100)
         for number, name in enumerate(names):
-            offset = (number - (len(names) - 1) / 2) * 0.1 / step
+            offset = (number - (len(names) - 1) / 2) * _DODGE / step
             placed = [(row + offset, r) for row, r in _figures(results, name, metric, part)]
             _whiskers(axes, placed, looks[name])
-    for position, (text, _, level, _) in enumerate(part):
+    for position, (text, _, level, has_figures) in enumerate(part):
         indent = 0.12 * (level is not None)
-        fitted = canvas.fitted(text, (_LABELS - 0.12 - indent) / (1 if level else 1.1), lines=2)
+        fitted = canvas.fitted(text, (left - 0.12 - indent) / (1 if level else 1.1), lines=2)
         _label(grid[0], position, fitted, indent=indent, bold=level is None)
+        if has_figures and len(names) > 1:
+            across = blended_transform_factory(figure.transFigure, grid[0].transData)
+            stripe = Rectangle((0, position - 0.46), 1, 0.92, transform=across, zorder=-1)
+            figure.add_artist(stripe).set(facecolor="#f2f5f8", linewidth=0)
     keys = [(name, look | {"linestyle": "solid", "linewidth": 1.2}) for name, look in looks.items()]
-    canvas.legend(figure, keys, _LABELS if columns < 3 else 0.9, columns)
+    canvas.legend(figure, keys, 0.02, columns)
     return canvas.panel(figure, "full", "Estimates in each subgroup with their intervals.")

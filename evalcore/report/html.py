@@ -72,7 +72,7 @@ def _plan_text(plan: dict[str, Any]) -> str:
 
     shown = pruned({key: value for key, value in plan.items() if key != "report"})
     return yaml.safe_dump(
-        shown, sort_keys=False, allow_unicode=True, default_flow_style=None, width=84
+        shown, sort_keys=False, allow_unicode=True, default_flow_style=None, width=60
     )
 
 
@@ -116,7 +116,7 @@ def render_html(
         "panels": panels,
         "authored": authored,
         "sections": _sections(results, authored),
-        "sentences": summary.sentences(results),
+        "sentences": summary.sentences(results, study.truth.positive),
         "date": date and f"{date.day} {_MONTHS.split()[date.month - 1]} {date.year}",
         "level": numbers.level(results.design["level"]),
         "alpha": numbers.level(1 - results.design["level"]),

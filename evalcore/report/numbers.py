@@ -21,6 +21,16 @@ def fixed(value: float, places: int, landmarks: Sequence[float] = ()) -> str:
         places += 1
 
 
+def _bounded(value: float, places: int, top: int, landmarks: Sequence[float] = ()) -> str:
+    """A value from 0 to `top`, which reads as one of those only if it is."""
+    finest = 10.0 ** -(places + 1)
+    if 0 < value < finest:
+        return f"<{fixed(finest, places + 1)}"
+    if top - finest < value < top:
+        return f">{fixed(top - finest, places + 1)}"
+    return fixed(value, places, (0, top, *landmarks))
+
+
 def _is_ratio(record: Record) -> bool:
     return record["metric"].startswith("lr_")
 
@@ -34,14 +44,15 @@ def _text(record: Record, field: str, extra: int) -> str:
     if value is None:
         return "∞"
     if _is_share(record):
-        return fixed(100 * value, 1 + extra, (0, 100))
+        return _bounded(100 * value, 1 + extra, 100)
     if _is_ratio(record):
         if value >= 1e9:
             return f"{value:.1e}"
         places = max(0, 2 - math.floor(math.log10(value))) if value >= 1 else 3
         return fixed(value, places + extra, (0, 1)) if value else "0"
-    text = fixed(value, 3 + extra, (-1, 0, 1) if record["versus"] else (0, 0.5, 1))
-    return f"+{text}" if record["versus"] and value > 0 else text
+    if not record["versus"]:
+        return _bounded(value, 3 + extra, 1, [0.5])
+    return "+" * (value > 0) + fixed(value, 3 + extra, (-1, 0, 1))
 
 
 def _extra_places(record: Record) -> int:
@@ -93,7 +104,7 @@ def p_value(p: float | None, confidence: float) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{fixed(100 * share, 1, (0, 100))}%"
+    return f"{_bounded(100 * share, 1, 100)}%"
 
 
 def level(share: float) -> str:

@@ -72,7 +72,7 @@ def render_pdf(page: str, extra_fonts: Sequence[bytes]) -> tuple[bytes, str | No
 
 
 def _without(page: str, characters: list[str]) -> str:
-    """Code points in place of these characters; in figures, which lack the room, a question mark."""
+    """Code points in place of these characters; in figures, which lack room, question marks."""
 
     def in_figure(found: re.Match[str]) -> str:
         svg = base64.b64decode(found[1]).decode()

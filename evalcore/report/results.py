@@ -14,8 +14,9 @@ STATUS = {
     "not_checked": "Not checked",
     "pass": "Passed",
 }
-#: Subgroup rows beyond this are left to the CSV tables, which keeps the report small and quick.
-MOST_SUBGROUP_ROWS = 500
+#: The report shows subgroups up to this many levels, for as many classifiers as fit in this many
+#: rows, and always the first. The rest is left to the CSV tables.
+MOST_SUBGROUP_LEVELS, MOST_SUBGROUP_ROWS = 500, 250
 
 
 @dataclass(frozen=True)
@@ -105,14 +106,15 @@ class Results:
         for record in self.estimates:
             if record["group"] is not None:
                 groups[record["group"]][record["level"]] = None
-        shown, room = {}, MOST_SUBGROUP_ROWS
+        shown, room = {}, MOST_SUBGROUP_LEVELS
         for name, levels in groups.items():
             if len(levels) <= room:
                 shown[name] = list(levels)
                 room -= len(levels)
-        classifiers, rows = [], 0
+        classifiers: list[str] = []
+        rows = 0
         for name in self.classifiers:
-            rows += (MOST_SUBGROUP_ROWS - room) * max(len(self.thresholds(name)), 1)
+            rows += (MOST_SUBGROUP_LEVELS - room) * max(len(self.thresholds(name)), 1)
             if rows <= MOST_SUBGROUP_ROWS or not classifiers:
                 classifiers.append(name)
         complete = classifiers == self.classifiers and len(shown) == len(groups)

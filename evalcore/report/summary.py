@@ -4,36 +4,47 @@ from evalcore.report import numbers
 from evalcore.report.results import Record, Results
 
 
-def sentences(results: Results) -> list[str]:
+def sentences(results: Results, positive: list[str]) -> list[str]:
     if results.failed:
-        failed = sum(check["status"] == "fail" for check in results.checks)
         return [
-            f"The data failed {numbers.spelt(failed)} hygiene check{'s' * (failed > 1)}, so no "
-            "performance figure was computed.",
+            f"The data failed {_failures(results, 'fail')}, so no performance was estimated.",
             "Correct the cause and run the study again. If a finding is acceptable, waive it in "
             "the plan with a reason, which is then printed on this page.",
         ]
-    written = [_discrimination(results), _comparison(results), _operating_point(results)]
-    return [_scope(results), *filter(None, [*written, _missing_scores(results)])]
+    waived = _failures(results, "waived")
+    written = [
+        _scope(results, positive),
+        waived and f"The results may be biased: the author waived the findings of {waived}.",
+        _discrimination(results),
+        _comparison(results),
+        _operating_point(results),
+        _missing_scores(results),
+    ]
+    return [sentence for sentence in written if sentence]
 
 
-def _scope(results: Results) -> str:
+def _scope(results: Results, positive: list[str]) -> str:
     counts, many = results.flow["analysed"], len(results.classifiers)
     who = f"{numbers.spelt(many).capitalize()} classifier{'s were' if many > 1 else ' was'}"
     cases = numbers.counted(counts["rows"], "test case")
     if counts["subjects"]:
         cases += f" from {numbers.counted(counts['subjects'], 'subject')}"
-    share = f" ({numbers.percent(counts['positives'] / counts['rows'])})" if counts["rows"] else ""
+    share = numbers.percent(counts["positives"] / (counts["rows"] or 1))
     design = ""
     if results.design["weighted"]:
         design = "; every estimate uses the sampling weights"
     elif results.design["sampling"] == "enriched":
-        design = ", a share set by the design"
-    were = "was" if counts["positives"] == 1 else "were"
+        design = ", in numbers fixed by design"
+    label = f"“{'” or “'.join(positive)}”; " if positive else ""
     return (
-        f"{who} evaluated on {cases}, of which {counts['positives']:,}{share} {were} positive"
-        f"{design}."
+        f"{who} evaluated on {cases}: {counts['positives']:,} positive ({label}{share}) and "
+        f"{counts['negatives']:,} negative{design}."
     )
+
+
+def _failures(results: Results, status: str) -> str | None:
+    count = sum(check["status"] == status for check in results.checks)
+    return f"{numbers.spelt(count)} hygiene check{'s' * (count > 1)}" if count else None
 
 
 def _with_interval(results: Results, record: Record) -> str:
@@ -51,10 +62,11 @@ def _discrimination(results: Results) -> str:
     best, worst = known[0], known[-1]
     opening = "The area under the ROC curve (AUC)"
     if len(known) == 1:
-        return f"{opening} of {best['classifier']} was {_with_interval(results, best)}."
-    first, last = (f"for {record['classifier']}" for record in (best, worst))
+        return f"{opening} of “{best['classifier']}” was {_with_interval(results, best)}."
+    first, last = (f"for “{record['classifier']}”" for record in (best, worst))
     if len(known) == 2:
-        return f"{opening} was {_with_interval(results, best)} {first} and {numbers.inline(worst)} {last}."
+        other = numbers.inline(worst)
+        return f"{opening} was {_with_interval(results, best)} {first} and {other} {last}."
     return (
         f"{opening} ranged from {_with_interval(results, worst)} {last} to "
         f"{numbers.inline(best)} {first}."
@@ -78,7 +90,7 @@ def _comparison(results: Results) -> str | None:
             else f"is not statistically significant {at}, which does not show equivalence"
         )
         return (
-            f"The difference{cases}, {pair['classifier']} minus {pair['versus']}, was "
+            f"The difference{cases}, “{pair['classifier']}” minus “{pair['versus']}”, was "
             f"{numbers.inline(pair)} and {verdict}."
         )
     opening = "After adjustment for multiple comparisons, the difference in AUC was statistically"
@@ -98,7 +110,7 @@ def _operating_point(results: Results) -> str | None:
     name, threshold = table["classifier"], table["at"]["threshold"]
     rule = numbers.rule(threshold, results.design["classifiers"][name]["direction"])
     return (
-        f"At a score {rule}, {name} detected {table['tp']:,} of "
+        f"At a score {rule}, “{name}” detected {table['tp']:,} of "
         f"{numbers.counted(table['tp'] + table['fn'], 'positive case')} and wrongly flagged "
         f"{table['fp']:,} of {numbers.counted(table['fp'] + table['tn'], 'negative case')}."
     )
@@ -110,4 +122,4 @@ def _missing_scores(results: Results) -> str | None:
     name = max(results.unscored, key=lambda name: results.flow["unscored"][name]["rows"])
     cases = numbers.counted(results.flow["unscored"][name]["rows"], "case")
     worst = numbers.inline(results.get(name, "auc_worst_case"))
-    return f"{name} gave no score for {cases}; in the worst case its AUC would be {worst}."
+    return f"“{name}” gave no score for {cases}; in the worst case its AUC would be {worst}."

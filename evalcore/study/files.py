@@ -19,7 +19,7 @@ def reading(path: Path, *, most: int = MOST_DATA_BYTES) -> Iterator[None]:
         if not path.is_file():
             cause = "is a folder, not a file" if path.is_dir() else "does not exist"
             raise InputError(
-                f"{path} {cause}. Correct the path; in a study file it starts at that file's folder."
+                f"{path} {cause}. Correct the path; a study's paths start at its own folder."
             )
         if path.stat().st_size > most:
             raise InputError(f"{path} is over the limit of {most:,} bytes. Name a smaller file.")

@@ -22,5 +22,6 @@ def check(study_file: Path) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     parts = []
     if verdict["passed"]:
         parts = [{"estimates": auc_records(select(data, plan.study), plan.study.intervals)}]
-    results = stages.conclude(plan.study, verdict, parts) | {"estimates": []}
+    results = stages.conclude(plan.study, verdict, parts)
+    results["estimates"] = []
     return results, offending_rows(findings, data.cases, origins)

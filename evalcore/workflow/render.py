@@ -22,7 +22,8 @@ def tables(job: Job) -> Files:
 
 
 def figures(job: Job) -> Files:
-    files, index = {}, {}
+    files: Files = {}
+    index = {}
     for kind, panels in drawing.draw(_results(job)).items():
         index[kind] = [
             panel.description(f"figures/{kind}-{n}.svg") for n, panel in enumerate(panels, 1)

@@ -1,4 +1,4 @@
-"""The stages from canonical tables to results, in memory. Jobs and the Python functions use them."""
+"""The stages from canonical tables to results, in memory, for jobs and Python callers alike."""
 
 from typing import Any
 
