@@ -114,7 +114,8 @@ def _estimate(
         "intervals": intervals,
     }
     study = validated(Study, plan, "arguments")
-    test = _test_set({name: given for name, given in columns.items() if given is not None}, study)
+    unused = [name for name in ("subject", "weight") if columns[name] is None]
+    test = _test_set({name: columns[name] for name in columns if name not in unused}, study)
     view, *versus = test.shared(test.overall)
     method = auc_methods(study.intervals.auc, test.sample, difference=bool(versus))[0]
     task = Task(view, "auc", method, versus=versus[0] if versus else None)
@@ -144,9 +145,7 @@ def _test_set(given: dict[str, Any], study: Study) -> Evaluated:
     if "weight" in columns:
         weight = ingest.weights([columns["weight"]], keep)
         keep &= weight > 0
-    order = ingest.row_order(
-        kind, scores.values(), rest=[x for x in (ids, weight) if x is not None]
-    )
+    order = ingest.row_order(kind, weight, *scores.values(), ids)
     rows = order[keep[order]]
     sample = Sample(
         kind[rows] == labels.POSITIVE,

@@ -1,6 +1,6 @@
 """Stacking users' tables into the canonical tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -60,9 +60,13 @@ def ingest(tables: Sequence[Table], study: Study) -> tuple[Dataset, pd.DataFrame
         for name, classifier in study.classifiers.items()
     }
 
-    identity = [cases["case"]] if columns.case else []
-    rest = [cases[name] for name in cases if name not in ("case", "period", "truth")]
-    order = row_order(kind, scores.values(), identity=identity, rest=rest)
+    order = row_order(
+        cases["case"] if columns.case else None,
+        kind,
+        weight if columns.weight else None,
+        *scores.values(),
+        *(cases[name] for name in cases.columns.drop(["case", "truth", "weight"])),
+    )
     origins = pd.DataFrame(
         {
             "file": pd.Categorical([column.source for column in truth]).repeat(sizes)[order],
@@ -72,21 +76,17 @@ def ingest(tables: Sequence[Table], study: Study) -> tuple[Dataset, pd.DataFrame
     return Dataset(cases.take(order).reset_index(drop=True), _long(scores, order)), origins
 
 
-def row_order(
-    kind: Ints, scores: Iterable[Floats], *, identity: Sequence[Any] = (), rest: Sequence[Any] = ()
-) -> Ints:
+def row_order(*columns: Any) -> Ints:
     """The order in which rows meet the bootstrap's draws, whatever their order in the files.
 
-    Scores come before the other columns, so that a new subgroup moves no interval.
+    Give the case, class, weight, scores and other columns in that order, so that adding a
+    classifier or a subgroup moves as little as can be. None stands for an absent column.
     """
-
-    def keys() -> Iterator[Any]:
-        yield from (pd.factorize(column, sort=True)[0] for column in identity)
-        yield kind
-        yield from scores
-        yield from (pd.factorize(column, sort=True)[0] for column in rest)
-
-    return canonical_order(keys())
+    return canonical_order(
+        column.factorize(sort=True)[0] if isinstance(column, pd.Series) else column
+        for column in columns
+        if column is not None
+    )
 
 
 def weights(columns: Sequence[Column], needed: Bools, decimal: str | None = None) -> Floats:

@@ -1,6 +1,7 @@
 """What all figures share: sizes, each classifier's look, labels, and saving as SVG."""
 
 import io
+import re
 import textwrap
 import threading
 import unicodedata
@@ -122,5 +123,7 @@ def panel(figure: Figure, size: str, alt: str) -> Panel:
     out = io.BytesIO()
     figure.savefig(out, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     # The document type names an address on the web, which some viewers would fetch.
-    svg = out.getvalue()
-    return Panel(svg[svg.index(b"<svg") :], size, alt)
+    svg = out.getvalue().partition(b'.dtd">\n')[2]
+    # WeasyPrint misreads a list of fonts that has spaces after its commas.
+    svg = re.sub(rb"(?<=<text style=\")[^>]*", lambda tag: tag[0].replace(b"', ", b"',"), svg)
+    return Panel(svg, size, alt)

@@ -92,7 +92,7 @@ def _write(page: str, extra_fonts: Sequence[bytes]) -> bytes:
     from weasyprint.urls import FatalURLFetchingError, URLFetcher, URLFetcherResponse
 
     faces = [(family, weight, style, path.read_bytes()) for family, weight, style, path in _FONTS]
-    faces += [(f"Report {n}", 400, "normal", font) for n, font in enumerate(extra_fonts, start=1)]
+    faces += [("Supplied", 400, "normal", font) for font in extra_fonts]
 
     class Fetcher(URLFetcher):  # type: ignore[misc]
         def fetch(self, url: str, headers: Any = None) -> Any:

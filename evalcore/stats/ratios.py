@@ -60,6 +60,7 @@ def _score_lower(p1: float, n1: float, p0: float, n0: float, z: float) -> float:
         b = ratio * (n1 + n0 * p0) + n1 * p1 + n0
         c = n1 * p1 + n0 * p0
         q0 = 2 * c / (b + math.sqrt(max(b * b - 4 * (n1 + n0) * ratio * c, 0.0)))
+        q0 = min(q0, 1, 1 / ratio)
         q1 = ratio * q0
         variance = q1 * (1 - q1) / n1 + ratio * ratio * q0 * (1 - q0) / n0
         return p1 - ratio * p0 - z * math.sqrt(max(variance, 0.0))

@@ -10,6 +10,7 @@ import charset_normalizer
 from evalcore.errors import InputError, listed
 
 MOST_DATA_BYTES = 4_000_000_000
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 
 
 @contextmanager
@@ -40,12 +41,11 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> str:
             return content.decode(encoding).removeprefix("\ufeff")
         except (LookupError, UnicodeError) as error:
             raise InputError(f"{name}: {error}. Correct read.encoding.") from None
-    match = charset_normalizer.from_bytes(
-        content,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        threshold=10,
-        preemptive_behaviour=False,
-    ).best()
+    matches = charset_normalizer.from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+    )
+    # The library ranks by how much the text looks like prose, which a table does not.
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise InputError(
             f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 or, for a "

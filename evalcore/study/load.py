@@ -88,6 +88,8 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)[1:]
     given = fault["input"]
     match fault["type"]:
+        case "extra_forbidden" if given is None and path[-1].isdigit():
+            return f"{key}: a comma has split a number. Write numbers with a decimal point."
         case "extra_forbidden":
             return f"{key}: unknown key. {suggestion(path[-1], _keys_at(model, path[:-1]))}"
         case "missing":

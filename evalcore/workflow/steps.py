@@ -116,9 +116,10 @@ class Pipeline:
 
     def sift(self, steps: Sequence[str]) -> bool:
         """Discard these steps' entries if they are damaged. Says whether all are ready to use."""
-        unusable = [entry for entry in map(self.entry, steps) if not entry.intact()]
-        for entry in unusable:
-            entry.discard()
+        unusable = {step for step in steps if not self.entry(step).intact()}
+        # Later keys are read from both, and Snakemake waits only for hygiene.
+        for step in unusable | ({"hygiene"} if "ingest" in unusable else set()):
+            self.entry(step).discard()
         return not unusable
 
     def complete(self) -> bool:

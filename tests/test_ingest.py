@@ -1,0 +1,213 @@
+"""Files as people save them give the clean file's tables, or an error that names the cause."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evalcore
+from evalcore import InputError
+from evalcore.workflow.compute import read_data
+from evalcore.workflow.plan import Plan
+from evalcore.workflow.stages import evaluate
+from tests.helpers import check, find, plan, scored, write_study
+
+CLEAN = "id,y,s,site\na,cancer,0.5,Zürich\nb,normal,0.07,NA\nc,cancer,,Zürich\nd,normal,-0.25,\n"
+KEYS = plan(truth={"column": "y", "positive": "cancer"}, columns={"case": "id"}, subgroups=["site"])
+
+
+def read(folder, content, keys=KEYS):
+    return read_data(Plan.of(write_study(folder, content, keys)))[0]
+
+
+def parquet(frame):
+    return frame.to_parquet(index=False)
+
+
+def clean_frame():
+    return pd.read_csv(io.StringIO(CLEAN), keep_default_na=False, na_values=[""])
+
+
+VARIANTS = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted decimal commas": CLEAN.replace("0.5", '"0,5"')
+    .replace("0.07", '"0,07"')
+    .replace("-0.25", '"-0,25"'),
+    "bom and crlf": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "title and empty rows": "Export, 2027\n\n" + CLEAN.replace("\nb", "\n,,,\n\n  \nb") + ",,,\n",
+    "case and spaces": CLEAN.replace("id,y,s", " ID, Y ,S").replace("a,cancer", "a , Cancer\u00a0"),
+    "r's missing value": CLEAN.replace("cancer,,", "cancer,NA,"),
+    "r's row names": '"id","y","s","site"\n'
+    + "".join(f'"{n}",{row}\n' for n, row in enumerate(CLEAN.split()[1:])),
+    "trailing delimiters": CLEAN.replace("\n", ",\n").replace("site,", "site"),
+    "percentages": CLEAN.replace("0.5", "50%").replace("0.07", "7 %").replace("-0.25", "−25%"),
+    "parquet": parquet(clean_frame()),
+    "parquet float32": parquet(clean_frame().astype({"s": "float32", "y": "category"})),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_saved_file_gives_the_clean_values(tmp_path, variant):
+    data = read(tmp_path, VARIANTS[variant])
+    assert data.cases["case"].tolist() == ["a", "b", "c", "d"]
+    assert data.cases["truth"].tolist() == [True, False, True, False]
+    assert data.cases["covariate:site"].tolist() == ["Zürich", "NA", "Zürich", "unknown"]
+    np.testing.assert_array_equal(data.score("s"), [0.5, 0.07, np.nan, -0.25])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (
+            CLEAN.replace("0.07", "high"),
+            r"scores.csv, column 's': not a number in row 3 \('high'\)",
+        ),
+        ("Title\n\n" + CLEAN.replace("\nb", "\n\nb").replace("0.07", "x"), "row 6"),
+        (CLEAN.replace("0.5", "x").replace("0.07", "y"), "row 2 .*row 3 "),
+        (CLEAN.replace("0.07", "inf"), "infinite.*row 3"),
+        (CLEAN.replace("0.07", "0,07"), "header has 4 cells, but row 3 has 5"),
+        (CLEAN.replace("0.5", "0,5"), "row 2 has 5"),
+        (CLEAN + "e,cancer", "row 6 has 2"),
+        (CLEAN.replace("NA", '"NA'), "row 3: a quotation mark is not closed"),
+        (CLEAN.replace("0.5", "50%"), "percentage"),
+        ("id;y;s;site\na;cancer;1.234;x\nb;normal;987;x\n", "decimals or thousands.*decimal"),
+        ("id\ty\ts\tsite\na\tcancer\t1,234\tx\nb\tnormal\t987\tx\n", "decimals or thousands"),
+        (CLEAN.replace("site", "sites"), "no column 'site'. Did you mean 'sites'"),
+        (CLEAN.replace("site", "s"), "2 columns are named 's'"),
+        (CLEAN + "e,unsure,1,x\n", r"row 6 \('unsure'\).*truth.exclude"),
+        (CLEAN.replace("cancer", "tumour"), "no row has the positive label 'cancer'"),
+        (CLEAN.replace("b,", ","), r"missing identifier in row 3 \(blank\)"),
+        ("", "is empty"),
+        ("id,y,s,site\n", "no rows"),
+        (b"PAR1 and then nothing", "damaged Parquet"),
+        (b"PK\x03\x04", "workbook"),
+    ],
+)
+def test_faults_are_named(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, content)
+
+
+@pytest.mark.parametrize(("mark", "expected"), [(".", 1.234), (",", 1234)])
+def test_read_decimal_settles_an_ambiguous_number(tmp_path, mark, expected):
+    data = read(tmp_path, "y;s\n1;1.234\n0;987\n", plan(read={"decimal": mark}))
+    assert data.score("s").tolist() == [987, expected]
+
+
+@pytest.mark.parametrize("level", ["é", "≥65 東京", "a\u0378", "°±µ", "€5–9", "🙂"])
+def test_utf_8_is_never_taken_for_windows_1252(tmp_path, level):
+    assert read(tmp_path, CLEAN.replace("Zürich", level)).cases["covariate:site"][0] == level
+
+
+def test_read_encoding_names_any_other_encoding(tmp_path):
+    content = CLEAN.replace("Zürich", "Łódź").encode("cp1250")
+    data = read(tmp_path, content, KEYS | {"read": {"encoding": "cp1250"}})
+    assert data.cases["covariate:site"][0] == "Łódź"
+
+
+def test_the_positive_class_is_never_guessed(tmp_path):
+    with pytest.raises(InputError, match=r"'cancer', 'normal'.*truth.positive"):
+        read(tmp_path, CLEAN, plan())
+
+
+@pytest.mark.parametrize("labels", ["1 0", "TRUE FALSE", "1.0 0.0", "True 0"])
+def test_zero_one_and_true_false_need_no_declaration(tmp_path, labels):
+    data = read(tmp_path, "y,s\n{},2\n{},1\n".format(*labels.split()), plan())
+    assert data.score("s")[data.positive].tolist() == [2]
+
+
+@pytest.mark.parametrize("threshold", [0.30000000000000004, 0.7])
+@pytest.mark.parametrize("kind", ["csv", "float64", "float32"])
+def test_no_digit_is_lost_at_the_threshold(tmp_path, kind, threshold):
+    if kind == "float32":
+        threshold = float(str(np.float32(threshold)))
+    frame = scored([threshold], [0.1])
+    content = frame if kind == "csv" else parquet(frame.astype({"s": kind}))
+    assert read(tmp_path, content, plan()).score("s").max() == threshold
+
+
+def test_a_probability_outside_its_range_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"row 3 \('1.2'\)"):
+        read(tmp_path, "y,s\n0,0\n1,1.2\n1,1\n", plan({"scale": "probability"}))
+
+
+def test_identifiers_are_text(tmp_path):
+    keys = plan(columns={"subject": "p", "split": "part"})
+    data = read(tmp_path, "p,part,y,s\n007,Training,1,1\n7,TEST,1,2\n8,hold-out,0,1\n", keys)
+    assert sorted(data.cases["subject"]) == ["007", "7", "8"]
+    assert data.in_test.sum() == 2
+
+
+def test_a_split_word_is_known_or_declared():
+    frame = scored([2, 4], [1, 3], part=["train", "validation", "validation", "train"])
+    keys = plan(columns={"split": "part"})
+    with pytest.raises(InputError, match=r"no row is in the test split.*splits"):
+        evalcore.evaluate(frame, keys)
+    with pytest.raises(InputError, match="unknown split"):
+        evalcore.evaluate(frame.replace("train", "fold 1"), keys)
+    results = evalcore.evaluate(frame, keys | {"read": {"splits": {"Validation": "test"}}})
+    assert find(results, "auc")["estimate"] == 1
+
+
+def test_an_identifier_is_refused_as_a_subgroup():
+    frame = scored(range(10), range(10), name=[f"person {n}" for n in range(20)])
+    with pytest.raises(InputError, match="identifier"):
+        evalcore.evaluate(frame, plan(subgroups=["name"]))
+
+
+def test_files_are_stacked_whatever_their_format_and_column_order(tmp_path):
+    (tmp_path / "a.csv").write_text("y,s\n1,2\n0,1\n")
+    (tmp_path / "b.csv").write_text("s;y\n4,0;1\n")
+    (tmp_path / "c.parquet").write_bytes(parquet(scored([], [3])))
+    data = read(tmp_path, None, plan(data=["*.csv", "c.parquet"]))
+    assert data.score("s").tolist() == [1, 3, 2, 4]
+    with pytest.raises(InputError, match=r"'a.csv' would be read twice"):
+        read(tmp_path, None, plan(data=["*.csv", "a.csv"]))
+
+
+def test_every_row_is_counted(tmp_path):
+    content = (
+        "part,y,s,w,note\ntrain,yes,1,,\ntune,no,1,,\ntest,yes,2,1,\ntest,no,1,1,\ntest,no,,1,\n"
+        "test,,5,1,\ntest,NA,5,,\ntest,unsure,5,1,\ntest,yes,5,0,\n"
+    )
+    truth = {"column": "y", "positive": "yes", "exclude": "unsure"}
+    study = write_study(
+        tmp_path, content, plan(truth=truth, columns={"split": "part", "weight": "w"})
+    )
+    resolved = Plan.of(study)
+    results = evaluate(read_data(resolved)[0], resolved.study, 1)
+    flow = results["flow"]
+    assert [flow[part]["rows"] for part in ("read", "analysed")] == [9, 3]
+    assert [counts["rows"] for counts in flow["splits"].values()] == [1, 1, 7]
+    excluded = {reason: counts["rows"] for reason, counts in flow["excluded"].items()}
+    assert excluded == {"no_truth": 2, "excluded_label": 1, "zero_weight": 1}
+    assert flow["unscored"]["s"]["negatives"] == 1
+    assert (check(results, "missing_data")["count"], find(results, "auc")["n"]) == (5, 2)
+
+
+def test_a_file_that_changes_after_it_was_hashed_is_refused(tmp_path):
+    resolved = Plan.of(write_study(tmp_path, CLEAN, KEYS))
+    (tmp_path / "scores.csv").write_text(CLEAN.replace("0.5", "0.6"))
+    with pytest.raises(InputError, match="changed during the run"):
+        read_data(resolved)
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_a_damaged_file_is_read_or_refused_but_never_crashes(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    content = VARIANTS[list(VARIANTS)[seed % len(VARIANTS)]]
+    damaged = bytearray(content.encode() if isinstance(content, str) else content)
+    for position in random.integers(0, len(damaged), 2):
+        damaged[position] = random.choice(list(b'",;\n\x00%-e\xff 1'))
+    try:
+        data = read(tmp_path, bytes(damaged))
+    except InputError as error:
+        assert "scores.csv" in str(error)
+    else:
+        assert 0 < len(data.cases) <= 6

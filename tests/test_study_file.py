@@ -1,0 +1,78 @@
+import json
+
+import pytest
+
+from evalcore import InputError
+from evalcore.study.load import load_study
+from evalcore.study.schema import Study
+from tests.helpers import ROOT
+
+MINIMAL = "data: d.csv\ntruth: y\nclassifiers: {m: {score: s}}\n"
+
+
+def load(tmp_path, text, encoding="utf-8"):
+    path = tmp_path / "study.yaml"
+    path.write_text(text, encoding, newline="")
+    return load_study(path)
+
+
+def test_yaml_makes_no_guesses(tmp_path):
+    study = load(
+        tmp_path,
+        "title: 007\ndata: d.csv\ntruth: {column: no, positive: yes}\nsubgroups:\n"
+        "classifiers: {1.10: {score: s, version: 2.10, threshold: 1e-3}}",
+    )
+    assert (study.title, study.truth.column, study.truth.positive) == ("007", "no", ["yes"])
+    classifier = study.classifiers["1.10"]
+    assert (classifier.version, classifier.threshold, study.format) == ("2.10", [0.001], 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_study_saved_on_windows(tmp_path, encoding):
+    text = f"title: Étude à Zürich\n{MINIMAL}".replace("\n", "\r\n")
+    assert load(tmp_path, text, encoding).title == "Étude à Zürich"
+
+
+def test_json_indented_with_tabs(tmp_path):
+    keys = {"data": "d.csv", "truth": {"column": "y", "positive": True}, "date": None}
+    keys["classifiers"] = {"m": {"score": "s", "threshold": 0.5}}
+    assert load(tmp_path, json.dumps(keys, indent="\t")).classifiers["m"].threshold == [0.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (MINIMAL + "subgroup: [a]", "subgroup: unknown key. Did you mean 'subgroups'"),
+        (MINIMAL + "subgroups: [{column: a, cut: 1}]", r"subgroups\[1\].cut: unknown.*'cuts'"),
+        (MINIMAL.replace("s}", "s, treshold: 1}"), "classifiers.m.treshold: unknown.*'threshold'"),
+        (MINIMAL.replace("s}", "s, direction: low}"), "direction: 'low' is not.*'lower'"),
+        (MINIMAL.replace("s}", "s, threshold: high}"), "threshold.*'high' is not a number"),
+        (MINIMAL.replace("s}", "s, threshold: nan}"), "threshold.*finite"),
+        (MINIMAL.replace("s}", "s, threshold: 0,5}"), "decimal point"),
+        (MINIMAL.replace("s}", "s, threshold: 42, scale: probability}"), "between 0 and 1"),
+        (MINIMAL.replace("{score: s}", "s"), r"classifiers.m: .*\{score: ...\}"),
+        (MINIMAL.replace("score: s", "score: y"), "is the truth column"),
+        (MINIMAL.replace("truth: y\n", ""), "truth: this key is required"),
+        (MINIMAL + "truth: z", "line 4: the key 'truth' is given twice"),
+        (MINIMAL + "title: a: b", "line 4"),
+        (MINIMAL + "intervals: {level: 95}", "intervals.level: '95' should be less"),
+        (MINIMAL + "date: 01/02/2027", "year-month-day"),
+        (MINIMAL + "format: 2", "newer evalcore"),
+        (MINIMAL + "waive: {case_overlap: }", "waive.case_overlap"),
+        (MINIMAL + "columns: {subject: p}\nsubgroups: [p]", "holds no identifiers"),
+        (MINIMAL + "titel: a\nsampling: x", "2 faults"),
+        (MINIMAL + "title: &a [*a]", "study.yaml"),
+        ("y,s\n1,2\n", "not a study file"),
+        ("", "not a study file"),
+    ],
+)
+def test_faults_are_named(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        load(tmp_path, text)
+
+
+def test_the_docs_name_every_key():
+    page = (ROOT / "docs" / "study-file.md").read_text("utf-8")
+    schema = Study.model_json_schema()
+    keys = {key for model in (schema, *schema["$defs"].values()) for key in model["properties"]}
+    assert {key for key in keys if f"{key}`" not in page} == set()
