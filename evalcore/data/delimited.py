@@ -15,7 +15,8 @@ from evalcore.errors import InputError
 
 DELIMITERS = ",\t;| "
 MOST_ROWS_ABOVE_HEADER = 100
-_BATCH = 4096
+#: Rows of a larger batch would live long enough to set off the garbage collector.
+_BATCH = 512
 
 # Cells of unused columns, such as notes or embeddings, may be longer than the default allows.
 csv.field_size_limit(2**31 - 1)

@@ -5,8 +5,13 @@ and every inner loop runs across those replicates, which LLVM vectorises. That n
 indices and fixed trip counts below. There is no `fastmath`, so sums keep their order.
 """
 
+from typing import Any
+
 import numpy as np
-from numba import njit
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from evalcore.stats.arrays import Floats
@@ -19,6 +24,7 @@ Counts = NDArray[np.uint8]
 Index = NDArray[np.uint32]
 
 _u = np.uint64
+_AHEAD = _u(32)
 _GOLDEN = _u(0x9E3779B97F4A7C15)
 
 
@@ -28,6 +34,19 @@ def _random(state: np.uint64) -> np.uint64:
     state = (state ^ (state >> _u(30))) * _u(0xBF58476D1CE4E5B9)
     state = (state ^ (state >> _u(27))) * _u(0x94D049BB133111EB)
     return state ^ (state >> _u(31))
+
+
+@intrinsic
+def _prefetch(_: Any, address: Any) -> Any:
+    """Ask the processor for a cache line ahead of its use. Numba has no function for this."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        pointer, word = ir.PointerType(ir.IntType(8)), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
+        call = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(call, [builder.inttoptr(arguments[0], pointer), word(0), word(3), word(1)])
+
+    return types.void(address), emit
 
 
 @njit(nogil=True, cache=True)
@@ -88,9 +107,11 @@ def sweep(
     """
     out = np.zeros((TOTALS + 2 * len(marks), LANES))
     before = np.zeros((2, LANES))
-    row, mark = _u(0), 0
+    row, mark, start, last = _u(0), 0, _u(counts.ctypes.data), _u(len(slots) - 1)
     for step in range(len(ends)):
         while row < ends[step]:
+            # Score order jumps about in counts, which at a million subjects outgrow every cache.
+            _prefetch(start + _u(slots[min(row + _AHEAD, last)]) * _u(LANES))
             slot, weight, label = slots[row], weights[row], truth[row]
             for lane in range(_u(LANES)):
                 out[label, lane] += weight * counts[slot, lane]
