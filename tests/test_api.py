@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import evalcore
-from tests.helpers import SIMULATED_PLAN, run, simulated, write_study
+from tests.helpers import ROOT, SIMULATED_PLAN, run, simulated, write_study
 
 TRUTH, SCORE = [1, 1, 0, 0], [2, 4, 1, 3]
 
@@ -62,3 +62,9 @@ def test_bad_arguments_are_named(truth, score, options, message):
 def test_evaluate_gives_what_the_command_writes(tmp_path):
     study = write_study(tmp_path, simulated(), SIMULATED_PLAN)
     assert evalcore.evaluate(simulated(), study) == run(study)
+
+
+def test_the_example_in_the_docs_runs(capsys):
+    page = (ROOT / "docs" / "python.md").read_text("utf-8")
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert "0.22067" in capsys.readouterr().out

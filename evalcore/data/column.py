@@ -60,7 +60,8 @@ def locate(header: Sequence[str], names: Sequence[str], source: str) -> dict[str
         elif found:
             faults.append(f"{len(found)} columns are named {name!r}. Rename all but one.")
         else:
-            faults.append(f"there is no column {name!r}. {suggestion(name, filter(None, exact))}")
+            spare = [cell for cell in exact if cell and cell not in names] or exact
+            faults.append(f"there is no column {name!r}. {suggestion(name, spare)}")
     if faults:
         raise InputError("\n".join(f"{source}: {fault}" for fault in faults))
     return positions

@@ -67,7 +67,8 @@ def differences(results: Results) -> list[Panel]:
     pairs = results.pairs[:_MOST_PAIRS]
     if all(pair["estimate"] is None for pair in pairs):
         return []
-    panels, left, step = [], 2.6, 0.36
+    widest = max(canvas.inches(f"{pair['classifier']} minus {pair['versus']}") for pair in pairs)
+    panels, left, step = [], min(widest + 0.15, 2.6), 0.36
     for part in canvas.chunks(pairs, int(_MOST_HEIGHT / step)):
         figure, [axes] = canvas.sheet("full", step * len(part), left=left, bottom=0.46)
         _frame(axes, len(part), "Difference in AUC", pairs, 0)

@@ -1,5 +1,7 @@
 """The plain sentences of page one, written from the numbers."""
 
+from collections import Counter
+
 from evalcore.report import numbers
 from evalcore.report.results import Record, Results
 
@@ -93,13 +95,19 @@ def _comparison(results: Results) -> str | None:
             f"The difference{cases}, “{pair['classifier']}” minus “{pair['versus']}”, was "
             f"{numbers.inline(pair)} and {verdict}."
         )
-    opening = "After adjustment for multiple comparisons, the difference in AUC was statistically"
+    opening = "After adjustment for multiple comparisons,"
     if len(differing) == len(pairs):
-        return f"{opening} significant {at} for all {numbers.spelt(len(pairs))} pairs."
+        return f"{opening} every difference in AUC was statistically significant {at}."
+    wins = Counter(pair["classifier" if pair["estimate"] > 0 else "versus"] for pair in differing)
+    for name, count in wins.items():
+        if count == len(results.classifiers) - 1:
+            return (
+                f"{opening} “{name}” had a significantly higher AUC than each of the others {at}."
+            )
     return (
-        f"{opening} significant {at} for {numbers.spelt(len(differing)) if differing else 'none'} "
-        f"of the {numbers.spelt(len(pairs))} pairs; a result that is not significant does not show "
-        "equivalence."
+        f"{opening} {numbers.spelt(len(differing)) if differing else 'none'} of the "
+        f"{numbers.spelt(len(pairs))} differences in AUC reached statistical significance {at}; "
+        "a result that is not significant does not show equivalence."
     )
 
 
