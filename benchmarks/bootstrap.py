@@ -95,9 +95,8 @@ def row(cases: int) -> str:
 
 def main() -> None:
     print("Each peer's column is its time divided by evalcore's.\n")
-    print(
-        "| Cases | evalcore, s | NumPy loop | NumPy loop, evalcore on one core | scikit-learn loop | pROC |"
-    )
+    loops = "NumPy loop | NumPy loop, evalcore on one core | scikit-learn loop"
+    print(f"| Cases | evalcore, s | {loops} | pROC |")
     print("|--:|--:|--:|--:|--:|--:|")
     for cases in map(int, sys.argv[1:] or (1000, 3000, 100_000, 1_000_000)):
         print(row(cases), flush=True)
