@@ -160,7 +160,9 @@ def test_authors_add_text_a_logo_and_templates(tmp_path):
         assert expected in page
     logo = re.search(r'class="logo".*?base64,([^"]+)', page)[1]
     assert Image.open(io.BytesIO(base64.b64decode(logo))).size == (40, 20)
-    assert pypdf.PdfReader(out / "report.pdf").pages[0].mediabox[2:] == [612, 792]
+    first = pypdf.PdfReader(out / "report.pdf").pages[0]
+    assert first.mediabox[2:] == [612, 792]
+    assert not first.images[0].indirect_reference.get_object()["/Interpolate"].value  # PDF/A
     (tmp_path / "notes.md").write_text("Rewritten.")
     run(study)
     assert "Rewritten." in page_text(out)

@@ -127,11 +127,11 @@ def _headline(results: Results) -> Table:
     for heading in ["Classifier", f"AUC ({level} CI)", *map(str.capitalize, metrics)]:
         table.add_column(heading, overflow="fold")
     for name in results.classifiers:
-        cells = [name, numbers.inline(results.get(name, "auc"))]
+        figures = [results.get(name, "auc")]
         for threshold in results.thresholds(name)[:1]:
-            figures = [results.get(name, metric, threshold) for metric in metrics]
-            cells += [numbers.inline(figure, fraction=False) for figure in figures]
-        table.add_row(*cells)
+            figures += [results.get(name, metric, threshold) for metric in metrics]
+        cells = (numbers.inline(figure, fraction=False) for figure in figures)
+        table.add_row(name, *(cell.replace(" to ", "-") for cell in cells))
     return table
 
 
