@@ -5,18 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from evalcore.analysis.formulas import by_formula
 from evalcore.analysis.resampled import by_bootstrap
-from evalcore.analysis.selection import subject_codes
+from evalcore.analysis.selection import select
 from evalcore.analysis.tasks import Task, auc_methods
-from evalcore.analysis.views import Evaluated, Scores
-from evalcore.data import ingest, labels, values
-from evalcore.data.readers import read_array, read_frame
+from evalcore.data.ingest import ingest
+from evalcore.data.readers import read_arrays, read_frame
 from evalcore.errors import InputError
 from evalcore.stats.estimate import Estimate
-from evalcore.stats.sample import Sample
 from evalcore.study.load import parse_study, read_plan, validated
 from evalcore.study.schema import Study
 from evalcore.workflow import stages
@@ -88,7 +84,7 @@ def evaluate(
     study = parse_study(
         {**keys, "data": "data frame"} if isinstance(keys, Mapping) else keys, "plan"
     )
-    data, _ = ingest.ingest([read_frame(frame, study.needed_columns())], study)
+    data, _ = ingest([read_frame(frame, study.needed_columns())], study)
     return stages.evaluate(data, study, _checked(cores))
 
 
@@ -106,16 +102,18 @@ def _estimate(
     intervals: dict[str, Any],
     cores: int | None,
 ) -> Estimate:
+    roles = {name: name for name in ("subject", "weight") if columns[name] is not None}
     plan = {
         "data": "arguments",
         "truth": {"column": "truth", "positive": positive},
+        "columns": roles,
         "classifiers": {name: {"score": name, "direction": d} for name, d in directions.items()},
         "sampling": sampling,
         "intervals": intervals,
     }
     study = validated(Study, plan, "arguments")
-    unused = [name for name in ("subject", "weight") if columns[name] is None]
-    test = _test_set({name: columns[name] for name in columns if name not in unused}, study)
+    data, _ = ingest([read_arrays({name: columns[name] for name in study.needed_columns()})], study)
+    test = select(data, study)
     view, *versus = test.shared(test.overall)
     method = auc_methods(study.intervals.auc, test.sample, difference=bool(versus))[0]
     task = Task(view, "auc", method, versus=versus[0] if versus else None)
@@ -123,36 +121,6 @@ def _estimate(
         [(_, result)] = by_bootstrap(test, [task], study.intervals, _checked(cores))
     else:
         result = by_formula(task, 1 - study.intervals.level)
-    if left_out := len(columns["truth"]) - len(view.rows):
+    if left_out := len(data.cases) - len(view.rows):
         return result.noting(f"Rows left out for a missing value or a weight of 0: {left_out:,}.")
     return result
-
-
-def _test_set(given: dict[str, Any], study: Study) -> Evaluated:
-    columns = {name: read_array(column, "arguments", name) for name, column in given.items()}
-    lengths = {name: len(column.rows) for name, column in columns.items()}
-    if len(set(lengths.values())) > 1 or not lengths["truth"]:
-        raise InputError(f"The lengths are {lengths}. Give one value per case in each.")
-    indexes = [column.index for column in given.values() if isinstance(column, pd.Series)]
-    if not all(index.equals(indexes[0]) for index in indexes):
-        raise InputError("The series have different indexes. Align them, or pass their values.")
-
-    kind = labels.classes([columns["truth"]], study.truth)
-    keep = kind <= labels.POSITIVE
-    scores = {name: values.numbers(columns[name]) for name in study.classifiers}
-    ids = labels.identifiers([columns["subject"]]) if "subject" in columns else None
-    weight = None
-    if "weight" in columns:
-        weight = ingest.weights([columns["weight"]], keep)
-        keep &= weight > 0
-    order = ingest.row_order(kind, weight, *scores.values(), ids)
-    rows = order[keep[order]]
-    sample = Sample(
-        kind[rows] == labels.POSITIVE,
-        None if weight is None else weight[rows],
-        None if ids is None else subject_codes(ids.take(rows)),
-    )
-    classifiers = [
-        Scores(name, scores[name][rows], each.direction) for name, each in study.classifiers.items()
-    ]
-    return Evaluated(sample, classifiers, enriched=study.sampling == "enriched")

@@ -68,3 +68,9 @@ def test_the_example_in_the_docs_runs(capsys):
     page = (ROOT / "docs" / "python.md").read_text("utf-8")
     exec(page.split("```python")[1].split("```")[0], {})
     assert "0.22067" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("frame", ["scores.csv", {"truth": [1, 0], "fine": [1]}])
+def test_evaluate_needs_a_table(frame):
+    with pytest.raises(evalcore.InputError, match="data frame"):
+        evalcore.evaluate(frame, SIMULATED_PLAN)

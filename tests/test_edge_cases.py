@@ -184,3 +184,46 @@ def test_numeric_cuts_close_on_the_left():
     results = evaluate(frame, subgroups=[{"column": "age", "cuts": [40, 65]}])
     sizes = {r["level"]: r["n"] for r in results["estimates"] if r["group"]}
     assert list(sizes.items()) == [("<40", 1), ("40 to <65", 2), ("≥65", 2), ("unknown", 1)]
+
+
+def test_a_class_with_one_subject_gives_no_interval_however_many_its_rows():
+    patients = [0] * 25 + list(range(1, 41))
+    frame = scored(np.linspace(1, 3, 25), np.linspace(-2, 2, 40), patient=patients)
+    results = evaluate(frame.assign(b=np.sin(frame.s)), columns={"subject": "patient"}, **PAIR)
+    assert all(r["lower"] is None and r["p"] is None and r["note"] for r in results["estimates"])
+    assert check(results, "class_counts")["status"] == "warn"
+
+
+def test_one_positive_has_no_bootstrap_interval():
+    assert evalcore.auc([1] + [0] * 30, [25, *range(30)], method="bca").lower is None
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float16])
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+def test_a_short_float_equals_its_threshold_however_that_is_written(kind, direction):
+    for value in (0.1, 0.7):
+        frame = scored([value], [0.4]).astype({"s": kind})
+        thresholds = [value, float(np.float32(value))]
+        results = evaluate(frame, {"threshold": thresholds, "direction": direction})
+        assert [table["tp"] for table in results["confusion"]] == [1, 1]
+
+
+def test_too_few_replicates_for_the_level_give_no_limits():
+    frame = scored(range(10, 40), range(30))
+    options = {"method": "percentile", "replicates": 100}
+    assert "more replicates" in evalcore.auc(frame.y, frame.s, level=0.99, **options).note
+    assert evalcore.auc(frame.y, frame.s, level=0.95, **options).note is None
+
+
+def test_rounding_error_is_not_a_variance():
+    truth, score = [1, 1, 1, 0, 0, 1, 1, 1], [1, 0, 0, 1, 1, 0, 2, 1]
+    result = evalcore.auc(truth, score, subject=[1, 1, 0, 1, 0, 0, 0, 1], method="delong")
+    assert result.lower is None
+
+
+def test_a_limit_too_large_for_a_number_is_null():
+    frame = scored([1, 0], [1, 0], patient=list("abcd"), w=[1e-9, 1, 1e-9, 1])
+    keys = {"columns": {"subject": "patient", "weight": "w"}, "intervals": {"level": 0.999}}
+    record = find(evaluate(frame, **keys), "lr_positive")
+    assert (record["estimate"], record["upper"]) == (approx(1), None)
+    assert record["note"]

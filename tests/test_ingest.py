@@ -11,7 +11,7 @@ from evalcore import InputError
 from evalcore.workflow.compute import read_data
 from evalcore.workflow.plan import Plan
 from evalcore.workflow.stages import evaluate
-from tests.helpers import check, find, plan, scored, write_study
+from tests.helpers import check, find, plan, run, scored, write_study
 
 CLEAN = "id,y,s,site\na,cancer,0.5,Zürich\nb,normal,0.07,NA\nc,cancer,,Zürich\nd,normal,-0.25,\n"
 KEYS = plan(truth={"column": "y", "positive": "cancer"}, columns={"case": "id"}, subgroups=["site"])
@@ -47,6 +47,7 @@ VARIANTS = {
     + "".join(f'"{n}",{row}\n' for n, row in enumerate(CLEAN.split()[1:])),
     "trailing delimiters": CLEAN.replace("\n", ",\n").replace("site,", "site"),
     "percentages": CLEAN.replace("0.5", "50%").replace("0.07", "7 %").replace("-0.25", "−25%"),
+    "notes over several lines": CLEAN.replace("\n", ',"a, b,\n3, 4"\n'),
     "parquet": parquet(clean_frame()),
     "parquet float32": parquet(clean_frame().astype({"s": "float32", "y": "category"})),
 }
@@ -83,6 +84,12 @@ def test_a_saved_file_gives_the_clean_values(tmp_path, variant):
         (CLEAN + "e,unsure,1,x\n", r"row 6 \('unsure'\).*truth.exclude"),
         (CLEAN.replace("cancer", "tumour"), "no row has the positive label 'cancer'"),
         (CLEAN.replace("b,", ","), r"missing identifier in row 3 \(blank\)"),
+        (CLEAN.replace("NA", '"').replace("-0.25,", '-0.25,"'), "row 3: a quotation mark"),
+        ("e,cancer,1,x\n" + CLEAN, "row 1: this looks like data, but is above the header"),
+        ('"id","y","s","site"\na,cancer,0,9,x\nb,normal,0,25,x\n', "row 2 has 5"),
+        ("id\ty\ts\tsite\n1\tcancer\t1\t0\t1\n", "row 2 has 5"),
+        (CLEAN.replace("0.07", '"1,125"'), "decimals or thousands in row 3"),
+        (VARIANTS["decimal commas"].replace("0,07", "1.125"), "decimals or thousands in row 3"),
         ("", "is empty"),
         ("id,y,s,site\n", "no rows"),
         (b"PAR1 and then nothing", "damaged Parquet"),
@@ -211,3 +218,75 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(tmp_path, seed):
         assert "scores.csv" in str(error)
     else:
         assert 0 < len(data.cases) <= 6
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "message"),
+    [("1.250", "1.020,5", "decimals or thousands"), ("90%", "90", "not a percentage")],
+)
+def test_stacked_files_must_agree_on_what_a_number_means(tmp_path, first, second, message):
+    (tmp_path / "a.tsv").write_text(f"y\ts\n1\t{first}\n")
+    (tmp_path / "b.tsv").write_text(f"y\ts\n0\t{second}\n")
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, None, plan(data="*.tsv"))
+
+
+def test_thousands_separators_are_read_once_a_cell_settles_them(tmp_path):
+    assert read(tmp_path, "y;s\n0;1.125\n1;2.000,5\n", plan()).score("s").tolist() == [1125, 2000.5]
+
+
+def test_read_decimal_applies_to_text_in_parquet_but_not_to_its_numbers(tmp_path):
+    keys = plan(read={"decimal": ","})
+    assert read(tmp_path, parquet(scored(["1,250"], ["0"])), keys).score("s").max() == 1.25
+    frame = scored([1.125], [0]).astype({"s": "float32"})
+    assert read(tmp_path, parquet(frame), keys).score("s").max() == 1.125
+
+
+@pytest.mark.parametrize(
+    ("train", "test"),
+    [(12345678901.0, 12345678901), ("7.0", "7"), ("Jose\u0301", "Jos\u00e9"), ("\ufeffp1", "p1")],
+)
+def test_one_identifier_stored_in_two_ways_is_one_subject(tmp_path, train, test):
+    for split, subject in (("train", train), ("test", test)):
+        (tmp_path / f"{split}.parquet").write_bytes(parquet(scored([1], [0], p=subject)))
+    data = read(tmp_path, None, plan(data="*.parquet", columns={"subject": "p"}))
+    assert data.cases["subject"].nunique() == 1
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        (pd.period_range("2024Q1", periods=2, freq="Q"), {"2024Q1", "2024Q2"}),
+        (pd.cut([1, 7], [0, 5, 10]), {"(0, 5]", "(5, 10]"}),
+        (["1", "1.0"], {"1"}),
+        (["Female", "female "], {"Female"}),
+    ],
+)
+def test_levels_are_what_the_user_sees(values, expected):
+    results = evalcore.evaluate(scored([1], [0], g=values), plan(subgroups="g"))
+    assert {record["level"] for record in results["estimates"]} - {None} == expected
+
+
+def test_periods_in_parquet_keep_their_names(tmp_path):
+    frame = scored([1], [0], g=pd.period_range("2024Q1", periods=2, freq="Q"))
+    study = write_study(tmp_path, parquet(frame), plan(subgroups="g"))
+    assert find(run(study), "auc", level="2024Q1")["n"] == 1
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        (plan({"score": "Y"}), "second spelling"),
+        (
+            plan(truth={"column": "g", "positive": ["A", "bb"]}),
+            "no row has the positive label 'bb'",
+        ),
+        (
+            plan(columns={"split": "g"}, read={"splits": {"A": "train", "a": "test"}}),
+            "only in case",
+        ),
+    ],
+)
+def test_a_slip_in_the_plan_is_not_taken_at_its_word(keys, message):
+    with pytest.raises(InputError, match=message):
+        evalcore.evaluate(scored([1], [0], g=["a", "b"]), keys)

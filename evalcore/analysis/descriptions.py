@@ -31,7 +31,7 @@ def describe(test: Evaluated, intervals: Intervals) -> dict[str, list[dict[str, 
 
 def _confusion(view: View, threshold: float) -> dict[str, Any]:
     """Numbers of rows, never weighted."""
-    truth, called = view.sample.truth, view.ranking.called(view.scores.sign * threshold)
+    truth, called = view.sample.truth, view.ranking.called(view.scores.cuts[threshold])
     return {
         "classifier": view.scores.name,
         "group": view.group,

@@ -97,16 +97,18 @@ def _interval(
     values = first - other[0] if other else first
     replicates, jackknife = values[: resampler.replicates], values[resampler.replicates :]
     value = task.metric.value
+    sample = task.view.sample
     among = task.rows(value)[1] if isinstance(value, Share) else None
-    df = task.view.sample.df(among)
+    needed = [sample.truth, ~sample.truth] if among is None else [among]
+    # Only a primary interval allows for few subjects; the others match other software.
+    df = sample.df(among) if task.primary else math.inf
     result = bootstrap_interval(
         task.estimate(),
         replicates,
         method=task.method,
         alpha=alpha,
         skew=acceleration(jackknife, resampler.jackknife_strata) if task.method == "bca" else 0.0,
-        # Only a primary interval allows for few subjects; the others match other software.
-        df=df if task.primary or df < 1 else math.inf,
+        df=df if min(map(sample.subjects, needed)) > 1 else 0,
         test=task.versus is not None,
     )
     return result.noting(task.remark())

@@ -44,11 +44,14 @@ def _adjust(estimates: list[Json]) -> None:
 
 
 def assemble(study: Study, combined: Json, checks: list[Json], flow: Json) -> Json:
+    counts = flow["analysed"]
+    repeated = counts["cases"] < counts["rows"]
     design = {
         "level": study.intervals.level,
         "replicates": study.intervals.replicates,
         "seed": study.intervals.seed,
         "sampling": study.sampling,
+        "cluster": "subject" if study.columns.subject else "case" if repeated else None,
         "weighted": study.columns.weight is not None,
         "classifiers": {
             name: {"direction": classifier.direction, "scale": classifier.scale}

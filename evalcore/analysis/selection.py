@@ -32,13 +32,9 @@ def select(data: Dataset, study: Study) -> Evaluated:
     )
 
 
-def subject_codes(ids: pd.Series) -> Ints:
-    return ids.factorize(sort=True)[0]
-
-
 def _subjects(data: Dataset, rows: Bools) -> Ints | None:
     if data.has("subject"):
-        return subject_codes(data.cases["subject"][rows])
+        return data.cases["subject"][rows].factorize(sort=True)[0]
     if data.has("case"):
         # Under a waiver a case may have several rows, which are not independent.
         cases, codes = np.unique(data.case_numbers[rows], return_inverse=True)

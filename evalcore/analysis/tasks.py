@@ -52,7 +52,7 @@ class Task:
     @property
     def cut(self) -> float | None:
         """The threshold on the ranking's scale, where higher means positive."""
-        return None if self.threshold is None else self.view.scores.sign * self.threshold
+        return None if self.threshold is None else self.view.scores.cuts[self.threshold]
 
     def value(self, view: View) -> float:
         return float(self.metric(view.ranking.observed(self.cut))[0])

@@ -27,6 +27,22 @@ class Scores:
         return 1 if self.direction == "higher" else -1
 
     @cached_property
+    def cuts(self) -> dict[float, float]:
+        """Each threshold on the scale where higher means positive.
+
+        A float32 score of 0.1 is read as 0.1. A threshold copied from it in full, as
+        0.10000000149011612, is still that score's.
+        """
+        cuts = {}
+        for threshold in self.thresholds:
+            with np.errstate(over="ignore"):
+                single = np.float32(threshold)
+            short = float(str(single))
+            copied = float(single) == threshold != short and short in self.values
+            cuts[threshold] = self.sign * (short if copied else threshold)
+        return cuts
+
+    @cached_property
     def present(self) -> Bools:
         return ~np.isnan(self.values)
 
@@ -61,9 +77,8 @@ class View:
 
     @cached_property
     def ranking(self) -> Ranking:
-        sign = self.scores.sign
-        thresholds = [sign * threshold for threshold in self.scores.thresholds]
-        return Ranking(self.sample, sign * self.scores.values[self.rows], thresholds)
+        scores = self.scores
+        return Ranking(self.sample, scores.sign * scores.values[self.rows], [*scores.cuts.values()])
 
     @cached_property
     def auc(self) -> AucModel:

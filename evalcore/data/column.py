@@ -39,6 +39,13 @@ class Column:
         )
 
 
+def refuse(columns: Sequence[Column], bad: Bools, cause: str, remedy: str) -> None:
+    """`Column.refuse` for one column of several stacked files."""
+    starts = np.cumsum([len(column.rows) for column in columns])[:-1]
+    for column, part in zip(columns, np.split(bad, starts), strict=True):
+        column.refuse(part, cause, remedy)
+
+
 #: The columns that a plan needs, from one file, under the plan's names for them.
 Table = dict[str, Column]
 
@@ -51,11 +58,14 @@ def plain(name: str) -> str:
 def locate(header: Sequence[str], names: Sequence[str], source: str) -> dict[str, int]:
     """The position of each named column. An exact match comes before one that ignores case."""
     exact, loose = [one_line(cell) for cell in header], [plain(cell) for cell in header]
-    positions, faults = {}, []
+    positions: dict[str, int] = {}
+    faults = []
     for name in names:
         found = [at for at, cell in enumerate(exact) if cell == name]
         found = found or [at for at, cell in enumerate(loose) if cell == plain(name)]
-        if len(found) == 1:
+        if len(found) == 1 and found[0] in positions.values():
+            faults.append(f"{name!r} is a second spelling of a column in the plan. Correct it.")
+        elif len(found) == 1:
             positions[name] = found[0]
         elif found:
             faults.append(f"{len(found)} columns are named {name!r}. Rename all but one.")

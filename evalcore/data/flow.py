@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from evalcore.data.model import EXCLUSIONS, SPLITS, Dataset
-from evalcore.stats.arrays import Bools
+from evalcore.stats.arrays import Bools, Ints
 from evalcore.study.schema import Study
 
 
@@ -14,16 +14,24 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
     cases, positive = data.cases, data.positive
     labelled, has_subjects = cases["truth"].notna().to_numpy(), data.has("subject")
 
+    has_cases = data.has("case")
+
     def count(rows: Bools) -> dict[str, int | None]:
         return {
             "rows": int(np.count_nonzero(rows)),
+            "cases": _distinct(data.case_numbers[rows]) if has_cases else int(rows.sum()),
             "positives": int(np.count_nonzero(rows & positive)),
             "negatives": int(np.count_nonzero(rows & labelled & ~positive)),
             "subjects": int(cases["subject"][rows].nunique()) if has_subjects else None,
         }
 
     analysed, in_test = data.analysed, data.in_test
+    weights = cases["weight"].fillna(1).to_numpy()[analysed]
+    prevalence = None
+    if len(weights) and (study.sampling == "cohort" or study.columns.weight):
+        prevalence = float(np.average(positive[analysed], weights=weights / weights.max()))
     return {
+        "prevalence": prevalence,
         "read": count(np.ones(len(cases), bool)),
         "splits": {split: count((cases["split"] == split).to_numpy()) for split in SPLITS},
         "excluded": {
@@ -35,3 +43,7 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
             name: count(analysed & np.isnan(data.score(name))) for name in study.classifiers
         },
     }
+
+
+def _distinct(rising: Ints) -> int:
+    return int(np.count_nonzero(np.diff(rising, prepend=-1)))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evalcore.data import labels
-from evalcore.data.column import Column, Table, check_size
+from evalcore.data.column import Column, Table, check_size, refuse
 from evalcore.data.model import EXCLUSIONS, OCCASION_KEY, SPLITS, Dataset, absent, covariate
 from evalcore.data.values import numbers
 from evalcore.stats.arrays import Bools, Floats, Ints, canonical_order
@@ -35,7 +35,7 @@ def ingest(tables: Sequence[Table], study: Study) -> tuple[Dataset, pd.DataFrame
     weight = np.full(size, np.nan)
     if columns.weight:
         needed = (split == "test") & (kind <= labels.POSITIVE)
-        weight = weights(stack(columns.weight), needed, decimal)
+        weight = _weights(stack(columns.weight), needed, decimal)
     reasons = [kind == labels.NO_TRUTH, kind == labels.EXCLUDED, weight == 0]
 
     cases = pd.DataFrame(
@@ -53,14 +53,14 @@ def ingest(tables: Sequence[Table], study: Study) -> tuple[Dataset, pd.DataFrame
     )
     for subgroup in study.subgroups:
         found = stack(subgroup.column)
-        values = _numbers(found, decimal) if subgroup.cuts else labels.levels(found)
+        values = numbers(found, decimal) if subgroup.cuts else labels.levels(found)
         cases[covariate(subgroup.column)] = values
     scores = {
         name: _scores(stack(classifier.score), classifier, decimal)
         for name, classifier in study.classifiers.items()
     }
 
-    order = row_order(
+    order = _row_order(
         cases["case"] if columns.case else None,
         kind,
         weight if columns.weight else None,
@@ -76,7 +76,7 @@ def ingest(tables: Sequence[Table], study: Study) -> tuple[Dataset, pd.DataFrame
     return Dataset(cases.take(order).reset_index(drop=True), _long(scores, order)), origins
 
 
-def row_order(*columns: Any) -> Ints:
+def _row_order(*columns: Any) -> Ints:
     """The order in which rows meet the bootstrap's draws, whatever their order in the files.
 
     Give the case, class, weight, scores and other columns in that order, so that adding a
@@ -89,15 +89,15 @@ def row_order(*columns: Any) -> Ints:
     )
 
 
-def weights(columns: Sequence[Column], needed: Bools, decimal: str | None = None) -> Floats:
-    values = _numbers(columns, decimal)
-    labels.refuse(
+def _weights(columns: Sequence[Column], needed: Bools, decimal: str | None) -> Floats:
+    values = numbers(columns, decimal)
+    refuse(
         columns,
         (values < 0) | (needed & np.isnan(values)),
         "a missing or negative weight",
         "Give every test row a weight of 0 or more.",
     )
-    labels.refuse(
+    refuse(
         columns,
         needed & (values > 0) & (values < 1e-12 * values[needed].max(initial=0)),
         "a weight under a trillionth of the largest",
@@ -106,14 +106,10 @@ def weights(columns: Sequence[Column], needed: Bools, decimal: str | None = None
     return values
 
 
-def _numbers(columns: Sequence[Column], decimal: str | None) -> Floats:
-    return np.concatenate([numbers(column, decimal) for column in columns])
-
-
 def _scores(columns: Sequence[Column], classifier: Classifier, decimal: str | None) -> Floats:
-    values = _numbers(columns, decimal)
+    values = numbers(columns, decimal)
     if classifier.scale == "probability":
-        labels.refuse(
+        refuse(
             columns,
             (values < 0) | (values > 1),
             "a probability outside 0 to 1",

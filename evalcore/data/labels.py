@@ -12,11 +12,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalcore.data.column import Column, plain
+from evalcore.data.column import Column, plain, refuse
 from evalcore.data.model import SPLITS
 from evalcore.data.values import MISSING, text
 from evalcore.errors import InputError, listed
-from evalcore.stats.arrays import Bools, Ints
+from evalcore.stats.arrays import Ints
 from evalcore.study.schema import Split, Truth, one_line
 
 MOST_LEVELS = 500
@@ -44,16 +44,14 @@ class _Words:
         refuse(self.columns, np.array(bad, bool)[self.codes], cause, remedy)
 
 
-def refuse(columns: Sequence[Column], bad: Bools, cause: str, remedy: str) -> None:
-    """`Column.refuse` for a stack of columns."""
-    starts = np.cumsum([len(column.rows) for column in columns])[:-1]
-    for column, part in zip(columns, np.split(bad, starts), strict=True):
-        column.refuse(part, cause, remedy)
+def _word(spelling: str) -> str:
+    """pandas writes 1 as 1.0 in any column that has a blank."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", plain(spelling))
 
 
 def _label(spelling: str) -> str:
     """One form for the spellings of a label: `1`, `1.0` and `TRUE`, or `Cancer` and `cancer`."""
-    word = re.sub(r"^(-?\d+)[.,]0+$", r"\1", plain(spelling))
+    word = _word(spelling)
     return {"true": "1", "false": "0"}.get(word, word)
 
 
@@ -89,6 +87,12 @@ def classes(columns: Sequence[Column], truth: Truth) -> Ints:
             f"are {found}. Correct truth.positive."
         )
     elif others and not truth.negative:
+        absent = [label for label in truth.positive if _label(label) not in labels]
+        if 0 < len(absent) < len(truth.positive):
+            raise InputError(
+                f"{words.place}: no row has the positive label {listed(absent)}; the labels are "
+                f"{found}. Correct truth.positive, or list the others under truth.negative."
+            )
         sizes: Counter[str] = Counter()
         for label, size in zip(labels, np.bincount(words.codes), strict=True):
             sizes[label] += size if label in others else 0
@@ -110,6 +114,11 @@ def splits(columns: Sequence[Column], declared: dict[str, Split]) -> pd.Categori
 
     meaning = {word: split for split, usual in _SPLIT_WORDS.items() for word in usual.split()}
     meaning |= {bare(spelling): split for spelling, split in declared.items()}
+    if clashes := [word for word, split in declared.items() if meaning[bare(word)] != split]:
+        raise InputError(
+            f"read.splits: {listed(clashes)} differs from another word only in case or spacing. "
+            "Rename one of them in the data."
+        )
     words = _Words(columns)
     meant = [meaning.get(bare(spelling)) for spelling in words.spellings[: MOST_LEVELS + 1]]
     meant += [None] * (len(words.spellings) - len(meant))
@@ -127,6 +136,12 @@ def splits(columns: Sequence[Column], declared: dict[str, Split]) -> pd.Categori
 def identifiers(columns: Sequence[Column]) -> pd.Series:
     """Identifiers as text. None may be missing, or overlap and clustering would go unseen."""
     values = pa.concat_arrays([text(column) for column in columns])
+    if not pc.all(pc.string_is_ascii(values)).as_py():
+        # Accents are stored in two ways, and copying picks up marks that do not show.
+        values = pc.replace_substring_regex(values, "[\ufeff\u200b\u200e\u200f]", "")
+        values = pa.array(pd.Series(values, dtype="str").str.normalize("NFC"), pa.large_string())
+    if pc.any(pc.ends_with(values, ".0")).as_py():
+        values = pc.replace_substring_regex(values, r"^(\d+)\.0$", r"\1")
     missing = pc.is_in(pc.ascii_lower(values), pa.array(MISSING, pa.large_string()))
     refuse(
         columns,
@@ -153,8 +168,6 @@ def levels(columns: Sequence[Column]) -> pd.Categorical:
     names = [one_line(spelling) or UNKNOWN for spelling in words.spellings]
     usual: dict[str, str] = {UNKNOWN: UNKNOWN}
     for _, name in sorted(zip(-np.bincount(words.codes), names, strict=True)):
-        usual.setdefault(name.casefold(), name)
-    codes, categories = pd.factorize(
-        pd.Series([usual[name.casefold()] for name in names]), sort=True
-    )
+        usual.setdefault(_word(name), name)
+    codes, categories = pd.factorize(pd.Series([usual[_word(name)] for name in names]), sort=True)
     return pd.Categorical.from_codes(codes[words.codes], categories)

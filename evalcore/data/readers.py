@@ -1,6 +1,6 @@
 """Choosing the reader for a file, and reading typed tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,7 @@ def read_file(content: bytes, source: str, study: Study) -> Table:
 
 
 def _read_parquet(content: bytes, source: str, names: Sequence[str]) -> Table:
+    pd.io.parquet.get_engine("pyarrow")  # registers pandas' own types, such as periods
     try:
         file = pq.ParquetFile(pa.BufferReader(content))
         check_size(file.metadata.num_rows, source)
@@ -51,33 +52,53 @@ def _read_parquet(content: bytes, source: str, names: Sequence[str]) -> Table:
 
 def read_frame(frame: Any, names: Sequence[str]) -> Table:
     """The named columns of a pandas data frame, or of anything that pandas makes one from."""
-    frame = pd.DataFrame(frame)
-    if not len(frame):
-        raise InputError("The data frame has no rows.")
+    try:
+        frame = pd.DataFrame(frame)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"Give the data as a data frame; pandas says: {error}") from None
     positions = locate([str(name) for name in frame.columns], names, "data frame")
-    return {
-        name: read_array(frame.iloc[:, at], "data frame", name) for name, at in positions.items()
-    }
+    return read_arrays({name: frame.iloc[:, at] for name, at in positions.items()}, "data frame")
 
 
-def read_array(values: Any, source: str, name: str) -> Column:
-    """A list, NumPy array or pandas series as a column. Its rows count from 0, as Python's do."""
-    if np.ndim(values) != 1:
-        raise InputError(
-            f"{source}: {name!r} has the shape {np.shape(values)}. Give one value per case."
-        )
+def read_arrays(arrays: Mapping[str, Any], source: str = "arguments") -> Table:
+    """Lists, NumPy arrays or pandas series as columns. Rows count from 0, as Python's do."""
+    table = {name: _read_array(values, source, name) for name, values in arrays.items()}
+    lengths = {name: len(column.rows) for name, column in table.items()}
+    if len(set(lengths.values())) > 1 or 0 in lengths.values():
+        raise InputError(f"{source}: the lengths are {lengths}. Give one value per case in each.")
+    indexes = [values.index for values in arrays.values() if isinstance(values, pd.Series)]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        raise InputError("The series have different indexes. Align them, or pass their values.")
+    return table
+
+
+def _read_array(values: Any, source: str, name: str) -> Column:
+    shape = values.shape if hasattr(values, "shape") else np.array(values, object).shape
+    if len(shape) != 1:
+        raise InputError(f"{source}: {name!r} has the shape {shape}. Give one value per case.")
     try:
         array = pa.array(values, from_pandas=True)
     except (pa.ArrowException, OverflowError):  # mixed types, as read from a spreadsheet
-        array = pa.array([None if pd.isna(value) else str(value) for value in values], pa.string())
+        array = _printed(values)
     if isinstance(array, pa.ChunkedArray):
         array = array.combine_chunks()
     return _typed(source, name, array, np.arange(len(array)))
 
 
+def _printed(values: Iterable[Any]) -> pa.Array:
+    return pa.array([None if pd.isna(v) is True else str(v) for v in values], pa.string())
+
+
 def _typed(source: str, name: str, values: pa.Array, rows: Any) -> Column:
     if pa.types.is_dictionary(values.type):
         values = values.dictionary_decode()
+    # Periods, intervals, UUIDs and float16 mean what they print as, not what they are stored as.
+    if values.type == pa.uuid():
+        values = _printed(values.to_pylist())
+    elif isinstance(values.type, pa.BaseExtensionType):
+        values = _printed(values.to_pandas())
+    elif values.type == pa.float16():
+        values = _printed(values.to_numpy(zero_copy_only=False))
     if pa.types.is_nested(values.type):
         raise InputError(f"{source}, column {name!r}: its cells hold lists. Give one value each.")
     return Column(source, name, values, rows)

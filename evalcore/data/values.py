@@ -1,10 +1,13 @@
 """From cells as people write them to text and numbers."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalcore.data.column import Column
+from evalcore.data.column import Column, refuse
 from evalcore.errors import InputError
 from evalcore.stats.arrays import Bools, Floats
 
@@ -19,6 +22,9 @@ def text(column: Column) -> pa.Array:
     values = column.values
     if pa.types.is_floating(values.type):
         values = pc.if_else(pc.is_nan(values), None, values)
+        # Whole numbers are written out, or a long identifier would get an exponent.
+        with suppress(pa.ArrowInvalid):
+            values = pc.cast(values, pa.int64())
     try:
         values = pc.cast(values, pa.large_string())
     except pa.ArrowException:
@@ -29,65 +35,76 @@ def text(column: Column) -> pa.Array:
     return pc.utf8_trim_whitespace(values.fill_null(""))
 
 
-def numbers(column: Column, decimal: str | None = None) -> Floats:
-    """Cells as numbers, NaN where missing.
+def numbers(columns: Sequence[Column], decimal: str | None = None) -> Floats:
+    """One column of the stacked files as numbers, NaN where missing."""
+    texts = [column.values for column in columns if _is_text(column)]
+    commas = len(columns) > 1 and any(pc.any(pc.match_substring(t, ",")).as_py() for t in texts)
+    parts = (_read(column, decimal, commas) for column in columns)
+    values, percent = map(np.concatenate, zip(*parts, strict=True))
+    if percent.any():
+        mixed = ~percent & (np.abs(values) > 0)
+        refuse(columns, mixed, "not a percentage, unlike others,", "Write the column one way.")
+    huge = np.abs(values) > 1e300
+    refuse(columns, huge, "an infinite or too large value", "Give a finite number or a blank.")
+    return values
+
+
+def _is_text(column: Column) -> bool:
+    return column.values.type in (pa.string(), pa.large_string())
+
+
+def _read(column: Column, decimal: str | None, commas_elsewhere: bool) -> tuple[Floats, Bools]:
+    """The numbers, and which of them were percentages.
 
     Anything but a double or an integer goes through its shortest decimal form, so that a float32
     0.7 is the 0.7 of a threshold and not 0.699999988.
     """
-    kind = column.values.type
+    kind, no_percent = column.values.type, np.zeros(len(column.rows), bool)
     if kind == pa.float64() or pa.types.is_integer(kind) or pa.types.is_boolean(kind):
-        values = pc.cast(column.values, pa.float64(), safe=False).to_numpy(zero_copy_only=False)
-    else:
-        values = _parse(column, decimal if column.delimiter else None)
-    column.refuse(
-        np.abs(values) > 1e300, "an infinite or too large value", "Give a finite number or a blank."
-    )
-    return values
-
-
-def _parse(column: Column, decimal: str | None) -> Floats:
+        return _floats(column.values), no_percent
     cells = pc.ascii_lower(text(column))
     cells = pc.if_else(pc.is_in(cells, _MISSING_NUMBER), None, cells)
-    # Between semicolons, 1.234 may be a thousand and more.
-    point_is_decimal = decimal == "." or (decimal is None and column.delimiter != ";")
-    if point_is_decimal:
-        try:
-            return _floats(cells)
-        except pa.ArrowInvalid:
-            pass
+    decimal = decimal if _is_text(column) else "."
+    # Between semicolons, or beside a file with commas, 1.234 may be a thousand and more.
+    expect_point = decimal == "." or not (decimal or column.delimiter == ";" or commas_elsewhere)
+    if expect_point:
+        with suppress(pa.ArrowInvalid):
+            return _floats(cells), no_percent
 
     cells = pc.replace_substring(cells, "−", "-")
     for word, digit in (("true", "1"), ("false", "0")):
         cells = pc.if_else(pc.equal(cells, word), digit, cells)
-    percent = _matches(cells, "%$", missing=False)
-    cells = pc.utf8_rtrim(cells, "%" + _SPACING)
+    percent = _matches(cells, "^[^e]*%$", missing=False)
+    cells = pc.if_else(percent, pc.utf8_rtrim(cells, "%" + _SPACING), cells)
+    mark = _decimal_mark(column, cells, decimal, expect_point)
+    cells = pc.replace_substring_regex(cells, f"[{_other(mark)}{_SPACING}]", "")
+    cells = pc.replace_substring(cells, ",", ".")
+    # Moving the point in the text gives the same double as writing 0.07 for 7%.
+    cells = pc.if_else(percent, pc.replace_substring_regex(cells, "^(.+)$", r"\1e-2"), cells)
+    return _floats(cells), percent
 
-    fits = {mark: _matches(cells, _pattern(mark), missing=True) for mark in decimal or ".,"}
+
+def _decimal_mark(column: Column, cells: pa.Array, stated: str | None, expect_point: bool) -> str:
+    """The mark with which every cell is a number. It is never chosen on a guess."""
+    fits = {mark: _matches(cells, _pattern(mark), missing=True) for mark in stated or ".,"}
     mark = max(fits, key=lambda mark: np.count_nonzero(fits[mark]))
     column.refuse(
         ~fits[mark],
         "not a number" if mark == "." else "not a number with a decimal comma",
         "Correct the value, or leave it blank if it is missing.",
     )
-    if len(fits) == 2 and all(fit.all() for fit in fits.values()):
-        column.refuse(
-            _matches(cells, "," if point_is_decimal else "[.,]", missing=False),
-            "a mark that may separate decimals or thousands",
-            "Say which is the decimal mark: `read: {decimal: '.'}` or `read: {decimal: ','}`.",
-        )
-    cells = pc.replace_substring_regex(cells, f"[{_other(mark)}{_SPACING}]", "")
-    cells = pc.replace_substring(cells, ",", ".")
-    values = _floats(cells)
-    if percent.any():
-        column.refuse(
-            (~percent & (np.abs(values) > 0)) | (percent & _matches(cells, "e", missing=False)),
-            "not a plain percentage, unlike the others,",
-            "Write the whole column one way.",
-        )
-        # Moving the point in the text gives the same double as writing 0.07 for 7%.
-        values = _floats(pc.replace_substring_regex(cells, r"^([^e]*)$", r"\1e-2"))
-    return values
+    if not stated:
+        for doubtful in [_other(mark)] if expect_point else ".,":
+            marked = _matches(cells, f"[{doubtful}]", missing=False)
+            either_way = fits["."] & fits[","]
+            # A decimal mark is beyond doubt once any cell settles it, as 1.234,5 does for both.
+            if either_way[marked if doubtful != mark else slice(None)].all():
+                column.refuse(
+                    marked,
+                    "a mark that may separate decimals or thousands",
+                    "Correct it, or name the decimal mark: `read: {decimal: '.'}` or `','`.",
+                )
+    return mark
 
 
 def _other(mark: str) -> str:
@@ -105,4 +122,4 @@ def _matches(cells: pa.Array, pattern: str, *, missing: bool) -> Bools:
 
 
 def _floats(cells: pa.Array) -> Floats:
-    return pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
+    return pc.cast(cells, pa.float64(), safe=False).to_numpy(zero_copy_only=False)

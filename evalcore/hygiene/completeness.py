@@ -15,9 +15,16 @@ def class_counts(evidence: Evidence) -> Finding:
     message = f"The test set has {positives:,} positive and {total - positives:,} negative cases"
     if fewest == 0:
         return Finding("fail", f"{message}.", fewest, total)
-    if fewest < FEW_CASES:
-        return Finding("warn", f"{message}: fewer than {FEW_CASES} in a class.", fewest, total)
-    return Finding("pass", f"{message}.", fewest, total)
+    smallest, unit = fewest, ""
+    if data.has("subject"):
+        subjects = data.cases["subject"]
+        classes = (data.analysed & rows for rows in (data.positive, ~data.positive))
+        counts = [subjects[rows].nunique() for rows in classes]
+        message += f", from {counts[0]:,} and {counts[1]:,} subjects"
+        smallest, unit = min(counts), " subjects"
+    if smallest < FEW_CASES:
+        message += f": fewer than {FEW_CASES}{unit} in a class"
+    return Finding("warn" if smallest < FEW_CASES else "pass", f"{message}.", fewest, total)
 
 
 def missing_data(evidence: Evidence) -> Finding:

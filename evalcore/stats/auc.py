@@ -18,6 +18,11 @@ from evalcore.stats.ranking import Ranking
 from evalcore.stats.sample import Sample
 
 
+def noise(variance: float) -> float:
+    """What rounding error may leave of a variance that is 0, when its terms are of this size."""
+    return max(1e-12 * variance, 1e-30)
+
+
 def wald_method(sample: Sample) -> str:
     """Obuchowski's variance is DeLong's, extended to subjects and weights."""
     return "delong" if sample.simple else "obuchowski"
@@ -71,7 +76,6 @@ class AucModel:
         classes = sample.truth, ~sample.truth
         placements = _placements(ranking)
         self.estimate = float(auc(ranking.observed())[0])
-        self.df = sample.df()
         self.wald_method = wald_method(sample)
         #: Effective numbers of positives and of negatives.
         self.sizes = [sample.effective_size(placements, rows) for rows in classes]
@@ -80,6 +84,8 @@ class AucModel:
             sample.residuals(placements, classes[1]),
             (sample.subjects(classes[0]), sample.subjects(classes[1])),
         )
+        # However many rows one subject has, they say nothing of how subjects of its class vary.
+        self.df = sample.df() if self.residuals.estimable or sample.subject is None else 0
 
     @cached_property
     def _parts(self) -> tuple[float, float, float]:
@@ -89,7 +95,7 @@ class AucModel:
     def se(self) -> float | None:
         """None where the variance cannot be estimated or is 0."""
         variance = sum(self._parts)
-        return math.sqrt(variance) if variance > 1e-12 * sum(self._parts[:2]) else None
+        return math.sqrt(variance) if variance > noise(sum(self._parts[:2])) else None
 
     def interval(self, method: str, alpha: float) -> Estimate:
         if method != "envelope":

@@ -47,6 +47,8 @@ def bootstrap_interval(
     if len(values) < 2 or np.ptp(values) < _EQUAL:
         return replace(result, note="No interval: all bootstrap replicates are equal.")
     result = replace(result, se=float(values.std(ddof=1)))
+    if alpha / 2 * (len(replicates) + 1) < 1:
+        return replace(result, note="No interval: this confidence level needs more replicates.")
 
     bias = float(special.ndtri(_share_below(values, estimate))) if method == "bca" else 0.0
     if math.isinf(bias):
@@ -56,15 +58,15 @@ def bootstrap_interval(
     lower, upper = np.quantile(values, shares, method="weibull").tolist()
     if upper - lower < _EQUAL:
         return replace(result, note="No interval: nearly all bootstrap replicates are equal.")
-    return replace(
-        result,
-        lower=lower,
-        upper=upper,
-        p=_p_value(values, bias, skew, df) if test else None,
-        note=f"{dropped:,} of {len(replicates):,} replicates lacked a class or a denominator "
-        "and were left out."
+    p = _p_value(values, bias, skew, df) if test else None
+    result = replace(result, lower=lower, upper=upper, p=p)
+    if min(shares[0], 1 - shares[1]) * (len(values) + 1) < 1 - 1e-9:
+        result = result.noting("A limit is the most extreme replicate, so may be too near.")
+    return result.noting(
+        f"{dropped:,} of {len(replicates):,} replicates lacked a class or a denominator and were "
+        "left out."
         if dropped
-        else None,
+        else None
     )
 
 

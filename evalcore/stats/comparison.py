@@ -11,11 +11,9 @@ from dataclasses import replace
 import numpy as np
 from scipy import optimize, special
 
-from evalcore.stats.auc import AucModel, wald_interval
+from evalcore.stats.auc import AucModel, noise, wald_interval
 from evalcore.stats.estimate import ONE_SUBJECT, Estimate
 
-#: A variance below this share of the classifiers' own variances is rounding error.
-_NOISE = 1e-12
 _SMALLEST_P = 1e-300
 
 
@@ -32,7 +30,7 @@ def difference_interval(first: AucModel, second: AucModel, method: str, alpha: f
 
 
 def _noise(models: Sequence[AucModel]) -> float:
-    return _NOISE * sum((model.se or 0.0) ** 2 for model in models)
+    return noise(sum((model.se or 0.0) ** 2 for model in models))
 
 
 def _mover(first: AucModel, second: AucModel, alpha: float) -> Estimate:

@@ -24,7 +24,7 @@ class Estimate:
         return replace(self, note=" ".join(filter(None, [remark, self.note])) or None)
 
 
-ONE_SUBJECT = "No interval: all rows come from one subject."
+ONE_SUBJECT = "No interval: it would rest on a single subject."
 
 
 def critical_value(alpha: float, df: float = math.inf) -> float:

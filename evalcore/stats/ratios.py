@@ -45,7 +45,10 @@ def ratio_interval(p1: float, p0: float, sample: Sample, hits: Bools, alpha: flo
         # interval but not narrow it, since few subjects can make it look perfect by chance.
         r = min((e1 * e0).sum() / scale, 0.0) if scale else 0.0
     spread = z * math.sqrt(v1 + v0 - 2 * r * math.sqrt(v1 * v0))
-    lower, upper = (p1 / p0 * math.exp(min(side * spread, 700)) for side in (-1, 1))
+    if spread > 100:
+        note = "No finite upper limit: the estimate rests on too little evidence."
+        return Estimate(estimate=ratio, lower=0.0, method=method, note=note)
+    lower, upper = (p1 / p0 * math.exp(side * spread) for side in (-1, 1))
     return Estimate(estimate=ratio, lower=lower, upper=upper, method=method)
 
 

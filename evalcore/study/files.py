@@ -1,7 +1,7 @@
 """Finding and reading the files that a user names."""
 
 import glob
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -54,17 +54,22 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> str:
     return str(match)
 
 
-def find_data(patterns: Sequence[str], folder: Path) -> list[Path]:
-    """The files of the `data` key, in its order. A name that exists is never taken as a glob."""
+def find_data(patterns: Sequence[str], folder: Path, skip: Callable[[Path], bool]) -> list[Path]:
+    """The files of the `data` key, in its order.
+
+    A name that exists is never taken as a glob. A glob leaves out the files to `skip`.
+    """
     paths = []
     for pattern in patterns:
-        path = folder / Path(pattern).expanduser()
+        path = folder / pattern
         if path.exists() or not glob.has_magic(pattern):
             paths.append(path)
-        elif matches := glob.glob(str(Path(pattern).expanduser()), root_dir=folder, recursive=True):  # noqa: PTH207
-            paths += [folder / match for match in sorted(matches)]
-        else:
+            continue
+        names = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+        matches = [folder / name for name in names if not skip(folder / name)]
+        if not matches:
             raise InputError(f"data: no file in {folder} matches {pattern!r}. Correct the pattern.")
+        paths += matches
     resolved = [path.resolve() for path in paths]
     if len(set(resolved)) < len(resolved):
         twice = {path.name for path in resolved if resolved.count(path) > 1}
