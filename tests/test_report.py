@@ -208,3 +208,8 @@ def test_the_report_does_not_grow_with_the_rows(tmp_path):
     assert np.trapezoid(curves["roc"]["tpr"], curves["roc"]["fpr"]) == pytest.approx(
         0.760, abs=0.005
     )
+
+
+def test_check_finds_a_font_that_is_none(tmp_path):
+    study = write_study(tmp_path, BASE, plan(report={"fonts": "scores.csv"}))
+    assert "scores.csv is not a font" in command("check", study, expect=2).stderr

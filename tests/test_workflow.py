@@ -215,7 +215,9 @@ def test_bad_input_exits_2_and_leaves_nothing_old_in_place(tmp_path, data, keys,
     run(write_study(tmp_path, BASE, plan()))
     expected = published(out)
     study = write_study(tmp_path, data, keys)
-    assert message in command("run", study, "-o", out, expect=2).stderr
+    said = command("run", study, "-o", out, expect=2).stderr
+    assert message in said
+    assert str(out / "previous") in said
     assert published(out) == {}
     assert published(out / "previous") == expected
     assert message in command("check", study, expect=2).stderr
@@ -231,6 +233,7 @@ def test_a_failed_gate_exits_3_and_keeps_identifiers_private(tmp_path):
     assert run(study, expect=3)["estimates"] == []
     files = published(tmp_path / "out")
     assert b"scores.csv,2,MRN-771,train" in files.pop("private/subject_overlap.csv")
+    assert files["private/.gitignore"] == b"*\n"
     assert b"private" not in files["manifest.json"]
     assert b"AUC" not in files["report.html"]
     for content in files.values():
@@ -259,7 +262,7 @@ def test_arguments_reach_snakemake(tmp_path):
     expected = published(out)
     assert jobs_run(study, "--", "--forcerun", "figures") >= {"figures"}
     write_study(tmp_path, None, plan(title="New"))
-    assert "rule html" in command("run", study, "-o", out, "--", "--dry-run").stdout
+    assert "rule html" in command("run", study, "-o", out, "--", "-np").stdout
     assert published(out) == expected
     assert "--nonsense" in command("run", study, "-o", out, "--", "--nonsense", expect=2).stderr
 
@@ -273,3 +276,32 @@ def test_without_pango_the_html_is_still_written(tmp_path):
     assert {"report.html", "report.pdf"} & set(published(out)) == {"report.html"}
     assert jobs_run(study, pdf=True) == {"pdf"}
     assert "report.pdf" in published(out)
+
+
+def test_outputs_are_never_inputs(tmp_path):
+    out = tmp_path / "out"
+    write_study(tmp_path, BASE, plan())
+    study = write_study(tmp_path, None, plan(data="**/*.csv"))
+    assert run(study) == run(study)
+    shutil.copy(tmp_path / "scores.csv", out / "tables" / "mine.csv")
+    study = write_study(tmp_path, None, plan(data="out/tables/mine.csv"))
+    assert "Keep it elsewhere" in command("run", study, "-o", out, expect=2).stderr
+    assert (out / "tables" / "mine.csv").exists()
+
+
+def test_data_lie_beside_the_study_that_a_link_leads_to(tmp_path):
+    write_study(tmp_path, BASE, plan())
+    write_study(tmp_path / "real", scored([1, 2, 3], [0]), plan())
+    (tmp_path / "real" / "inner").mkdir()
+    (tmp_path / "link").symlink_to(tmp_path / "real" / "inner")
+    assert "3 positive" in command("check", tmp_path / "link" / ".." / "study.yaml").stdout
+
+
+def test_snakemake_alone_ignores_no_setting_and_names_a_fault(tmp_path):
+    study = write_study(tmp_path, BASE, plan(titel="x"))
+    arguments = ["-s", resources.SNAKEFILE, "--configfile", study]
+    done = snakemake(*arguments, "--config", "data=other.csv", cwd=tmp_path, expect=1)
+    assert "cannot set 'data'" in done.stderr
+    done = snakemake(*arguments, cwd=tmp_path, expect=1)
+    assert "Did you mean 'title'" in done.stderr
+    assert "Traceback" not in done.stderr

@@ -59,11 +59,15 @@ def run(
     folder, options = Folder(output or default_folder(study)), snakemake or []
     if options and not options[0].startswith("-"):
         raise InputError(f"{options[0]!r} is not an option. Name one study file.")
-    if {"-n", "--dry-run", "--dryrun"} & set(options):
-        print(workflow.dry_run(study, folder, pdf=not no_pdf, options=options))
+    try:
+        with terminal.progress():
+            outcome = workflow.run(study, folder, cores=cores, pdf=not no_pdf, options=options)
+    finally:
+        if folder.retired:
+            print(f"The earlier outputs are now in {folder.previous}.", file=sys.stderr)
+    if isinstance(outcome, str):
+        print(outcome)
         return
-    with terminal.progress():
-        outcome = workflow.run(study, folder, cores=cores, pdf=not no_pdf, options=options)
     terminal.show_outcome(outcome, folder.path)
     raise typer.Exit(outcome.exit_code)
 

@@ -111,12 +111,9 @@ def show_checks(results: Results, rows: Mapping[str, Any]) -> None:
 
 def _test_set(results: Results) -> str:
     counts = results.flow["analysed"]
-    subjects = (
-        f" from {numbers.counted(counts['subjects'], 'subject')}" if counts["subjects"] else ""
-    )
     return (
-        f"Test set: {numbers.counted(counts['rows'], 'case')}{subjects}, "
-        f"{counts['positives']:,} positive and {counts['negatives']:,} negative"
+        f"Test set: {numbers.sample(counts)}, {counts['positives']:,} positive and "
+        f"{counts['negatives']:,} negative"
     )
 
 

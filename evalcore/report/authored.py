@@ -3,10 +3,14 @@
 import base64
 import io
 from dataclasses import dataclass
+from pathlib import Path
 
-from evalcore.errors import InputError
+from evalcore import resources
+from evalcore.errors import InputError, suggestion
 from evalcore.study.files import decode
 from evalcore.study.schema import Report
+
+_FONT_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")
 
 
 def data_uri(content: bytes, kind: str = "image/svg+xml") -> str:
@@ -19,15 +23,19 @@ class Authored:
     text: dict[str, str]
     logo: str | None
     templates: dict[str, str]
+    fonts: list[bytes]
 
     @classmethod
-    def of(
-        cls,
-        report: Report,
-        text: dict[str, bytes],
-        logo: dict[str, bytes],
-        templates: dict[str, bytes],
-    ) -> "Authored":
+    def of(cls, report: Report, files: dict[str, dict[str, bytes]]) -> "Authored":
+        """Check and prepare the author's files, which come by kind and then by role."""
+        text, logo, templates = files["text"], files["logo"], files["template"]
+        known = sorted(template_files(resources.TEMPLATES))
+        for name in templates.keys() - known:
+            choice = suggestion(name, known)
+            raise InputError(f"report.templates: {name} replaces nothing. {choice}")
+        for name, font in zip(report.fonts, files["font"].values(), strict=True):
+            if not font.startswith(_FONT_SIGNATURES):
+                raise InputError(f"report.fonts: {name} is not a font. Name a TTF or OTF file.")
         return cls(
             {
                 section: _html(decode(text[section], given) if section in text else given, section)
@@ -35,7 +43,14 @@ class Authored:
             },
             _logo(logo["logo"]) if logo else None,
             {name: decode(content, name) for name, content in templates.items()},
+            list(files["font"].values()),
         )
+
+
+def template_files(root: Path) -> dict[str, Path]:
+    """The templates in a folder, by the names that Jinja knows them by."""
+    found = sorted(path for path in root.rglob("*") if path.suffix in (".html", ".css"))
+    return {path.relative_to(root).as_posix(): path for path in found}
 
 
 def _html(markdown: str, section: str) -> str:

@@ -20,7 +20,6 @@ from evalcore import resources
 #: Widths in inches. Figures are drawn at their printed size, so 9 pt text prints at 9 pt.
 WIDTHS = {"full": 6.29, "half": 3.1, "third": 2.05}
 LINE = 0.175
-GREY = "#6b7280"
 
 # Okabe and Ito's colours, without the yellow. Lines and markers tell them apart in greyscale.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#222222", "#e69f00", "#56b4e9")

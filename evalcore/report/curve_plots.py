@@ -7,12 +7,13 @@ from typing import Any
 from matplotlib.ticker import MaxNLocator
 
 from evalcore.report import canvas, numbers
-from evalcore.report.canvas import GREY, LINE, Panel
+from evalcore.report.canvas import LINE, Panel
 from evalcore.report.results import Results
 
 _LEFT, _BOTTOM = 0.52, 0.46
 _MOST_CURVES = 12
-_REFERENCE = {"color": GREY, "linewidth": 0.7, "linestyle": (0, (2, 2)), "zorder": 1}
+#: Thin, pale and solid, unlike any classifier's line.
+_GUESSING = {"color": "#9aa2ae", "linewidth": 0.6, "zorder": 1}
 
 
 def _axes(
@@ -69,7 +70,7 @@ def roc(results: Results, names: Sequence[str], size: str, *, titled: bool = Fal
         title=names[0] if titled else None,
     )
     _unit_square(axes, size)
-    axes.plot([0, 1], [0, 1], **_REFERENCE)
+    axes.plot([0, 1], [0, 1], **_GUESSING)
     for name in names:
         curves, look = results.curves[name], _look(results, name)
         if len(names) == 1 and (band := curves["roc_band"]):
@@ -87,7 +88,7 @@ def precision_recall(results: Results, names: Sequence[str]) -> Panel:
     figure, axes = _axes("half", "Recall (sensitivity)", "Precision (PPV)", legend=len(names))
     _unit_square(axes, "half")
     for prevalence in sorted({results.curves[name]["prevalence"] for name in names}):
-        axes.plot([0, 1], [prevalence, prevalence], **_REFERENCE)
+        axes.plot([0, 1], [prevalence, prevalence], **_GUESSING)
     for name in names:
         curve = results.curves[name]["precision_recall"]
         recall, precision = [0, *curve["recall"]], [curve["precision"][0], *curve["precision"]]
@@ -125,12 +126,7 @@ def scores(results: Results, name: str, size: str) -> Panel:
             higher = results.design["classifiers"][name]["direction"] == "higher"
             threshold = math.ceil(threshold) - 0.5 if higher else math.floor(threshold) + 0.5
         if edges[0] <= threshold <= edges[-1]:
-            axes.axvline(
-                threshold,
-                0.12,
-                0.88,
-                **_REFERENCE | {"color": "#1f2937", "linewidth": 1, "zorder": 3},
-            )
+            axes.axvline(threshold, 0.12, 0.88, color="#1f2937", linewidth=1, linestyle=(0, (2, 2)))
     axes.set(xlim=(edges[0], edges[-1]), ylim=(-1.35 * tallest, 1.35 * tallest))
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], symmetric=True))
     axes.yaxis.set_major_formatter(

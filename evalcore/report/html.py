@@ -8,7 +8,7 @@ import yaml
 from jinja2.sandbox import SandboxedEnvironment
 
 from evalcore import resources
-from evalcore.errors import InputError, suggestion
+from evalcore.errors import InputError
 from evalcore.report import numbers, references, summary
 from evalcore.report.authored import Authored, data_uri
 from evalcore.report.results import STATUS, Results
@@ -64,7 +64,7 @@ def _plan_text(plan: dict[str, Any]) -> str:
 
     def pruned(value: Any) -> Any:
         if isinstance(value, list):
-            return [pruned(item) for item in value]
+            return pruned(value[0]) if len(value) == 1 else [pruned(item) for item in value]
         if not isinstance(value, dict):
             return value
         kept = {key: pruned(item) for key, item in value.items()}
@@ -84,12 +84,6 @@ def render_html(
     authored: Authored,
 ) -> str:
     builtin = jinja2.FileSystemLoader(resources.TEMPLATES)
-    known = [name for name in builtin.list_templates() if name.endswith((".html", ".css"))]
-    for name in authored.templates:
-        if name not in known:
-            raise InputError(
-                f"report.templates: {name} replaces nothing. {suggestion(name, known)}"
-            )
     environment = SandboxedEnvironment(
         loader=jinja2.ChoiceLoader([jinja2.DictLoader(authored.templates), builtin]),
         autoescape=True,

@@ -121,5 +121,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def sample(counts: Record) -> str:
+    """900 rows of 300 cases from 120 subjects, leaving out what does not apply."""
+    rows = f"{counts['rows']:,} rows of " if counts["cases"] < counts["rows"] else ""
+    subjects = f" from {counted(counts['subjects'], 'subject')}" if counts["subjects"] else ""
+    return f"{rows}{counted(counts['cases'], 'case')}{subjects}"
+
+
 def spelt(count: int) -> str:
     return _WORDS[count] if count < len(_WORDS) else f"{count:,}"

@@ -64,9 +64,6 @@ class Results:
     def failed(self) -> bool:
         return any(check["status"] == "fail" for check in self.checks)
 
-    def status(self, check: str) -> str:
-        return next(each["status"] for each in self.checks if each["id"] == check)
-
     @property
     def attention(self) -> list[Record]:
         """The checks that did not pass, the gravest first."""

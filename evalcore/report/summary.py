@@ -28,19 +28,15 @@ def sentences(results: Results, positive: list[str]) -> list[str]:
 def _scope(results: Results, positive: list[str]) -> str:
     counts, many = results.flow["analysed"], len(results.classifiers)
     who = f"{numbers.spelt(many).capitalize()} classifier{'s were' if many > 1 else ' was'}"
-    cases = numbers.counted(counts["rows"], "test case")
-    if counts["subjects"]:
-        cases += f" from {numbers.counted(counts['subjects'], 'subject')}"
-    share = numbers.percent(counts["positives"] / (counts["rows"] or 1))
-    design = ""
-    if results.design["weighted"]:
-        design = "; every estimate uses the sampling weights"
-    elif results.design["sampling"] == "enriched":
-        design = ", in numbers fixed by design"
     label = f"“{'” or “'.join(positive)}”; " if positive else ""
+    share = numbers.percent(counts["positives"] / (counts["rows"] or 1))
+    design = ", in numbers fixed by design" if results.design["sampling"] == "enriched" else ""
+    if results.design["weighted"] and results.flow["prevalence"] is not None:
+        prevalence = numbers.percent(results.flow["prevalence"])
+        design += f"; estimates use the sampling weights, which make the prevalence {prevalence}"
     return (
-        f"{who} evaluated on {cases}: {counts['positives']:,} positive ({label}{share}) and "
-        f"{counts['negatives']:,} negative{design}."
+        f"{who} evaluated on a test set of {numbers.sample(counts)}: {counts['positives']:,} "
+        f"positive ({label}{share}) and {counts['negatives']:,} negative{design}."
     )
 
 
@@ -62,17 +58,17 @@ def _discrimination(results: Results) -> str:
     if not known:
         return "The area under the ROC curve (AUC) could not be estimated."
     best, worst = known[0], known[-1]
-    opening = "The area under the ROC curve (AUC)"
-    if len(known) == 1:
-        return f"{opening} of “{best['classifier']}” was {_with_interval(results, best)}."
     first, last = (f"for “{record['classifier']}”" for record in (best, worst))
-    if len(known) == 2:
-        other = numbers.inline(worst)
-        return f"{opening} was {_with_interval(results, best)} {first} and {other} {last}."
-    return (
-        f"{opening} ranged from {_with_interval(results, worst)} {last} to "
-        f"{numbers.inline(best)} {first}."
-    )
+    if len(known) == 1:
+        found = f"was {_with_interval(results, best)} {first}"
+    elif len(known) == 2:
+        found = f"was {_with_interval(results, best)} {first} and {numbers.inline(worst)} {last}"
+    else:
+        low, high = _with_interval(results, worst), numbers.inline(best)
+        found = f"ranged from {low} {last} to {high} {first}"
+    if unknown := len(areas) - len(known):
+        found += f", and could not be estimated for {numbers.spelt(unknown)} of the classifiers"
+    return f"The area under the ROC curve (AUC) {found}."
 
 
 def _comparison(results: Results) -> str | None:
@@ -104,30 +100,49 @@ def _comparison(results: Results) -> str | None:
             return (
                 f"{opening} “{name}” had a significantly higher AUC than each of the others {at}."
             )
+    which = "differences in AUC"
+    if len(tested) < len(pairs):
+        which += f" that could be tested (of {numbers.spelt(len(pairs))})"
+    caution = "; a result that is not significant does not show equivalence"
     return (
-        f"{opening} {numbers.spelt(len(differing)) if differing else 'none'} of the "
-        f"{numbers.spelt(len(pairs))} differences in AUC reached statistical significance {at}; "
-        "a result that is not significant does not show equivalence."
+        f"{opening} {len(differing):,} of the {len(tested):,} {which} reached statistical "
+        f"significance {at}{caution * (len(differing) < len(tested))}."
     )
 
 
 def _operating_point(results: Results) -> str | None:
+    """The first classifier in the plan that has a threshold."""
     if not results.operating_points:
         return None
     table = results.operating_points[0]
     name, threshold = table["classifier"], table["at"]["threshold"]
+    positives, negatives = table["tp"] + table["fn"], table["fp"] + table["tn"]
+    if not (positives and negatives):
+        return None
     rule = numbers.rule(threshold, results.design["classifiers"][name]["direction"])
+    unit = "row" if results.design["cluster"] == "case" else "case"
     return (
         f"At a score {rule}, “{name}” detected {table['tp']:,} of "
-        f"{numbers.counted(table['tp'] + table['fn'], 'positive case')} and wrongly flagged "
-        f"{table['fp']:,} of {numbers.counted(table['fp'] + table['tn'], 'negative case')}."
+        f"{numbers.counted(positives, f'positive {unit}')} and wrongly flagged {table['fp']:,} of "
+        f"{numbers.counted(negatives, f'negative {unit}')}"
+        f"{' that it scored' * (name in results.unscored)}"
+        f"{' (unweighted counts)' * results.design['weighted']}."
     )
 
 
 def _missing_scores(results: Results) -> str | None:
+    """The classifier whose missing scores could hide the most."""
     if not results.unscored:
         return None
-    name = max(results.unscored, key=lambda name: results.flow["unscored"][name]["rows"])
+
+    def fall(name: str) -> float:
+        seen, worst = (results.get(name, m)["estimate"] for m in ("auc", "auc_worst_case"))
+        return (1 if seen is None else seen) - (worst or 0)
+
+    name, others = max(results.unscored, key=fall), len(results.unscored) - 1
     cases = numbers.counted(results.flow["unscored"][name]["rows"], "case")
     worst = numbers.inline(results.get(name, "auc_worst_case"))
-    return f"“{name}” gave no score for {cases}; in the worst case its AUC would be {worst}."
+    also = f" Scores are also missing for {numbers.spelt(others)} more of the classifiers."
+    return (
+        f"“{name}” gave no score for {cases}; its worst-case AUC is {worst}.{also * bool(others)}"
+    )

@@ -11,10 +11,8 @@ from evalcore.hygiene.checks import offending_rows
 from evalcore.report.exports import as_csv
 from evalcore.workflow import stages
 from evalcore.workflow.plan import Plan
-from evalcore.workflow.steps import ANALYSES, CANONICAL, Job
+from evalcore.workflow.steps import ANALYSES, CANONICAL, Files, Job
 from evalcore.workflow.storage import as_json
-
-Files = dict[str, bytes]
 
 
 def read_data(plan: Plan) -> tuple[Dataset, pd.DataFrame]:
@@ -44,6 +42,8 @@ def hygiene(job: Job) -> Files:
         f"private/{check}.csv": as_csv(list(rows), rows.to_numpy(object, na_value=None))
         for check, rows in offending_rows(findings, data.cases, origins).items()
     }
+    if lists:
+        lists["private/.gitignore"] = b"*\n"
     return {"gate.json": as_json(verdict), **lists}
 
 

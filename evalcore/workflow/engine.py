@@ -4,6 +4,7 @@
 API. That is why Snakemake's major version is pinned.
 """
 
+import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
@@ -15,7 +16,7 @@ from snakemake.cli import args_to_api, parse_args
 from snakemake.exceptions import WorkflowError
 
 from evalcore import resources
-from evalcore.errors import EvalcoreError, Exit, InputError
+from evalcore.errors import EvalcoreError, Exit, InputError, listed
 from evalcore.workflow.cache import RECEIPT, Entry
 from evalcore.workflow.folder import Folder, default_folder
 from evalcore.workflow.plan import Plan
@@ -23,31 +24,63 @@ from evalcore.workflow.publishing import publish, started
 from evalcore.workflow.steps import FAILURE, GATE, PLAN_FILE, STEPS, Pipeline
 from evalcore.workflow.storage import as_json, write
 
+#: Options with which Snakemake only says what it would do.
+_INSPECTIONS = (
+    "dryrun",
+    "dag",
+    "rulegraph",
+    "filegraph",
+    "summary",
+    "detailed_summary",
+    "list_rules",
+    "list_target_rules",
+    "lint",
+)
 
-def execute(cache: Path, log: Path, cores: int | None, options: Sequence[str]) -> bool:
-    """Make every step's output, working inside the cache so that rules see only keys."""
-    argv = [
-        "rendered",
-        "--snakefile",
-        str(resources.SNAKEFILE),
-        "--directory",
-        str(cache.absolute()),
-    ]
-    argv += ["--workflow-profile", str(resources.PROFILE), "--cores", str(cores or "all")]
-    argv += ["--config", f"plan={PLAN_FILE}", *options]
-    with (
-        log.open("w", encoding="utf-8", buffering=1) as file,
-        redirect_stderr(file),
-        redirect_stdout(file),
-    ):
+
+class Call:
+    """Snakemake, set to make every step's output. It works in the cache: rules see only keys."""
+
+    def __init__(self, cache: Path, cores: int | None, options: Sequence[str]) -> None:
+        argv = ["rendered", "--snakefile", str(resources.SNAKEFILE), "--cores", str(cores or "all")]
+        argv += ["--workflow-profile", str(resources.PROFILE), *options]
         try:
-            parser, args = parse_args(argv)
-        except SystemExit:
-            last = log.read_text("utf-8").strip().rpartition("\n")[2]
+            with redirect_stderr(io.StringIO()) as said:
+                self._parser, self._args = parse_args(argv)
+        except SystemExit as stop:
+            if not stop.code:  # --help or --version
+                raise
+            last = said.getvalue().strip().rpartition("\n")[2]
             raise InputError(f"Correct the arguments after --. {last}") from None
+        args = self._args
+        if args.config or args.configfile or args.directory:
+            raise InputError(
+                "evalcore sets Snakemake's config and directory. Change the study file or -o."
+            )
+        args.config, args.directory = [f"plan={PLAN_FILE}"], cache.absolute()
         if args.executor in (None, "local"):
             args.max_jobs_per_timespan = None  # The limiter would add a second at exit.
-        return bool(args_to_api(args, parser))
+        self.inspects = args.executor == "dryrun" or any(getattr(args, o) for o in _INSPECTIONS)
+
+    def __call__(self, log: Path) -> bool:
+        file = log.open("w", encoding="utf-8", buffering=1)
+        with file, redirect_stderr(file), redirect_stdout(file):
+            return bool(args_to_api(self._args, self._parser))
+
+
+def _study_file(workflow: Any, config: dict[str, Any]) -> Path:
+    """Only the path is used: Snakemake's own reading turns `yes` and `2.10` into other things."""
+    if not workflow.modifier.is_main_snakefile():
+        if "study" not in config:
+            raise WorkflowError("Give the evalcore module a study: `config: {'study': PATH}`.")
+        return Path(str(config["study"]))
+    if unused := set(workflow.config_settings.config) - {"study", "output", "plan"}:
+        raise WorkflowError(f"--config cannot set {listed(sorted(unused))}. Edit the study file.")
+    files = workflow.overwrite_configfiles
+    if len(files) > 1:
+        raise WorkflowError("Name one study file; several are not merged.")
+    example = resources.EXAMPLES / f"{resources.DEFAULT_EXAMPLE}.yaml"
+    return Path(str(config.get("study") or (files[0] if files else example)))
 
 
 class Flow:
@@ -64,10 +97,9 @@ class Flow:
         self._driven = config.get("plan") == PLAN_FILE
         self._held = ExitStack()
         self._sifted: set[str] = set()
-        # Snakemake's own reading of the study would turn `yes` and `2.10` into other things.
-        example = resources.EXAMPLES / f"{resources.DEFAULT_EXAMPLE}.yaml"
-        self._study = Path(config.get("study") or [example, *workflow.overwrite_configfiles][-1])
-        self._folder = Folder(Path(config.get("output") or default_folder(self._study)))
+        self._republishing = False
+        self._study = _study_file(workflow, config)
+        self._folder = Folder(Path(str(config.get("output") or default_folder(self._study))))
         self._cache = Path() if self._driven else self._folder.cache
         if {"{", "}"} & set(str(self._cache)):
             raise WorkflowError("Snakemake cannot write to a path with braces. Use `evalcore run`.")
@@ -88,8 +120,8 @@ class Flow:
 
     def published(self, _: Any) -> str:
         """Publishing leaves what is current alone, so every run does it."""
-        if self._executing and "publish" not in self._sifted:
-            self._sifted.add("publish")
+        if self._executing and not self._republishing:
+            self._republishing = True
             self._publication.discard()
         return str(self._publication.receipt)
 
@@ -130,7 +162,8 @@ class Flow:
             else:
                 plan = Plan.of(self._study)
         except EvalcoreError as error:
-            raise WorkflowError(str(error)) from None
+            # Snakemake would bury the message in a traceback of the input function.
+            sys.exit(f"Error: {error}")
         return Pipeline(plan, self._cache)
 
     def _receipts(self, steps: Sequence[str]) -> list[str]:

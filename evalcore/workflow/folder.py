@@ -22,12 +22,20 @@ def default_folder(study_file: Path) -> Path:
     return Path("results") / re.sub(r"[{}]", "_", study_file.stem)
 
 
+def is_output(path: Path) -> bool:
+    """Whether a file lies among those that evalcore publishes, or has superseded."""
+    places = (each for each in (path, *path.parents) if each.name in (*PUBLISHED, "previous"))
+    return any(Folder(place.parent).ours for place in places)
+
+
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.cache = path / ".cache"
         self.previous = path / "previous"
         self.log = self.cache / "snakemake.log"
+        #: Whether published files have been moved to previous/ since this object was made.
+        self.retired = False
         self._lock_file = self.cache / "evalcore.lock"
 
     @property
@@ -68,6 +76,10 @@ class Folder:
         ]
         return not entries or (entries == [self.cache] and not any(self.cache.iterdir()))
 
+    def would_move(self, path: Path) -> bool:
+        places = (self.path.resolve() / name for name in (*PUBLISHED, "previous"))
+        return any(map(path.resolve().is_relative_to, places))
+
     def retire_unless(self, run: str | None) -> None:
         """Retire the published files, unless they are those of this run."""
         if run is None or _run_of(self.path) != run:
@@ -80,6 +92,7 @@ class Folder:
         earlier = (self.previous / "earlier" / str(number) for number in count(1))
         _move(self.previous, next(folder for folder in earlier if not folder.exists()))
         _move(self.path, self.previous)
+        self.retired = True
 
     def publish(self, files: dict[str, bytes]) -> None:
         """Make these the published files. Their content decides what is current, never a time."""

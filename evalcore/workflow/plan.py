@@ -2,6 +2,7 @@
 
 import os
 import platform
+from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,11 @@ from pydantic import BaseModel
 
 from evalcore import __version__, resources
 from evalcore.errors import InputError
-from evalcore.report.authored import Authored
+from evalcore.report.authored import Authored, template_files
 from evalcore.study import files
 from evalcore.study.load import load_study
 from evalcore.study.schema import Study
+from evalcore.workflow.folder import is_output
 from evalcore.workflow.storage import digest, file_digest, key_of
 
 #: The libraries that can change a published byte.
@@ -46,6 +48,8 @@ class Source(BaseModel):
 
     @classmethod
     def of(cls, path: Path, folder: Path, most: int = files.MOST_DATA_BYTES) -> "Source":
+        if any("\ud800" <= character <= "\udfff" for character in str(path)):
+            raise InputError(f"The path {str(path)!a} is not valid Unicode. Rename it.")
         with files.reading(path, most=most):
             sha256, size = file_digest(path), path.stat().st_size
         tidy = Path(os.path.normpath(path))
@@ -97,23 +101,27 @@ class Plan(BaseModel):
     @classmethod
     def of(cls, study_file: Path, *, pdf: bool = True) -> "Plan":
         study = load_study(study_file)
-        folder = Path(os.path.normpath(study_file.absolute())).parent
+        folder = study_file.parent.resolve()
         assets = {
             kind: {
-                role: Source.of(folder / Path(name).expanduser(), folder, _MOST_ASSET_BYTES[kind])
+                role: Source.of(folder / name, folder, _MOST_ASSET_BYTES[kind])
                 for role, name in names.items()
             }
             for kind, names in _asset_paths(study, folder).items()
         }
-        data = [Source.of(path, folder) for path in files.find_data(study.data, folder)]
+        data = [Source.of(path, folder) for path in files.find_data(study.data, folder, is_output)]
         return cls(study=study, data=data, assets=assets, software=Software.installed(), pdf=pdf)
 
-    def read_assets(self, kind: str) -> dict[str, bytes]:
-        return {role: source.read() for role, source in self.assets[kind].items()}
+    @property
+    def author_files(self) -> list[Source]:
+        return [source for sources in self.assets.values() for source in sources.values()]
 
     def authored(self) -> Authored:
-        kinds = ("text", "logo", "template")
-        return Authored.of(self.study.report, *map(self.read_assets, kinds))
+        contents = {
+            kind: {role: source.read() for role, source in sources.items()}
+            for kind, sources in self.assets.items()
+        }
+        return Authored.of(self.study.report, contents)
 
     def public_study(self) -> dict[str, Any]:
         """The study with its defaults filled in, and published names in place of paths."""
@@ -132,27 +140,23 @@ class Plan(BaseModel):
 
     def provenance(self) -> dict[str, Any]:
         """What the manifest and the report say of the run. `run` identifies all the rest."""
-        authored = [source for sources in self.assets.values() for source in sources.values()]
         facts = {
             "plan": self.public_study(),
             "inputs": [source.public() for source in self.data],
-            "author_files": [source.public() for source in authored],
+            "author_files": [source.public() for source in self.author_files],
             "software": self.software.model_dump(),
         }
         return {"run": key_of(facts), **facts}
 
 
-def _asset_paths(study: Study, folder: Path) -> dict[str, dict[str, str | Path]]:
+def _asset_paths(study: Study, folder: Path) -> dict[str, Mapping[str, str | Path]]:
     report = study.report
-    templates: dict[str, str | Path] = {}
-    if report.templates:
-        root = folder / Path(report.templates).expanduser()
-        found = sorted(path for path in root.rglob("*") if path.suffix in (".html", ".css"))
-        if not found:
-            raise InputError(
-                f"report.templates: {root} holds no .html or .css file. Name a folder of templates."
-            )
-        templates = {path.relative_to(root).as_posix(): path for path in found}
+    templates = template_files(folder / report.templates) if report.templates else {}
+    if report.templates and not templates:
+        raise InputError(
+            f"report.templates: {folder / report.templates} holds no .html or .css file. Name a "
+            "folder of templates."
+        )
     return {
         "text": {
             section: text

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from evalcore.errors import EvalcoreError, Exit
+from evalcore.errors import EvalcoreError, Exit, InputError
 from evalcore.workflow.cache import PROBLEM
 from evalcore.workflow.folder import MANIFEST, PUBLISHED, Folder
 from evalcore.workflow.plan import Plan
@@ -35,6 +35,11 @@ def started(study_file: Path, folder: Folder, *, pdf: bool = True) -> Iterator[P
             with folder.locked():
                 folder.retire_unless(None)
         raise
+    for source in (*plan.data, *plan.author_files):
+        if folder.ours and folder.would_move(source.path):
+            raise InputError(
+                f"{source.path} is among a run's outputs, which move. Keep it elsewhere."
+            )
     with folder.locked():
         folder.retire_unless(plan.provenance()["run"])
         yield plan

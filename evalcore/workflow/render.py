@@ -7,10 +7,8 @@ from evalcore.report.html import render_html
 from evalcore.report.pdf import PangoMissing, render_pdf
 from evalcore.report.results import Results
 from evalcore.workflow.cache import PROBLEM
-from evalcore.workflow.steps import Job
+from evalcore.workflow.steps import Files, Job
 from evalcore.workflow.storage import as_json
-
-Files = dict[str, bytes]
 
 
 def _results(job: Job) -> Results:
@@ -49,7 +47,7 @@ def html(job: Job) -> Files:
 def pdf(job: Job) -> Files:
     page = job.inputs["html"].read("report.html").decode()
     try:
-        document, warning = render_pdf(page, list(job.plan.read_assets("font").values()))
+        document, warning = render_pdf(page, job.plan.authored().fonts)
     except PangoMissing as error:
         return {PROBLEM: as_json({"exit": Exit.TOOL, "message": str(error)})}
     problem = {PROBLEM: as_json({"exit": Exit.OK, "message": warning})} if warning else {}

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from evalcore.errors import EvalcoreError, Exit, InputError
 from evalcore.workflow.folder import Folder
@@ -11,38 +12,43 @@ from evalcore.workflow.publishing import Outcome, publish, started
 from evalcore.workflow.steps import FAILURE, GATE, PLAN_FILE, Pipeline
 from evalcore.workflow.storage import write
 
+if TYPE_CHECKING:
+    from evalcore.workflow.engine import Call
+
 
 def run(
     study_file: Path, folder: Folder, *, cores: int | None, pdf: bool, options: Sequence[str] = ()
-) -> Outcome:
+) -> Outcome | str:
+    """The outcome or, if the options only ask what Snakemake would do, its answer."""
+    call = _snakemake(folder, cores, options) if options else None
+    if call and call.inspects:
+        plan = Plan.of(study_file, pdf=pdf)
+        with folder.locked():
+            _execute(call, plan, folder)
+            return folder.log.read_text("utf-8")
     with started(study_file, folder, pdf=pdf) as plan:
         pipeline = Pipeline(plan, folder.cache)
-        if options or not (pipeline.sift(GATE) and pipeline.sift(pipeline.steps())):
-            _call_snakemake(plan, folder, cores, options)
+        if call or not (pipeline.sift(GATE) and pipeline.sift(pipeline.steps())):
+            plan.authored()  # A fault there should not wait for the bootstrap.
+            _execute(call or _snakemake(folder, cores, ()), plan, folder)
             pipeline = Pipeline(plan, folder.cache)
             if not pipeline.complete():
-                raise EvalcoreError(
-                    f"Snakemake ended before the report was made. See {folder.log}."
-                )
+                raise EvalcoreError(f"Snakemake stopped short of the report. See {folder.log}.")
         return publish(pipeline, folder)
 
 
-def dry_run(study_file: Path, folder: Folder, *, pdf: bool, options: Sequence[str]) -> str:
-    """What Snakemake would do. The published files stay where they are."""
-    plan = Plan.of(study_file, pdf=pdf)
-    with folder.locked():
-        _call_snakemake(plan, folder, None, options)
-        return folder.log.read_text("utf-8")
-
-
-def _call_snakemake(plan: Plan, folder: Folder, cores: int | None, options: Sequence[str]) -> None:
+def _snakemake(folder: Folder, cores: int | None, options: Sequence[str]) -> "Call":
     # Importing Snakemake takes longer than a whole cached run.
-    from evalcore.workflow import engine
+    from evalcore.workflow.engine import Call
 
+    return Call(folder.cache, cores, options)
+
+
+def _execute(call: "Call", plan: Plan, folder: Folder) -> None:
     failure = folder.cache / FAILURE
     failure.unlink(missing_ok=True)
     write(folder.cache / PLAN_FILE, plan.model_dump_json().encode(), folder.cache)
-    if engine.execute(folder.cache, folder.log, cores, options):
+    if call(folder.log):
         return
     if not failure.exists():
         raise EvalcoreError(f"Snakemake failed or was interrupted. See {folder.log}.")

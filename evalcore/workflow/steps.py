@@ -20,6 +20,9 @@ from evalcore.workflow.storage import key_of
 #: Carries a step's label, and as `share` how much of it is done, or None once it has finished.
 PROGRESS = logging.getLogger("evalcore.progress")
 
+#: A step's outputs, by name.
+Files = dict[str, bytes]
+
 
 @dataclass(frozen=True)
 class Step:
