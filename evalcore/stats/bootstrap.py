@@ -61,7 +61,7 @@ def bootstrap_interval(
     p = _p_value(values, bias, skew, df) if test else None
     result = replace(result, lower=lower, upper=upper, p=p)
     if min(shares[0], 1 - shares[1]) * (len(values) + 1) < 1 - 1e-9:
-        result = result.noting("A limit is the most extreme replicate, so may be too near.")
+        result = result.noting("The interval may be too narrow: a limit is the last replicate.")
     return result.noting(
         f"{dropped:,} of {len(replicates):,} replicates lacked a class or a denominator and were "
         "left out."
