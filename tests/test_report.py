@@ -3,6 +3,7 @@ import csv
 import html
 import io
 import re
+import time
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from PIL import Image
 from evalcore import resources
 from evalcore.report import numbers
 from evalcore.report.exports import as_csv
+from evalcore.report.pdf import render_pdf
 from tests.helpers import command, plan, published, run, scored, write_study
 
 BASE = scored([2, 4], [1, 3])
@@ -213,3 +215,11 @@ def test_the_report_does_not_grow_with_the_rows(tmp_path):
 def test_check_finds_a_font_that_is_none(tmp_path):
     study = write_study(tmp_path, BASE, plan(report={"fonts": "scores.csv"}))
     assert "scores.csv is not a font" in command("check", study, expect=2).stderr
+
+
+def test_the_pdf_holds_no_time_when_harfbuzz_cannot_subset(monkeypatch):
+    monkeypatch.setattr("weasyprint.pdf.fonts.harfbuzz_subset", None)
+    page = "<p style=\"font-family: 'Liberation Sans'\">Text"
+    first = render_pdf(page, [])
+    time.sleep(1.1)
+    assert render_pdf(page, []) == first

@@ -2,6 +2,7 @@
 
 import base64
 import logging
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -91,6 +92,8 @@ def _write(page: str, extra_fonts: Sequence[bytes]) -> bytes:
     from weasyprint.text.fonts import FontConfiguration
     from weasyprint.urls import FatalURLFetchingError, URLFetcher, URLFetcherResponse
 
+    # Without HarfBuzz's subsetter, fontTools would stamp the time into each embedded font.
+    os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
     faces = [(family, weight, style, path.read_bytes()) for family, weight, style, path in _FONTS]
     faces += [("Supplied", 400, "normal", font) for font in extra_fonts]
 
