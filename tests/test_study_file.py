@@ -72,7 +72,9 @@ def test_faults_are_named(tmp_path, text, message):
 
 
 def test_the_docs_name_every_key():
-    page = (ROOT / "docs" / "study-file.md").read_text("utf-8")
+    page = "".join(
+        (ROOT / "docs" / name).read_text("utf-8") for name in ("study-file.md", "analyses.md")
+    )
     schema = Study.model_json_schema()
     keys = {key for model in (schema, *schema["$defs"].values()) for key in model["properties"]}
     assert {key for key in keys if f"{key}`" not in page} == set()

@@ -20,7 +20,8 @@ def select(data: Dataset, study: Study) -> Evaluated:
     weight = data.cases["weight"].to_numpy()[rows] if study.columns.weight else None
     classifiers = []
     for name, classifier in study.classifiers.items():
-        scores = Scores(name, data.score(name)[rows], classifier.direction, classifier.threshold)
+        cuts = [cut for cut in classifier.threshold if isinstance(cut, float)]
+        scores = Scores(name, data.score(name)[rows], classifier.direction, cuts)
         if scores.bare_calls and not scores.thresholds:
             scores = replace(scores, thresholds=[1.0 if scores.direction == "higher" else 0.0])
         classifiers.append(scores)

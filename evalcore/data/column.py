@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from evalcore.errors import InputError, listed, suggestion
 from evalcore.stats.arrays import Bools, Ints
-from evalcore.study.schema import one_line
+from evalcore.study.fields import one_line
 
 MOST_ROWS = 20_000_000
 

@@ -17,7 +17,8 @@ from evalcore.data.model import SPLITS
 from evalcore.data.values import MISSING, text
 from evalcore.errors import InputError, listed
 from evalcore.stats.arrays import Ints
-from evalcore.study.schema import Split, Truth, one_line
+from evalcore.study.fields import Split, one_line
+from evalcore.study.schema import Truth
 
 MOST_LEVELS = 500
 UNKNOWN = "unknown"

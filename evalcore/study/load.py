@@ -1,6 +1,7 @@
 """Reading a study file, and saying what is wrong with one."""
 
 import re
+import types
 import typing
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,8 +11,9 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from evalcore.errors import InputError, suggestion
+from evalcore.study.fields import one_line
 from evalcore.study.files import decode, read_bytes
-from evalcore.study.schema import Study, one_line
+from evalcore.study.schema import Study
 
 MOST_BYTES = 1_000_000
 _EXAMPLES = {
@@ -20,6 +22,7 @@ _EXAMPLES = {
     "column": "column: outcome",
     "classifiers": "classifiers: {new: {score: p_new}}",
     "score": "score: p_new",
+    **dict.fromkeys(("tp", "fp", "tn", "fn"), "utilities: {tp: 100, fp: -10, tn: 4, fn: -20}"),
 }
 
 
@@ -84,7 +87,8 @@ def validated(model: type[M], values: dict[str, Any], name: str) -> M:
 
 
 def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
-    path = [part for part in fault["loc"] if part != "[key]"]
+    # Parts in square brackets name a dictionary's key or a branch of a union, not a place.
+    path = [part for part in fault["loc"] if part not in ("[key]", "[number]", "[rule]")]
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)[1:]
     given = fault["input"]
     match fault["type"]:
@@ -125,6 +129,15 @@ def _keys_at(model: type[BaseModel], path: list[Any]) -> list[str]:
     for part in path:
         fields = getattr(here, "model_fields", None)
         here = fields[part].annotation if fields else typing.get_args(here)[-1]
-        if typing.get_origin(here) is typing.Annotated:
-            here = typing.get_args(here)[0]
+        here = _unwrapped(here)
     return list(getattr(here, "model_fields", ()))
+
+
+def _unwrapped(kind: Any) -> Any:
+    """A type without its annotations; of a union, the branch that has keys."""
+    origin, inner = typing.get_origin(kind), typing.get_args(kind)
+    if origin is typing.Annotated:
+        return _unwrapped(inner[0])
+    if origin in (typing.Union, types.UnionType):
+        return max(map(_unwrapped, inner), key=lambda branch: hasattr(branch, "model_fields"))
+    return kind

@@ -2,92 +2,55 @@
 
 import datetime
 import re
-import unicodedata
 from itertools import pairwise
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
-    FiniteFloat,
-    StringConstraints,
     field_validator,
     model_validator,
 )
 
+from evalcore.study.analyses import (
+    Calibration,
+    Comparison,
+    Curve,
+    Extra,
+    Intersections,
+    Shares,
+    Thresholds,
+    Utilities,
+    check_analyses,
+)
+from evalcore.study.fields import Line, Lines, Model, Numbers, Split, Text, Texts, as_list
+
 FORMAT = 1
 MOST_CLASSIFIERS = 50
-MOST_THRESHOLDS = 20
 MOST_SUBGROUPS = 50
 MOST_REPLICATES = 1_000_000
 
-Split = Literal["train", "tune", "test"]
 Section = Literal[
     "summary",
     "data",
     "hygiene",
     "discrimination",
     "operating_points",
+    "prevalence",
+    "calibration",
     "comparison",
     "subgroups",
+    "curve_shape",
+    "convex_hull",
     "methods",
     "provenance",
 ]
-
-
-def one_line(text: str) -> str:
-    """Text with its spaces collapsed and without the control characters that pages cannot hold."""
-    printable = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
-    return " ".join(unicodedata.normalize("NFC", printable).split())
-
-
-def _as_text(value: Any) -> Any:
-    """A plan given in Python may hold numbers, booleans and paths where a file holds text."""
-    return str(value) if isinstance(value, Path) or hasattr(value, "__float__") else value
-
-
-def _as_line(value: Any) -> Any:
-    value = _as_text(value)
-    return one_line(value) if isinstance(value, str) else value
-
-
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
-def _distinct(values: list[float]) -> list[float]:
-    if len(set(values)) < len(values):
-        raise ValueError("a value is given twice. Remove one")
-    return values
 
 
 def _iso_date(value: Any) -> Any:
     if not isinstance(value, datetime.date) and not re.fullmatch(r"\d{4}-\d\d-\d\d", str(value)):
         raise ValueError(f"{value!r} is not in the form year-month-day. Write it like 2027-01-15")
     return value
-
-
-Text = Annotated[str, StringConstraints(min_length=1), BeforeValidator(_as_text)]
-Line = Annotated[str, StringConstraints(min_length=1), BeforeValidator(_as_line)]
-Texts = Annotated[list[Text], BeforeValidator(_as_list)]
-Lines = Annotated[list[Line], BeforeValidator(_as_list)]
-Numbers = Annotated[list[FiniteFloat], BeforeValidator(_as_list), AfterValidator(_distinct)]
-
-
-class Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _drop_blanks(cls, value: Any) -> Any:
-        """A known key without a value is the same as no key."""
-        if not isinstance(value, dict):
-            return value
-        return {k: v for k, v in value.items() if v is not None or k not in cls.model_fields}
 
 
 def _column_only(value: Any) -> Any:
@@ -112,12 +75,13 @@ class Classifier(Model):
     score: Line
     direction: Literal["higher", "lower"] = "higher"
     scale: Literal["score", "probability", "logit"] = "score"
-    threshold: Annotated[Numbers, Field(max_length=MOST_THRESHOLDS)] = []
+    threshold: Thresholds = []
     version: Line | None = None
 
     @model_validator(mode="after")
     def _threshold_on_scale(self) -> Self:
-        if self.scale == "probability" and not all(0 <= cut <= 1 for cut in self.threshold):
+        cuts = [cut for cut in self.threshold if isinstance(cut, float)]
+        if self.scale == "probability" and not all(0 <= cut <= 1 for cut in cuts):
             raise ValueError(
                 "the threshold of a probability must lie between 0 and 1. Write 42% as 0.42"
             )
@@ -127,6 +91,7 @@ class Classifier(Model):
 class Subgroup(Model):
     column: Line
     cuts: Numbers = []
+    reference: Line | None = None
 
     @field_validator("cuts")
     @classmethod
@@ -152,6 +117,7 @@ class Read(Model):
 
 class Report(Model):
     paper: Literal["a4", "letter"] = "a4"
+    extras: Annotated[list[Extra], BeforeValidator(as_list)] = []
     text: dict[Section, Text] = {}
     logo: Text | None = None
     templates: Text | None = None
@@ -170,9 +136,15 @@ class Study(Model):
     classifiers: Annotated[dict[Line, Classifier], Field(min_length=1, max_length=MOST_CLASSIFIERS)]
     subgroups: Annotated[
         list[Annotated[Subgroup, BeforeValidator(_column_only)]],
-        BeforeValidator(_as_list),
+        BeforeValidator(as_list),
         Field(max_length=MOST_SUBGROUPS),
     ] = []
+    intersections: Intersections = []
+    prevalence: Shares = []
+    utilities: Utilities | None = None
+    curve: Curve = Curve()
+    calibration: Calibration = Calibration()
+    comparison: Comparison = Comparison()
     intervals: Intervals = Intervals()
     waive: dict[Line, Line] = {}
     read: Read = Read()
@@ -205,6 +177,11 @@ class Study(Model):
                     f"classifiers.{name}.score: {classifier.score!r} is the truth column. "
                     "Name the column of scores"
                 )
+        return self
+
+    @model_validator(mode="after")
+    def _analyses_have_what_they_need(self) -> Self:
+        check_analyses(self)
         return self
 
     def needed_columns(self) -> list[str]:

@@ -1,0 +1,63 @@
+"""The kinds of value from which a study file's keys are built."""
+
+import re
+import unicodedata
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    FiniteFloat,
+    StringConstraints,
+    model_validator,
+)
+
+Split = Literal["train", "tune", "test"]
+
+
+def one_line(text: str) -> str:
+    """Text with its spaces collapsed and without the control characters that pages cannot hold."""
+    printable = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
+    return " ".join(unicodedata.normalize("NFC", printable).split())
+
+
+def _as_text(value: Any) -> Any:
+    """A plan given in Python may hold numbers, booleans and paths where a file holds text."""
+    return str(value) if isinstance(value, Path) or hasattr(value, "__float__") else value
+
+
+def _as_line(value: Any) -> Any:
+    value = _as_text(value)
+    return one_line(value) if isinstance(value, str) else value
+
+
+def as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def distinct(values: list[Any]) -> list[Any]:
+    if len(set(values)) < len(values):
+        raise ValueError("a value is given twice. Remove one")
+    return values
+
+
+Text = Annotated[str, StringConstraints(min_length=1), BeforeValidator(_as_text)]
+Line = Annotated[str, StringConstraints(min_length=1), BeforeValidator(_as_line)]
+Texts = Annotated[list[Text], BeforeValidator(as_list)]
+Lines = Annotated[list[Line], BeforeValidator(as_list)]
+Numbers = Annotated[list[FiniteFloat], BeforeValidator(as_list), AfterValidator(distinct)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, value: Any) -> Any:
+        """A known key without a value is the same as no key."""
+        if not isinstance(value, dict):
+            return value
+        return {k: v for k, v in value.items() if v is not None or k not in cls.model_fields}
