@@ -1,99 +1,184 @@
-"""Simulate how often the default 95% intervals cover the truth with subjects and weights.
+"""Simulate how often each metric's default 95% interval covers the truth.
 
-Run: python benchmarks/interval_coverage.py
-Scores are normal with equal variances in both classes, and the true sensitivity is 84%.
+Run: python benchmarks/interval_coverage.py [--samples N] [--metrics NAME ...] [--cells FILE.csv]
+It prints the tables of docs/coverage.md.
+
+Every cell is screened. The worst of several hundred screens is mostly bad luck, so each metric's
+worst cells are then simulated afresh with more samples, and those are the figures reported.
 """
 
-from collections.abc import Callable
+import argparse
+import sys
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+import pandas as pd
+from coverage_designs import QUANTILES, Cell, cells
 
-from evalcore.analysis.formulas import by_formula
+from evalcore.analysis.agenda import Agenda
+from evalcore.analysis.formulas import Sides, inferred
 from evalcore.analysis.tasks import Task
 from evalcore.analysis.views import Evaluated, Scores
 from evalcore.stats.arrays import Floats
-from evalcore.stats.curves import roc_band
+from evalcore.stats.estimate import NotEstimable
 from evalcore.stats.sample import Sample
+from evalcore.study.load import parse_study
 
-SAMPLES = 4000
-AUC = 0.9
-RANDOM = np.random.default_rng(1)
-
-#: A sample, and each row's standard normal noise.
-Design = Callable[[], tuple[Sample, Floats]]
-
-
-def independent(positives: int, negatives: int, *, weighted: bool = False) -> Design:
-    rows = positives + negatives
-    return lambda: (
-        Sample(np.arange(rows) < positives, RANDOM.lognormal(size=rows) if weighted else None),
-        RANDOM.normal(size=rows),
-    )
-
-
-def clustered(subjects: int, rows: int, *, mixed: bool = False, unequal: bool = False) -> Design:
-    """Half of the variance lies between subjects."""
-
-    def design() -> tuple[Sample, Floats]:
-        sizes = RANDOM.geometric(1 / rows, subjects) if unequal else rows
-        subject = np.repeat(np.arange(subjects), sizes)
-        truth = RANDOM.random(len(subject)) < 0.4 if mixed else subject % 2 == 0
-        noise = RANDOM.normal(size=subjects)[subject] + RANDOM.normal(size=len(subject))
-        return Sample(truth, subject=subject), noise / np.sqrt(2)
-
-    return design
-
-
-def verified() -> tuple[Sample, Floats]:
-    """Of 3,000 cases, only a fifth of the low scorers get a label, and they are weighted up."""
-    noise = RANDOM.normal(size=3000)
-    chance = np.where(noise < -1, 0.2, 1.0)
-    kept = RANDOM.random(3000) < chance
-    return Sample((np.arange(3000) < 1000)[kept], 1 / chance[kept]), noise[kept]
-
-
-DESIGNS = {
-    "30 positives, 300 negatives": independent(30, 300),
-    "1,000 in each class": independent(1000, 1000),
-    "8 subjects of 20 rows, each in one class": clustered(8, 20),
-    "8 subjects of 20 rows in both classes": clustered(8, 20, mixed=True),
-    "30 subjects of very unequal size": clustered(30, 5, unequal=True),
-    "Log-normal weights, 300 rows": independent(100, 200, weighted=True),
-    "Weights tied to the score": verified,
+CELLS = list(cells())
+STUDY = parse_study(
+    {
+        "data": "simulated",
+        "truth": "y",
+        "classifiers": {"s": {"score": "s"}},
+        "prevalence": 0.05,
+        "utilities": {"tp": 100, "fp": -10, "tn": 4, "fn": -20},
+        "calibration": {"risks": [0.1, 0.5]},
+    },
+    "the coverage study",
+)
+#: Tests, figures of a fitted model, and monotone functions of a figure that is simulated.
+SKIPPED = {
+    *("spiegelhalter", "hosmer_lemeshow", "binormal_a", "binormal_b", "binormal_auc"),
+    *("gini", "snr", "partial_auc_mcclish", "false_per_true_positive"),
+    *(f"{name} at a prevalence" for name in ("ppv", "npv", "false_per_true_positive")),
 }
+AREAS = {"auc", "auc, difference"}
 
 
-def row(design: Design) -> list[str]:
-    shift = np.sqrt(2) * ndtri(AUC)
-    threshold = shift - 1
-    truths = [AUC, ndtr(1), ndtr(1) / ndtr(-threshold), ndtr(shift + ndtri(0.1))]
-    limits = []
-    for _ in range(SAMPLES):
-        sample, noise = design()
-        scores = Scores("simulated", noise + shift * sample.truth, thresholds=[threshold])
-        [view] = Evaluated(sample, [scores]).overall
-        tasks = (
-            Task(view, "auc", "envelope"),
-            Task(view, "sensitivity", "wilson", threshold=threshold),
-            Task(view, "lr_positive", "log", threshold=threshold),
+def tasks(cell: Cell, sample: Sample, noise: Floats, wanted: Collection[str]) -> Iterator[Any]:
+    """Each figure's name and place, and its task."""
+    logits = zip(cell.populations, cell.logits(sample.truth, noise), strict=True)
+    classifiers = [
+        Scores(str(number), values, "higher", population.thresholds, "logit")
+        for number, (population, values) in enumerate(logits)
+    ]
+    agenda = Agenda(Evaluated(sample, classifiers), STUDY)
+    views = list(agenda.test.overall())
+    names = None
+    if wanted and not any(name.endswith("prevalence") for name in wanted):
+        names = sorted({name.removesuffix(", difference") for name in wanted})
+    for task in agenda.differences(views, names) if views[1:] else agenda.figures(*views, names):
+        name = task.name + " at a prevalence" * ("prevalence" in task.point)
+        name += ", difference" * bool(task.versus)
+        skipped = name.removesuffix(", difference") in SKIPPED or name in AREAS
+        if task.primary and (name in wanted if wanted else not skipped):
+            yield (name, f"{task.threshold} {task.point}"), task
+
+
+def truths(cell: Cell, wanted: Collection[str]) -> dict[Any, tuple[float, int]]:
+    """Each figure in the whole population, and whether more of it is better."""
+    truth = np.repeat([True, False], len(QUANTILES))
+    sample = Sample(truth, np.where(truth, cell.design.prevalence, 1 - cell.design.prevalence))
+    noise = np.tile(QUANTILES, (2, 2))
+    alike = Cell(cell.design, cell.aucs, cell.shape, correlation=1)
+
+    def value(task: Task) -> float:
+        first, *second = (side.infer().estimate for side in task.sides)
+        return first - sum(second)
+
+    return {key: (value(t), t.metric.better) for key, t in tasks(alike, sample, noise, wanted)}
+
+
+def simulate(job: tuple[int, Collection[str], int, int]) -> list[dict[str, Any]]:
+    number, wanted, samples, seed = job
+    cell, random = CELLS[number], np.random.default_rng([seed, number])
+    found = defaultdict(list)
+    for _ in range(samples):
+        # Class sizes are fixed for the AUC. Figures that depend on prevalence need a cohort.
+        sample, noise = cell.design.draw(random, bool(AREAS & set(wanted)))
+        sides = Sides()
+        for key, task in tasks(cell, sample, noise, wanted):
+            with suppress(NotEstimable):
+                result = inferred(task, sides)
+                if result.limits:
+                    found[key].append((result.estimate, *result.limits(0.05)))
+    rows = []
+    for key, (truth, better) in truths(cell, wanted).items():
+        estimate, lower, upper = np.minimum(np.reshape(found[key], (-1, 3)).T, 1e100)
+        if len(estimate) < samples / 4:
+            continue
+        above, below = np.mean(lower > truth + 1e-9), np.mean(upper < truth - 1e-9)
+        ideal = np.ptp(np.quantile(estimate, [0.025, 0.975]))
+        rows.append(
+            {
+                "metric": key[0],
+                "place": key[1],
+                "cell": number,
+                "name": str(cell),
+                "family": cell.family,
+                "truth": truth,
+                "samples": len(estimate),
+                "without": 1 - len(estimate) / samples,
+                "coverage": 1 - above - below,
+                "false_pass": {1: above, -1: below, 0: max(above, below)}[better],
+                "width": np.median(upper - lower) / ideal if cell.design.large and ideal else None,
+            }
         )
-        found = [by_formula(task, 0.05) for task in tasks]
-        band = np.ravel(roc_band(view.ranking, view.auc, 0.05, np.array([0.1])))
-        limits.append([*((each.lower, each.upper) for each in found), band])
-    lower, upper = np.moveaxis(np.array(limits, float), 2, 0)
-    above, below = (side.mean(axis=0) for side in (lower > truths, upper < truths))
-    return [f"{1 - a - b:.1%} ({a:.1%})" for a, b in zip(above, below, strict=True)]
+    return rows
+
+
+def run(jobs: list[tuple[int, Collection[str], int, int]]) -> pd.DataFrame:
+    rows = []
+    with ProcessPoolExecutor() as pool:
+        for done, part in enumerate(pool.map(simulate, jobs), start=1):
+            rows += part
+            if sys.stderr.isatty():
+                print(f"{done} of {len(jobs)} cells", end="\r", file=sys.stderr)
+    return pd.DataFrame(rows)
+
+
+def study(samples: int, metrics: set[str], step: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The screen of every cell, and the second run of the worst."""
+    jobs = []
+    for number in range(0, len(CELLS), step):
+        paired = len(CELLS[number].aucs) > 1
+        own = {name for name in metrics or AREAS if name.endswith("difference") == paired}
+        if own & AREAS:
+            jobs.append((number, own & AREAS, 4 * samples, 1))
+        if own - AREAS or not metrics:
+            jobs.append((number, own - AREAS, samples, 1))
+    screen = run(jobs)
+    worst = defaultdict(set)
+    for (metric, _), rows in screen.groupby(["metric", screen["family"] == "subjects"]):
+        for part in (rows.nsmallest(2, "coverage"), rows.nlargest(2, "false_pass")):
+            for number in part["cell"]:
+                worst[number, metric in AREAS].add(metric)
+    jobs = [(n, names, samples * (16 if area else 6), 2) for (n, area), names in worst.items()]
+    return screen, run(jobs)
+
+
+def report(screen: pd.DataFrame, worst: pd.DataFrame) -> None:
+    print("| Metric | Median coverage | Worst, without subjects | Worst, with subjects | Width |")
+    print("|---|--:|--:|--:|--:|")
+    for metric, rows in screen.groupby("metric", sort=False):
+        again = worst[worst["metric"] == metric]
+        extremes = (
+            f"{part['coverage'].min():.1%} ({part['false_pass'].max():.1%})"
+            for part in (again[(again["family"] == "subjects") == side] for side in (False, True))
+        )
+        width = rows["width"].median()
+        columns = f"{rows['coverage'].median():.1%}", *extremes, f"{width:.2f}"
+        print(f"| {metric} | {' | '.join(columns)} |")
+    print("\n| Metric | Cell under 90% | Coverage | False passes |\n|---|---|--:|--:|")
+    for row in worst[worst["coverage"] < 0.9].sort_values("metric").itertuples():
+        print(f"| {row.metric} | {row.name} | {row.coverage:.1%} | {row.false_pass:.1%} |")
 
 
 def main() -> None:
-    print("Coverage and, in brackets, how often the lower limit lay above the truth.\n")
-    print(
-        "| Design | AUC | Sensitivity | Positive likelihood ratio | ROC band at 90% specificity |"
-    )
-    print("|---|--:|--:|--:|--:|")
-    for name, design in DESIGNS.items():
-        print(f"| {' | '.join([name, *row(design)])} |", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--samples", type=int, default=500, help="per cell; 4 times for the AUC")
+    parser.add_argument("--metrics", nargs="+", default=[], help='such as f1 or "f1, difference"')
+    parser.add_argument("--every", type=int, default=1, help="take only every nth cell")
+    parser.add_argument("--cells", help="a CSV file for the figures of every cell")
+    options = parser.parse_args()
+    screen, worst = study(options.samples, set(options.metrics), options.every)
+    if options.cells:
+        pd.concat({1: screen, 2: worst}, names=["run"]).to_csv(options.cells)
+    report(screen, worst)
 
 
 if __name__ == "__main__":

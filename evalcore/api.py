@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.formulas import by_formula
 from evalcore.analysis.resampled import by_bootstrap
 from evalcore.analysis.selection import select
-from evalcore.analysis.tasks import Task, auc_methods
+from evalcore.analysis.tasks import task_record
 from evalcore.data.ingest import ingest
 from evalcore.data.readers import read_arrays, read_frame
 from evalcore.errors import InputError
@@ -113,14 +114,14 @@ def _estimate(
     }
     study = validated(Study, plan, "arguments")
     data, _ = ingest([read_arrays({name: columns[name] for name in study.needed_columns()})], study)
-    test = select(data, study)
-    view, *versus = test.shared(test.overall)
-    method = auc_methods(study.intervals.auc, test.sample, difference=bool(versus))[0]
-    task = Task(view, "auc", method, versus=versus[0] if versus else None)
+    agenda = Agenda(select(data, study), study)
+    views = list(agenda.test.overall())
+    sides = [agenda.task(view, "auc") for view in (agenda.pair(*views) if views[1:] else views)]
+    task = agenda.versus(*sides) if sides[1:] else sides[0]
     if task.resampled:
-        [(_, result)] = by_bootstrap(test, [task], study.intervals, _checked(cores))
+        [(_, result, _)] = by_bootstrap(agenda.test, [task], study.intervals, _checked(cores))
     else:
-        result = by_formula(task, 1 - study.intervals.level)
-    if left_out := len(data.cases) - len(view.rows):
+        result, _ = by_formula(task, agenda.alpha)
+    if left_out := len(data.cases) - task_record(task, result)["n"]:
         return result.noting(f"Rows left out for a missing value or a weight of 0: {left_out:,}.")
     return result

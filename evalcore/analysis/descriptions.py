@@ -1,72 +1,133 @@
 """What the report draws and counts besides estimates: curves, histograms and 2x2 tables."""
 
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from evalcore.analysis.views import Evaluated, View
-from evalcore.stats import curves
+from evalcore.analysis.agenda import Agenda
+from evalcore.analysis.tasks import Record
+from evalcore.analysis.views import View
+from evalcore.stats import conversions, curves, reliability
 from evalcore.stats.arrays import Floats
-from evalcore.stats.metrics import rows_in
-from evalcore.study.schema import Intervals
+from evalcore.stats.auc import placed
+from evalcore.stats.estimate import critical_value
+from evalcore.stats.means import proportion
+from evalcore.stats.sample import Part
 
-Points = dict[str, list[float]]
+Points = dict[str, list[Any]]
 
-
-def describe(test: Evaluated, intervals: Intervals) -> dict[str, list[dict[str, Any]]]:
-    return {
-        "confusion": [
-            _confusion(view, threshold)
-            for view in chain(test.overall, test.subgroups())
-            for threshold in view.scores.thresholds
-        ],
-        "curves": [
-            _curves(view, 1 - intervals.level, test.has_prevalence)
-            for view in test.overall
-            if view.both_classes
-        ],
-    }
+PREVALENCES = np.array(
+    [float(f"{value:.3g}") for value in np.geomspace(1e-4, 0.5, 38)] + [0.6, 0.7, 0.8, 0.9, 0.99]
+)
+RISKS = np.concatenate(
+    [np.arange(1, 10) / 10_000, np.arange(1, 20) / 1000, np.arange(2, 100) / 100]
+)
 
 
-def _confusion(view: View, threshold: float) -> dict[str, Any]:
+def confusion(view: View) -> list[Record]:
     """Numbers of rows, never weighted."""
-    truth, called = view.sample.truth, view.ranking.called(view.scores.cuts[threshold])
+    return [
+        {
+            "classifier": view.scores.name,
+            "group": view.group,
+            "level": view.level,
+            "at": {"threshold": threshold},
+            **{cell: view.table(threshold).counts[cell] for cell in ("tp", "fn", "fp", "tn")},
+        }
+        for threshold in view.scores.thresholds
+    ]
+
+
+def points(**series: Floats) -> Points:
     return {
-        "classifier": view.scores.name,
-        "group": view.group,
-        "level": view.level,
-        "at": {"threshold": threshold},
-        **{cell: int(rows_in(cell, truth, called).sum()) for cell in ("tp", "fn", "fp", "tn")},
+        name: [value if value == value else None for value in values.tolist()]
+        for name, values in series.items()
     }
 
 
-def _points(**series: Floats) -> Points:
-    return {name: values.tolist() for name, values in series.items()}
-
-
-def _curves(view: View, alpha: float, has_prevalence: bool) -> dict[str, Any]:
-    """No point carries a score, so that no row can be read back from a curve."""
-    sample, scores = view.sample, view.scores.values[view.rows]
-    fpr, tpr = curves.roc(view.ranking)
-    band = precision_recall = prevalence = None
-    if view.auc.df >= 1:
-        lower, upper = curves.roc_band(view.ranking, view.auc, alpha)
-        band = _points(fpr=curves.BAND_GRID, lower=lower, upper=upper)
-    if has_prevalence:
-        recall, precision = curves.precision_recall(view.ranking)
-        precision_recall = _points(recall=recall, precision=precision)
-        prevalence = float(np.average(sample.truth, weights=sample.weights))
+def describe(view: View, agenda: Agenda) -> Record:
+    """The curves of an overall view that has both classes."""
+    sample, scores, ranking = view.sample, view.scores.values[view.rows], view.ranking
+    fpr, tpr = curves.roc(ranking)
     edges = curves.histogram_edges(scores)
     positive, negative = (
         curves.histogram(scores[rows], sample.weights[rows], edges)
         for rows in (sample.truth, ~sample.truth)
     )
-    return {
+    found: Record = {
         "classifier": view.scores.name,
-        "prevalence": prevalence,
-        "roc": _points(fpr=fpr, tpr=tpr),
-        "roc_band": band,
-        "precision_recall": precision_recall,
-        "histogram": _points(edges=edges, positive=positive, negative=negative),
+        "prevalence": None,
+        "roc": points(fpr=fpr, tpr=tpr),
+        "histogram": points(edges=edges, positive=positive, negative=negative),
+        "against_prevalence": _against_prevalence(view, agenda),
+        **dict.fromkeys(("roc_band", "precision_recall", "precision_recall_band")),
+        **dict.fromkeys(("calibration_bins", "calibration_curve", "net_benefit")),
     }
+    banded, grid = placed(ranking).df >= 1, curves.BAND_GRID
+    if banded:
+        lower, upper = curves.roc_band(ranking, agenda.alpha)
+        found["roc_band"] = points(fpr=grid, lower=lower, upper=upper)
+    if not agenda.test.has_prevalence:
+        return found
+    found["prevalence"] = prevalence = sample.everyone.mean(sample.truth)
+    recall, precision = curves.precision_recall(ranking, prevalence)
+    found["precision_recall"] = points(recall=recall, precision=precision)
+    if banded:
+        lower, upper = curves.precision_band(ranking, agenda.alpha, prevalence)
+        found["precision_recall_band"] = points(recall=grid, lower=lower, upper=upper)
+    if view.scores.forecasts:
+        model, everyone = curves.net_benefits(view.forecast, RISKS)
+        found["net_benefit"] = points(risk=RISKS, net_benefit=model, all_positive=everyone)
+        found["calibration_bins"] = _bins(view, agenda)
+        found["calibration_curve"] = _smoothed(view, agenda.alpha)
+    return found
+
+
+def _against_prevalence(view: View, agenda: Agenda) -> Points | None:
+    """Predictive values and accuracy at each threshold, if its two rates held everywhere."""
+    if not view.scores.thresholds:
+        return None
+    grid = np.union1d(PREVALENCES, agenda.study.prevalence)
+    thresholds = np.repeat(view.scores.thresholds, len(grid))
+    rates = [
+        [
+            agenda.task(view, name, threshold).infer().estimate
+            for name in ("sensitivity", "specificity")
+        ]
+        for threshold in view.scores.thresholds
+    ]
+    prevalence = np.tile(grid, len(rates))
+    inputs = *np.repeat(rates, len(grid), axis=0).T, prevalence
+    with np.errstate(invalid="ignore"):
+        return points(
+            threshold=thresholds,
+            prevalence=prevalence,
+            ppv=conversions.ppv(*inputs),
+            npv=conversions.npv(*inputs),
+            accuracy=conversions.accuracy(*inputs),
+            always_negative=conversions.accuracy(0, 1, prevalence),
+        )
+
+
+def _bins(view: View, agenda: Agenda) -> Points:
+    forecast, sample = view.forecast, view.sample
+    where = reliability.equal_count(forecast, agenda.study.calibration.bins)
+    rows = []
+    for number in np.flatnonzero(np.bincount(where)):
+        inside = np.flatnonzero(where == number)
+        own = sample.take(inside)
+        part: Part = own.everyone
+        observed = proportion(part.mean(own.truth), own.truth, part).at(agenda.alpha)
+        predicted = part.mean(forecast.probability[inside])
+        counts = part.count, own.positives.count
+        rows.append((predicted, observed.estimate, observed.lower, observed.upper, *counts))
+    names = ("predicted", "observed", "lower", "upper", "n", "positives")
+    return dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
+
+
+def _smoothed(view: View, alpha: float) -> Points:
+    curve, df = reliability.smooth(view.forecast), view.forecast.df
+    missing = np.full((2, len(curve.predicted)), np.nan)
+    lower, upper = curve.limits(critical_value(alpha, df)) if df >= 1 else missing
+    observed = np.clip(curve.observed, 0, 1)
+    return points(predicted=curve.predicted, observed=observed, lower=lower, upper=upper)

@@ -1,72 +1,122 @@
 """Figures whose intervals come from a formula."""
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import Any
 
-from evalcore.analysis.tasks import (
-    Record,
-    Task,
-    overall_tasks,
-    pair_tasks,
-    record,
-    slice_tasks,
-    task_record,
-)
-from evalcore.analysis.views import Evaluated
-from evalcore.stats.auc import wald_method
-from evalcore.stats.comparison import all_equal, difference_interval
-from evalcore.stats.estimate import Estimate
-from evalcore.stats.metrics import LikelihoodRatio, Share
-from evalcore.stats.proportions import proportion_interval
-from evalcore.stats.ratios import ratio_interval
-from evalcore.study.schema import Intervals
+import numpy as np
+
+from evalcore.analysis.agenda import Agenda
+from evalcore.analysis.tasks import Record, Task, record, task_record
+from evalcore.analysis.views import Evaluated, View
+from evalcore.stats import auc
+from evalcore.stats.comparison import mover, tested
+from evalcore.stats.estimate import Estimate, Inference, NotApplicable, NotEstimable
+from evalcore.stats.sample import correlation
+from evalcore.study.schema import Study
 
 
-def by_formula(task: Task, alpha: float) -> Estimate:
-    return task.not_estimable() or _interval(task, alpha).noting(task.remark())
+class Sides:
+    """The figures from which differences are made. A view's are kept for its next pair."""
+
+    def __init__(self) -> None:
+        self._known: dict[View, dict[Any, Inference]] = {}
+
+    def __call__(self, task: Task) -> Inference:
+        known = self._known.setdefault(task.view, {})
+        key = task.name, task.threshold, repr(task.point)
+        if key not in known:
+            found = task.infer()
+            known[key] = replace(found, errors=found.errors and cache(found.errors))
+        return known[key]
 
 
-def _interval(task: Task, alpha: float) -> Estimate:
-    view, value = task.view, task.metric.value
+def by_formula(
+    task: Task, alpha: float, sides: Sides | None = None
+) -> tuple[Estimate, list[float]]:
+    """The result and, for a difference, the figures on its two sides."""
+    if task.withheld:
+        return task.failure(), []
+    sides, both = sides or Sides(), []
+    try:
+        result = inferred(task, sides)
+    except NotEstimable as error:
+        return task.failure(error), []
     if task.versus:
-        return difference_interval(view.auc, task.versus.auc, task.method, alpha)
-    if isinstance(value, Share):
-        hits, among = task.rows(value)
-        return proportion_interval(task.estimate(), view.sample, hits, among, task.method, alpha)
-    if isinstance(value, LikelihoodRatio):
-        shares, tally = (value.in_positives, value.in_negatives), view.ranking.observed(task.cut)
-        p1, p0 = (float(share(tally)[0]) for share in shares)
-        hits = task.rows(shares[0])[0] | task.rows(shares[1])[0]
-        return ratio_interval(p1, p0, view.sample, hits, alpha)
-    return view.auc.interval(task.method, alpha)
+        both = [sides(side).estimate for side in task.sides]
+        result = tested(result) if result.p is None else result
+    return result.at(alpha).noting(task.remark()), both
 
 
-def _records(tasks: Iterable[Task], intervals: Intervals) -> list[Record]:
-    alpha = 1 - intervals.level
-    return [task_record(task, by_formula(task, alpha)) for task in tasks if not task.resampled]
+def inferred(task: Task, sides: Sides) -> Inference:
+    if not (versus := task.versus):
+        return task.infer(task.method)
+    first, second = map(sides, task.sides)
+    if task.method == "mover":
+        r = _correlation(task.view, first, versus.view, second)
+        if task.metric.basis == "table" and task.paired and r > 0:
+            # Few calls differ in a small table, and too few look like none. As in Newcombe's
+            # interval for paired proportions, the correlation gives up one case of each kind.
+            r *= max(1 - 2 / min(part.subjects or 1 for part in task.view.sample.classes), 0)
+        return mover(first, second, r)
+    if task.metric.paired:
+        return task.metric.paired[1](task.basis, versus.basis)
+    if task.paired:
+        return auc.wald_difference(task.basis, versus.basis)
+    r = _correlation(task.view, first, versus.view, second)
+    return auc.welch_difference(task.basis, versus.basis, r)
 
 
-def metric_records(test: Evaluated, intervals: Intervals) -> list[Record]:
-    return _records(chain(overall_tasks(test, intervals), slice_tasks(test, intervals)), intervals)
+def _correlation(one: View, first: Inference, other: View, second: Inference) -> float:
+    """Two figures are correlated through the subjects that they share."""
+    if not (first.errors and second.errors):
+        return 0.0
+    if np.array_equal(one.rows, other.rows):
+        return correlation(first.errors(), second.errors())
+    if one.whole.subject is None and one.level != other.level:
+        return 0.0
+    errors = np.zeros((2, max(one.subjects[-1], other.subjects[-1]) + 1))
+    errors[0, one.subjects], errors[1, other.subjects] = first.errors(), second.errors()
+    return correlation(*errors)
 
 
-def auc_records(test: Evaluated, intervals: Intervals) -> list[Record]:
-    """Only each classifier's AUC, for the checks that need no more."""
-    return _records((Task(view, "auc", "envelope") for view in test.overall), intervals)
+def formula_records(
+    tasks: Iterable[Task], alpha: float, sides: Sides | None = None
+) -> Iterator[Record]:
+    for task in tasks:
+        if not task.resampled:
+            with suppress(NotApplicable):
+                yield task_record(task, *by_formula(task, alpha, sides))
 
 
-def comparison_records(test: Evaluated, intervals: Intervals) -> list[Record]:
-    """Every pair's difference in AUC, and the test that all AUCs are equal."""
-    if len(test.classifiers) < 2:
-        return []
-    views = test.shared(test.overall)
-    note = "Not estimable: the cases that all classifiers scored lack a class."
-    result, df = (
-        all_equal([view.auc for view in views])
-        if views[0].both_classes
-        else (Estimate(method=wald_method(test.sample), note=note), None)
-    )
+def auc_records(test: Evaluated, study: Study) -> list[Record]:
+    """Only each classifier's AUC on the test and training splits, for the checks on them."""
+    return [*_areas(test, study), *resubstitution_records(test, study)]
+
+
+def resubstitution_records(test: Evaluated, study: Study) -> list[Record]:
+    """The AUC on the training split, of the classifiers that scored both of its classes."""
     return [
-        *_records(pair_tasks(test, intervals), intervals),
-        record(views[0], "auc_all_equal", result, classifier=None, df=df),
+        each | {"metric": "auc_resubstitution", "split": "train"}
+        for each in (_areas(test.train, study) if test.train else ())
+        if each["estimate"] is not None
     ]
+
+
+def _areas(split: Evaluated, study: Study) -> Iterator[Record]:
+    agenda = Agenda(split, study)
+    tasks = (replace(agenda.task(view, "auc"), method="envelope") for view in split.overall())
+    return formula_records(tasks, agenda.alpha)
+
+
+def all_equal_record(test: Evaluated, views: list[View]) -> Record:
+    views = test.shared(views)
+    try:
+        if not views[0].both_classes:
+            raise NotEstimable("the cases that all classifiers scored lack a class")
+        result = auc.all_equal([view.ranking for view in views]).at(0)
+    except NotEstimable as error:
+        result = Estimate(method=auc.wald_method(test.sample), note=f"Not estimable: {error}.")
+    return record(views[0], "auc_all_equal", result, classifier=None)

@@ -4,20 +4,16 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from evalcore.analysis.tasks import (
-    Record,
-    Task,
-    overall_tasks,
-    pair_tasks,
-    slice_tasks,
-    task_record,
-)
+import numpy as np
+
+from evalcore.analysis.agenda import Agenda
+from evalcore.analysis.tasks import Record, Task, task_record
 from evalcore.analysis.views import Evaluated, View
 from evalcore.stats.arrays import Floats
 from evalcore.stats.bootstrap import acceleration, bootstrap_interval
-from evalcore.stats.estimate import Estimate
-from evalcore.stats.metrics import Share, average_precision
+from evalcore.stats.estimate import Estimate, NotEstimable
 from evalcore.stats.resampling import Progress, Resampler
+from evalcore.stats.sample import Part
 from evalcore.study.schema import Intervals
 
 #: Views are swept together until their rows and replicates reach this, which bounds memory. The
@@ -26,16 +22,21 @@ _BATCH_SIZE = 3_000_000
 
 
 def bootstrap_records(
-    test: Evaluated,
-    intervals: Intervals,
-    cores: int | None = None,
-    progress: Progress | None = None,
+    agenda: Agenda, cores: int | None = None, progress: Progress | None = None
 ) -> list[Record]:
-    tasks = chain(*(make(test, intervals) for make in (overall_tasks, pair_tasks, slice_tasks)))
-    resampled = (task for task in tasks if task.resampled)
-    return [
-        task_record(*done) for done in by_bootstrap(test, resampled, intervals, cores, progress)
-    ]
+    tasks = (task for task in _tasks(agenda) if task.resampled)
+    done = by_bootstrap(agenda.test, tasks, agenda.study.intervals, cores, progress)
+    return [task_record(*each) for each in done]
+
+
+def _tasks(agenda: Agenda) -> Iterator[Task]:
+    views = list(agenda.test.overall())
+    yield from chain(*map(agenda.of_view, views), agenda.differences(views, ["auc"]))
+    del views
+    yield from agenda.scenarios()
+    for _, levels in agenda.test.subgroups():
+        while levels:
+            yield from agenda.of_view(levels.pop(0))
 
 
 def by_bootstrap(
@@ -44,15 +45,15 @@ def by_bootstrap(
     intervals: Intervals,
     cores: int | None = None,
     progress: Progress | None = None,
-) -> Iterator[tuple[Task, Estimate]]:
+) -> Iterator[tuple[Task, Estimate, list[float]]]:
     resampler = Resampler(
         test.sample, stratified=test.enriched, replicates=intervals.replicates, seed=intervals.seed
     )
     expected = len(test.sample) * len(test.classifiers) * (1 + len(test.groups))
     finished = 0
     for batch in _batches(tasks, intervals.replicates):
-        views = list(dict.fromkeys(view for task in batch for view in task.views))
-        precise = {task.view for task in batch if task.metric.value is average_precision}
+        views = list(dict.fromkeys(view for task in batch for view in _views(task)))
+        precise = {task.view for task in batch if task.name == "average_precision"}
         rows = sum(len(view.rows) for view in views)
 
         def advance(share: float, start: int = finished, rows: int = rows) -> None:
@@ -70,9 +71,15 @@ def by_bootstrap(
         )
         swept = dict(zip(views, outputs, strict=True))
         for task in batch:
-            result = task.not_estimable()
-            yield task, result or _interval(task, swept, resampler, 1 - intervals.level)
+            try:
+                yield task, *_interval(task, swept, resampler, 1 - intervals.level)
+            except NotEstimable as error:
+                yield task, task.failure(error), []
         finished += rows
+
+
+def _views(task: Task) -> list[View]:
+    return [side.view for side in task.sides]
 
 
 def _batches(tasks: Iterable[Task], replicates: int) -> Iterator[list[Task]]:
@@ -80,11 +87,11 @@ def _batches(tasks: Iterable[Task], replicates: int) -> Iterator[list[Task]]:
     seen: set[View] = set()
     size = 0
     for task in tasks:
-        if size >= _BATCH_SIZE and not seen.issuperset(task.views):
+        if size >= _BATCH_SIZE and not seen.issuperset(_views(task)):
             yield batch
             batch, seen, size = [], set(), 0
-        size += sum(len(view.rows) + replicates for view in task.views if view not in seen)
-        seen.update(task.views)
+        size += sum(len(view.rows) + replicates for view in _views(task) if view not in seen)
+        seen.update(_views(task))
         batch.append(task)
     if batch:
         yield batch
@@ -92,23 +99,38 @@ def _batches(tasks: Iterable[Task], replicates: int) -> Iterator[list[Task]]:
 
 def _interval(
     task: Task, swept: dict[View, Floats], resampler: Resampler, alpha: float
-) -> Estimate:
-    first, *other = (task.metric(view.ranking.tally(swept[view], task.cut)) for view in task.views)
-    values = first - other[0] if other else first
+) -> tuple[Estimate, list[float]]:
+    if task.withheld:
+        return task.failure(), []
+    share, estimates, draws, dfs = task.metric.share, [], [], []
+    needed: list[Part] = []
+    for side in task.sides:
+        basis, sample = side.basis, side.view.sample
+        if not share:
+            sample.require_both_classes()
+        needed += [basis.part(share.among)] if share else sample.classes
+        dfs.append(needed[-1].df if share else sample.everyone.df)
+        estimates.append(float(_values(side, side.view.ranking.once)[0]))
+        draws.append(_values(side, swept[side.view]))
+    values = draws[0] - draws[1] if task.versus else draws[0]
     replicates, jackknife = values[: resampler.replicates], values[resampler.replicates :]
-    value = task.metric.value
-    sample = task.view.sample
-    among = task.rows(value)[1] if isinstance(value, Share) else None
-    needed = [sample.truth, ~sample.truth] if among is None else [among]
     # Only a primary interval allows for few subjects; the others match other software.
-    df = sample.df(among) if task.primary else math.inf
+    df = min(dfs) if task.primary else math.inf
     result = bootstrap_interval(
-        task.estimate(),
+        estimates[0] - sum(estimates[1:]),
         replicates,
         method=task.method,
         alpha=alpha,
         skew=acceleration(jackknife, resampler.jackknife_strata) if task.method == "bca" else 0.0,
-        df=df if min(map(sample.subjects, needed)) > 1 else 0,
+        df=df if min(part.subjects for part in needed) > 1 else 0,
         test=task.versus is not None,
     )
-    return result.noting(task.remark())
+    return result.noting(task.remark()), estimates
+
+
+def _values(task: Task, swept: Floats) -> Floats:
+    """The figure for each vector of weights; not finite where it is undefined."""
+    cut = None if task.threshold is None else task.view.scores.cuts[task.threshold]
+    assert task.metric.of_tally
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return task.metric.of_tally(task.view.ranking.tally(swept, cut))

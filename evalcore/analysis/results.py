@@ -1,46 +1,69 @@
 """Putting the stages' outputs together as `results.json`."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from evalcore.stats.comparison import holm
+from evalcore.stats.metrics import METRICS
 from evalcore.study.schema import Study
 
 FORMAT = 1
 Json = dict[str, Any]
-_FIGURE = ("classifier", "versus", "group", "level", "metric", "at")
+LISTS = ("estimates", "confusion", "curves", "thresholds", "best_points", "hulls", "dominance")
+_FIGURE = ("classifier", "versus", "group", "level", "at", "versus_threshold")
 
 
-def combine(parts: Sequence[Json]) -> Json:
-    """Join the stages' lists, put each figure's methods side by side, and adjust p-values."""
-    lists = {
-        name: [item for part in parts for item in part.get(name, [])]
-        for name in ("estimates", "confusion", "curves")
-    }
+def combine(parts: Sequence[Json], study: Study) -> Json:
+    """Join the stages' lists, put each figure's methods side by side, and judge differences."""
+    lists = {name: [item for part in parts for item in part.get(name, [])] for name in LISTS}
     _adjust(lists["estimates"])
     figures = defaultdict(list)
     for record in sorted(lists["estimates"], key=lambda record: record["group"] is not None):
-        figures[repr([record[field] for field in _FIGURE])].append(record)
-    lists["estimates"] = [
-        record
-        for methods in figures.values()
-        for record in sorted(methods, key=lambda record: not record["primary"])
-    ]
-    return lists
+        figures[record["metric"], _figure(record)].append(record)
+    for methods in figures.values():
+        methods.sort(key=lambda record: not record["primary"])
+    for (metric, figure), [record, *_] in figures.items():
+        if record["versus"] is not None and metric in METRICS:
+            worst = figures.get((f"{metric}_worst_case", figure), [])[:1]
+            _judge(record, worst, study.comparison.margins.get(metric))
+    return lists | {"estimates": [record for methods in figures.values() for record in methods]}
+
+
+def _figure(record: Json) -> str:
+    return repr([record[field] for field in _FIGURE])
 
 
 def _adjust(estimates: list[Json]) -> None:
-    """A family for Holm's adjustment is all pairs of classifiers, on one metric by one method."""
+    """Holm's adjustment within each family of tests.
+
+    A family is one metric by one method: over all classifiers or pairs of them or, in subgroups,
+    over all columns and levels of one classifier.
+    """
     families = defaultdict(list)
     for record in estimates:
-        if record["versus"] is not None:
-            families[record["metric"], record["method"]].append(record)
+        owner = record["classifier"] if record["group"] is not None else None
+        if record["classifier"] is not None:
+            paired = record["versus"] is not None
+            method = None if record["primary"] else record["method"]
+            families[record["metric"], method, paired, owner].append(record)
     for family in families.values():
-        # A pair without a p-value was still planned, so it counts toward the family's size.
-        adjusted = holm([1.0 if record["p"] is None else record["p"] for record in family])
-        for record, p in zip(family, adjusted, strict=True):
-            record["p_adjusted"] = None if record["p"] is None else p
+        if any(record["p"] is not None for record in family):
+            # A test without a p-value was still planned, so it counts toward the family's size.
+            adjusted = holm([1.0 if record["p"] is None else record["p"] for record in family])
+            for record, p in zip(family, adjusted, strict=True):
+                record["p_adjusted"] = None if record["p"] is None else p
+
+
+def _judge(record: Json, worst: list[Json], margin: float | None) -> None:
+    """Superiority and non-inferiority, on the confidence limit that is worse for the classifier."""
+    better = METRICS[record["metric"]].better
+    limits = [each["lower" if better > 0 else "upper"] for each in (record, *worst)]
+    least = min(-math.inf if limit is None else better * limit for limit in limits)
+    record["superior"] = least > 0
+    if margin is not None:
+        record |= {"margin": margin, "non_inferior": least > -margin}
 
 
 def assemble(study: Study, combined: Json, checks: list[Json], flow: Json) -> Json:
@@ -53,6 +76,8 @@ def assemble(study: Study, combined: Json, checks: list[Json], flow: Json) -> Js
         "sampling": study.sampling,
         "cluster": "subject" if study.columns.subject else "case" if repeated else None,
         "weighted": study.columns.weight is not None,
+        "prevalence": study.prevalence,
+        "utilities": study.utilities and study.utilities.model_dump(),
         "classifiers": {
             name: {"direction": classifier.direction, "scale": classifier.scale}
             for name, classifier in study.classifiers.items()

@@ -1,34 +1,67 @@
-"""Taking the test set out of the canonical tables."""
+"""Taking the test set, or a development split, out of the canonical tables."""
 
 import re
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
+from evalcore.analysis.tuning import tuned
 from evalcore.analysis.views import Evaluated, Group, Scores
-from evalcore.data.labels import UNKNOWN
+from evalcore.data.labels import MOST_LEVELS, UNKNOWN
 from evalcore.data.model import Dataset, covariate
+from evalcore.errors import InputError, suggestion
 from evalcore.stats.arrays import Bools, Ints
 from evalcore.stats.sample import Sample
+from evalcore.study.analyses import Rule
 from evalcore.study.schema import Study, Subgroup
+
+CROSSED = " × "
 
 
 def select(data: Dataset, study: Study) -> Evaluated:
-    rows = data.analysed
-    weight = data.cases["weight"].to_numpy()[rows] if study.columns.weight else None
-    classifiers = []
-    for name, classifier in study.classifiers.items():
-        cuts = [cut for cut in classifier.threshold if isinstance(cut, float)]
-        scores = Scores(name, data.score(name)[rows], classifier.direction, cuts)
-        if scores.bare_calls and not scores.thresholds:
-            scores = replace(scores, thresholds=[1.0 if scores.direction == "higher" else 0.0])
-        classifiers.append(scores)
+    """The test set, with every threshold settled."""
+    split = cache(lambda name: split_of(data, study, name))
+    test, classifiers, tuning = split("test"), [], []
+    for position, (name, classifier) in enumerate(study.classifiers.items()):
+        scores, thresholds = test.classifiers[position], []
+        for threshold in classifier.threshold:
+            if isinstance(threshold, Rule):
+                source = split(threshold.split)
+                view = source.view(source.classifiers[position])
+                tuning.append(tuned(threshold, view, study, f"classifiers.{name}.threshold"))
+                threshold = tuning[-1]["threshold"]
+            thresholds.append(threshold)
+        if not thresholds and scores.bare_calls:
+            thresholds = [1.0 if scores.direction == "higher" else 0.0]
+        classifiers.append(replace(scores, thresholds=list(dict.fromkeys(thresholds))))
+    groups = {
+        each.column: _group(each, data.cases[covariate(each.column)][data.analysed])
+        for each in study.subgroups
+    }
+    crossed = [_crossed([groups[name] for name in names]) for names in study.intersections]
+    return replace(
+        test,
+        classifiers=classifiers,
+        groups=[*groups.values(), *crossed],
+        tuning=tuning,
+        train=split("train") if study.columns.split else None,
+    )
+
+
+def split_of(data: Dataset, study: Study, split: str) -> Evaluated:
+    """The rows of one split that are not excluded, without thresholds or subgroups."""
+    rows = ((data.cases["split"] == split) & data.cases["excluded"].isna()).to_numpy()
+    weight = data.cases["weight"].to_numpy()[rows]
+    weighted = study.columns.weight and not np.isnan(weight).any()
     return Evaluated(
-        Sample(data.positive[rows], weight, _subjects(data, rows)),
-        classifiers,
-        [_group(each, data.cases[covariate(each.column)][rows]) for each in study.subgroups],
+        Sample(data.positive[rows], weight if weighted else None, _subjects(data, rows)),
+        [
+            Scores(name, data.score(name)[rows], each.direction, scale=each.scale)
+            for name, each in study.classifiers.items()
+        ],
         enriched=study.sampling == "enriched",
     )
 
@@ -58,7 +91,36 @@ def _group(subgroup: Subgroup, values: pd.Series) -> Group:
         used = sorted(range(len(names)), key=lambda code: _reading_order(names[code]))
     position = np.zeros(len(names), np.int16)
     position[used] = range(len(used))
-    return Group(subgroup.column, [names[code] for code in used], position[codes])
+    levels = [names[code] for code in used]
+    return Group(subgroup.column, levels, position[codes], _reference(subgroup, levels))
+
+
+def _reference(subgroup: Subgroup, levels: list[str]) -> str | None:
+    if subgroup.reference is None:
+        return None
+    typed = subgroup.reference.replace(">=", "≥").casefold().replace(" ", "")
+    for level in levels:
+        if level.casefold().replace(" ", "") == typed:
+            return level
+    raise InputError(
+        f"subgroups: the test set has no level {subgroup.reference!r} of {subgroup.column!r} to be "
+        f"the reference. {suggestion(subgroup.reference, levels)}"
+    )
+
+
+def _crossed(groups: list[Group]) -> Group:
+    """The combinations of levels that occur."""
+    name = CROSSED.join(group.name for group in groups)
+    codes, levels = groups[0].codes, groups[0].levels
+    for group in groups[1:]:
+        size = len(group.levels)
+        used, codes = np.unique(codes.astype(np.int32) * size + group.codes, return_inverse=True)
+        if len(used) > MOST_LEVELS:
+            raise InputError(
+                f"intersections: {name} has over {MOST_LEVELS} combinations. Cross fewer levels."
+            )
+        levels = [f"{levels[code // size]}{CROSSED}{group.levels[code % size]}" for code in used]
+    return Group(name, levels, codes.astype(np.int16))
 
 
 def _reading_order(level: str) -> tuple[bool, list[str | float], str]:

@@ -1,96 +1,88 @@
-"""Which figures a study asks for, by which methods, and the record that each becomes."""
+"""One figure by one method, and the record that it becomes."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from evalcore.analysis.views import Evaluated, View
+from evalcore.analysis.views import View
 from evalcore.stats import bootstrap
-from evalcore.stats.arrays import Bools
-from evalcore.stats.auc import wald_method
-from evalcore.stats.estimate import Estimate
-from evalcore.stats.metrics import METRICS, LikelihoodRatio, Metric, Share, auc
-from evalcore.stats.sample import Sample
-from evalcore.study.schema import Intervals
+from evalcore.stats.estimate import Estimate, Inference, NotEstimable
+from evalcore.stats.metrics import Metric
 
 Record = dict[str, Any]
 
-#: Restated for the worst and the best case when scores are missing.
-SCENARIO_METRICS = ("auc", "sensitivity", "specificity")
+#: A subgroup's figure is flagged when it rests on fewer subjects than this in a class.
+TOO_SMALL = 20
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """One figure by one method. With `versus`, the figure is `view` minus `versus`."""
-
     view: View
     name: str
+    metric: Metric
     method: str
     primary: bool = True
     threshold: float | None = None
-    versus: View | None = None
+    #: Where it is estimated, apart from the threshold, such as at a prevalence.
+    point: dict[str, Any] = field(default_factory=dict)
+    #: What else the metric's function takes.
+    settings: dict[str, Any] = field(default_factory=dict)
+    #: The same figure of another classifier or level, to be subtracted.
+    versus: "Task | None" = None
     scenario: str | None = None
     #: Why the figure has no meaning in this study, if so.
     withheld: str | None = None
 
     @property
-    def metric(self) -> Metric:
-        return METRICS[self.name]
-
-    @property
-    def views(self) -> list[View]:
-        return [self.view, self.versus] if self.versus else [self.view]
+    def sides(self) -> list["Task"]:
+        return [replace(self, versus=None), self.versus] if self.versus else [self]
 
     @property
     def resampled(self) -> bool:
         return self.method in bootstrap.METHODS
 
     @property
-    def cut(self) -> float | None:
-        """The threshold on the ranking's scale, where higher means positive."""
-        return None if self.threshold is None else self.view.scores.cuts[self.threshold]
+    def paired(self) -> bool:
+        """Whether both sides of a difference rest on the same rows."""
+        return self.versus is not None and np.array_equal(self.view.rows, self.versus.view.rows)
 
-    def value(self, view: View) -> float:
-        return float(self.metric(view.ranking.observed(self.cut))[0])
+    @property
+    def basis(self) -> Any:
+        if not len(self.view.rows):
+            raise NotEstimable("no case has a score")
+        if self.threshold is not None:
+            return self.view.table(self.threshold)
+        return self.view.ranking if self.metric.basis == "ranking" else self.view.forecast
 
-    def estimate(self) -> float:
-        return self.value(self.view) - (self.value(self.versus) if self.versus else 0)
+    def infer(self, method: str | None = None) -> Inference:
+        """This side's own figure, by the default method unless one is named."""
+        function = self.metric.methods[method or self.metric.default]
+        return function(self.basis, **self.point, **self.settings)
 
-    def rows(self, share: Share) -> tuple[Bools, Bools]:
-        assert self.cut is not None
-        return share.rows(self.view.sample.truth, self.view.ranking.called(self.cut))
-
-    def not_estimable(self) -> Estimate | None:
-        """The result, with its reason, if the figure is withheld or is 0/0."""
-        if self.withheld:
-            return Estimate(method=self.method, note=self.withheld)
-        if not math.isnan(self.estimate()):
-            return None
-        view, value = self.view, self.metric.value
-        if not len(view.rows):
-            cause = "no case has a score"
-        elif isinstance(value, Share) and value.among in ("tp fp", "tn fn"):
-            cause = f"no case was called {'positive' if value.among == 'tp fp' else 'negative'}"
-        elif not view.both_classes:
-            cause = f"there are no {'negative' if view.positives else 'positive'} cases"
-        else:
-            cause = "no case had this result"
-        return Estimate(method=self.method, note=f"Not estimable: {cause}.")
+    def failure(self, error: NotEstimable | None = None) -> Estimate:
+        return Estimate(method=self.method, note=self.withheld or f"Not estimable: {error}.")
 
     def remark(self) -> str | None:
         """What a reader needs to know about a figure even though it can be estimated."""
-        if self.versus:
-            first, second = (view.ranking for view in self.views)
-            same = np.array_equal(first.order, second.order)
+        if self.versus and self.view.scores.name != self.versus.view.scores.name:
+            if not self.paired:
+                return "Unpaired: each classifier is taken on the cases that it scored."
+            first, second = self.view.ranking, self.versus.view.ranking
+            same = self.metric.basis == "ranking" and np.array_equal(first.order, second.order)
             if same and np.array_equal(first.vertices, second.vertices):
                 return "The two classifiers give an identical ranking."
         elif self.name == "auc" and self.view.scores.bare_calls:
             return "The scores are only 0 and 1, so this AUC is only the balanced accuracy."
         return None
+
+    def too_small(self) -> bool:
+        parts, share = self.view.sample.classes, self.metric.share
+        try:
+            needed = [self.basis.part(share.among)] if share else parts
+        except NotEstimable:
+            return True
+        return min(part.subjects for part in needed) < TOO_SMALL
 
 
 def record(view: View, metric: str, result: Estimate, **fields: Any) -> Record:
@@ -119,75 +111,36 @@ def record(view: View, metric: str, result: Estimate, **fields: Any) -> Record:
         "denominator": None,
         "classifier_estimate": None,
         "versus_estimate": None,
-        "df": None,
+        "df": result.df,
         "replicates_dropped": result.replicates_dropped,
         "note": result.note,
+        "versus_threshold": None,
+        "versus_level": None,
+        "paired": None,
+        "margin": None,
+        "superior": None,
+        "non_inferior": None,
+        "too_small": None,
     } | fields
 
 
-def task_record(task: Task, result: Estimate) -> Record:
-    fields: Record = {"primary": task.primary}
-    if task.threshold is not None:
-        fields["at"] = {"threshold": task.threshold}
-    if isinstance(task.metric.value, Share) and not task.withheld:
-        hits, among = task.rows(task.metric.value)
-        fields |= {"numerator": int(hits.sum()), "denominator": int(among.sum())}
-    if task.versus:
-        fields["versus"] = task.versus.scores.name
-        if result.estimate is not None:
-            fields["classifier_estimate"], fields["versus_estimate"] = map(task.value, task.views)
-    name = f"{task.name}_{task.scenario}" if task.scenario else task.name
-    return record(task.view, name, result, **fields)
-
-
-def auc_methods(chosen: str, sample: Sample, *, difference: bool = False) -> list[str]:
-    """The primary method first, then those with which readers reconcile other software."""
-    wald = wald_method(sample)
-    aliases = {"delong": wald, "obuchowski": wald, "envelope": "mover" if difference else chosen}
-    return list(dict.fromkeys([aliases.get(chosen, chosen), wald, "bca", "percentile"]))
-
-
-def _methods(metric: Metric, intervals: Intervals, sample: Sample) -> list[str]:
-    if metric.value is auc:
-        return auc_methods(intervals.auc, sample)
-    if isinstance(metric.value, Share):
-        return list(dict.fromkeys([intervals.proportion, "wilson"]))
-    return ["log" if isinstance(metric.value, LikelihoodRatio) else "bca"]
-
-
-def _view_tasks(
-    test: Evaluated, view: View, intervals: Intervals, scenario: str | None = None
-) -> Iterator[Task]:
-    for threshold in (None, *view.scores.thresholds):
-        for name in SCENARIO_METRICS if scenario else METRICS:
-            metric = METRICS[name]
-            if (metric.over == "curve") != (threshold is None):
-                continue
-            withheld = None
-            if metric.prevalent and not test.has_prevalence:
-                withheld = "Not given: it depends on prevalence, which enriched sampling has set."
-            methods = _methods(metric, intervals, test.sample)
-            for method in methods[:1] if scenario else methods:
-                primary = method == methods[0]
-                yield Task(view, name, method, primary, threshold, None, scenario, withheld)
-
-
-def overall_tasks(test: Evaluated, intervals: Intervals) -> Iterator[Task]:
-    for view in test.overall:
-        yield from _view_tasks(test, view, intervals)
-
-
-def pair_tasks(test: Evaluated, intervals: Intervals) -> Iterator[Task]:
-    methods = auc_methods(intervals.auc, test.sample, difference=True)
-    for pair in combinations(test.overall, 2):
-        first, second = test.shared(pair)
-        for method in methods:
-            yield Task(first, "auc", method, method == methods[0], versus=second)
-
-
-def slice_tasks(test: Evaluated, intervals: Intervals) -> Iterator[Task]:
-    """Scenarios and subgroups. Their views are made one at a time, and are not kept."""
-    for scenario, view in test.scenarios():
-        yield from _view_tasks(test, view, intervals, scenario)
-    for view in test.subgroups():
-        yield from _view_tasks(test, view, intervals)
+def task_record(task: Task, result: Estimate, sides: list[float] | None = None) -> Record:
+    """`sides` are the two figures of a difference."""
+    view, versus, name = task.view, task.versus, task.name
+    at = task.point if task.threshold is None else {"threshold": task.threshold, **task.point}
+    fields: Record = {"primary": task.primary, "at": at or None}
+    if view.group is not None:
+        fields["too_small"] = any(side.too_small() for side in task.sides)
+    if versus:
+        rows = view.rows if task.paired else np.union1d(view.rows, versus.view.rows)
+        fields |= {"n": len(rows), "positives": int(view.whole.truth[rows].sum())}
+        fields |= dict(zip(("classifier_estimate", "versus_estimate"), sides or (), strict=False))
+        if view.scores.name == versus.view.scores.name:
+            name, fields["versus_level"] = f"{name}_difference", versus.view.level
+        else:
+            fields["versus"], fields["versus_threshold"] = versus.view.scores.name, versus.threshold
+            fields["paired"] = task.paired
+    elif task.metric.share and task.threshold is not None and not task.withheld:
+        counts = task.metric.share.totals(view.table(task.threshold).counts)
+        fields |= dict(zip(("numerator", "denominator"), counts, strict=True))
+    return record(view, f"{name}_{task.scenario}" if task.scenario else name, result, **fields)

@@ -1,15 +1,19 @@
 """Slices of the test set. An analysis sees one, and does not know what kind of slice it is."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from scipy import special
 
 from evalcore.stats.arrays import Bools, Floats, Ints
-from evalcore.stats.auc import AucModel
+from evalcore.stats.calibration import Forecast, finite_logits
+from evalcore.stats.memo import kept
 from evalcore.stats.ranking import Ranking
 from evalcore.stats.sample import Sample
+from evalcore.stats.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +24,7 @@ class Scores:
     values: Floats
     direction: str = "higher"
     thresholds: Sequence[float] = ()
+    scale: str = "score"
 
     @property
     def sign(self) -> int:
@@ -52,6 +57,22 @@ class Scores:
         given = self.values[self.present]
         return bool(len(given) and ((given == 0) | (given == 1)).all())
 
+    @property
+    def forecasts(self) -> bool:
+        """Whether the scores say how likely a case is to be positive."""
+        return self.scale != "score"
+
+    @cached_property
+    def logits(self) -> Floats:
+        if self.scale == "logit":
+            return self.sign * np.clip(self.values, -1e50, 1e50)
+        return self.sign * finite_logits(np.clip(self.values, 0, 1))
+
+    def filled(self, truth: Bools, *, right: bool) -> "Scores":
+        """With every missing score as right, or as wrong, as can be."""
+        fill = np.where(truth == right, np.inf, -np.inf) * self.sign
+        return replace(self, values=np.where(self.present, self.values, fill))
+
 
 @dataclass(frozen=True, eq=False)
 class View:
@@ -67,9 +88,15 @@ class View:
     def sample(self) -> Sample:
         return self.whole if len(self.rows) == len(self.whole) else self.whole.take(self.rows)
 
-    @cached_property
+    @property
     def positives(self) -> int:
-        return int(np.count_nonzero(self.sample.truth))
+        return self.sample.positives.count
+
+    @cached_property
+    def subjects(self) -> Ints:
+        """The whole sample's number for each of this view's subjects, in rising order."""
+        subject = self.whole.subject
+        return self.rows if subject is None else np.unique(subject[self.rows])
 
     @property
     def both_classes(self) -> bool:
@@ -80,9 +107,19 @@ class View:
         scores = self.scores
         return Ranking(self.sample, scores.sign * scores.values[self.rows], [*scores.cuts.values()])
 
+    @kept
+    def table(self, threshold: float) -> Table:
+        return Table(self.sample, self.ranking.called(self.scores.cuts[threshold]))
+
     @cached_property
-    def auc(self) -> AucModel:
-        return AucModel(self.ranking)
+    def forecast(self) -> Forecast:
+        scores = self.scores
+        logit = scores.logits[self.rows]
+        if scores.scale == "logit":
+            return Forecast(self.sample, special.expit(logit), logit, np.zeros(len(logit), bool))
+        given = np.clip(scores.values[self.rows], 0, 1)
+        probability = given if scores.sign > 0 else 1 - given
+        return Forecast(self.sample, probability, logit, (given == 0) | (given == 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +129,8 @@ class Group:
     name: str
     levels: list[str]
     codes: Ints
+    #: The level that the plan names for the others to be compared with.
+    reference: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,39 +142,48 @@ class Evaluated:
     groups: list[Group] = field(default_factory=list)
     #: Whether the sizes of the classes were fixed by design.
     enriched: bool = False
+    #: How each threshold that a rule chose came about, as `results.json` says it.
+    tuning: list[dict[str, Any]] = field(default_factory=list)
+    #: The rows whose case, subject or fingerprint was also in development, if a waiver let any in.
+    overlapping: Bools | None = None
+    train: "Evaluated | None" = None
 
     @property
     def has_prevalence(self) -> bool:
         return not self.enriched or self.sample.weight is not None
 
-    @cached_property
-    def overall(self) -> list[View]:
-        """Each classifier on all the rows that it scored."""
-        return [View(self.sample, each, np.flatnonzero(each.present)) for each in self.classifiers]
+    def view(self, scores: Scores, among: Bools | None = None) -> View:
+        """A classifier on the rows that it scored. A view holds much memory: do not keep many."""
+        rows = scores.present if among is None else scores.present & among
+        return View(self.sample, scores, np.flatnonzero(rows))
+
+    def overall(self) -> Iterator[View]:
+        return map(self.view, self.classifiers)
 
     def shared(self, views: Sequence[View]) -> list[View]:
         """Overall views, narrowed to the rows that all of them scored."""
-        rows = np.flatnonzero(np.logical_and.reduce([view.scores.present for view in views]))
-        return [
-            view if len(view.rows) == len(rows) else View(self.sample, view.scores, rows)
-            for view in views
-        ]
+        both = np.logical_and.reduce([view.scores.present for view in views])
+        count = np.count_nonzero(both)
+        return [view if len(view.rows) == count else self.view(view.scores, both) for view in views]
 
-    def subgroups(self) -> Iterator[View]:
+    def subgroups(self) -> Iterator[tuple[Group, list[View]]]:
+        """For each subgroup column and classifier, a view of each level."""
         for group in self.groups:
             order = np.argsort(group.codes, kind="stable")
             bounds = np.cumsum(np.bincount(group.codes, minlength=len(group.levels)))[:-1]
-            for level, rows in zip(group.levels, np.split(order, bounds), strict=False):
-                for scores in self.classifiers:
-                    yield View(self.sample, scores, rows[scores.present[rows]], group.name, level)
+            levels = list(zip(group.levels, np.split(order, bounds), strict=False))
+            for scores in self.classifiers:
+                views = [
+                    View(self.sample, scores, rows[scores.present[rows]], group.name, level)
+                    for level, rows in levels
+                ]
+                yield group, views
 
     def scenarios(self) -> Iterator[tuple[str, View]]:
-        """Classifiers with missing scores, as if those had all been wrong, or all right."""
+        """Each classifier with its missing scores all wrong or all right, and without overlap."""
         for scores in self.classifiers:
-            if scores.present.all():
-                continue
-            right = np.where(self.sample.truth, np.inf, -np.inf) * scores.sign
-            for name, fill in (("worst_case", -right), ("best_case", right)):
-                values = np.where(scores.present, scores.values, fill)
-                filled = Scores(scores.name, values, scores.direction, scores.thresholds)
-                yield name, View(self.sample, filled, np.arange(len(values)))
+            if not scores.present.all():
+                for name, right in (("worst_case", False), ("best_case", True)):
+                    yield name, self.view(scores.filled(self.sample.truth, right=right))
+            if self.overlapping is not None:
+                yield "without_overlap", self.view(scores, ~self.overlapping)

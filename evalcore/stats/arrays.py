@@ -32,3 +32,8 @@ def canonical_order(keys: Iterable[NDArray[Any]]) -> Ints:
         rank = np.empty_like(order)
         rank[order] = np.cumsum(changes)
     return order
+
+
+def totals(bins: Ints, values: NDArray[Any], size: int = 0) -> Floats:
+    """The sum of the values in each bin."""
+    return np.bincount(bins, values, size).astype(float, copy=False)

@@ -1,26 +1,30 @@
-"""The area under the ROC curve: its variance and its intervals.
+"""The area under the ROC curve: its variances and its intervals.
 
 DeLong, DeLong and Clarke-Pearson 1988, Biometrics 44:837; Obuchowski 1997, Biometrics 53:567;
-Newcombe 2006, Statistics in Medicine 25:559.
+Newcombe 2006, Statistics in Medicine 25:559; Hanley and McNeil 1982, Radiology 143:29.
 """
 
 import math
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
-from evalcore.stats.arrays import Floats
-from evalcore.stats.estimate import ONE_SUBJECT, Estimate, critical_value
-from evalcore.stats.metrics import auc
+from evalcore.stats.arrays import Floats, totals
+from evalcore.stats.envelope import Placed, noise
+from evalcore.stats.estimate import NO_VARIANCE, Inference, NotEstimable, two_sided_p, wald_limits
+from evalcore.stats.memo import kept
 from evalcore.stats.ranking import Ranking
 from evalcore.stats.sample import Sample
+from evalcore.stats.tally import Tally
+
+_TWO_SUBJECTS = "No interval: its variance needs two subjects in each class."
 
 
-def noise(variance: float) -> float:
-    """What rounding error may leave of a variance that is 0, when its terms are of this size."""
-    return max(1e-12 * variance, 1e-30)
+def of_tally(tally: Tally) -> Floats:
+    """The probability that a positive outscores a negative, with ties counted as half."""
+    return tally.concordant / (tally.concordant + tally.discordant)
 
 
 def wald_method(sample: Sample) -> str:
@@ -28,134 +32,146 @@ def wald_method(sample: Sample) -> str:
     return "delong" if sample.simple else "obuchowski"
 
 
-@dataclass(frozen=True, eq=False)
-class Residuals:
-    """Each subject's share of the error of an AUC, through its positive and its negative rows."""
-
-    positive: Floats
-    negative: Floats
-    #: How many subjects have a positive row, and a negative row.
-    subjects: tuple[int, int]
-
-    def __sub__(self, other: "Residuals") -> "Residuals":
-        return Residuals(
-            self.positive - other.positive, self.negative - other.negative, self.subjects
-        )
-
-    @property
-    def estimable(self) -> bool:
-        return min(self.subjects) > 1
-
-    def parts(self, other: "Residuals") -> tuple[float, float, float]:
-        """The covariance due to positives, to negatives, and to subjects that have both."""
-
-        def term(left: Floats, right: Floats, subjects: int) -> float:
-            # Not a BLAS dot product, whose last digits depend on the number of threads.
-            return float((left * right).sum()) * subjects / (subjects - 1)
-
-        everyone = len(self.positive)
-        shared = 0.0
-        if sum(self.subjects) > everyone:
-            shared += term(self.positive, other.negative, everyone)
-            shared += term(self.negative, other.positive, everyone)
-        return (
-            term(self.positive, other.positive, self.subjects[0]),
-            term(self.negative, other.negative, self.subjects[1]),
-            shared,
-        )
-
-    def covariance(self, other: "Residuals") -> float:
-        return sum(self.parts(other))
-
-
-class AucModel:
-    """An AUC with what its intervals need. The sample must hold both classes."""
-
-    def __init__(self, ranking: Ranking) -> None:
-        sample = ranking.sample
-        classes = sample.truth, ~sample.truth
-        placements = _placements(ranking)
-        self.estimate = float(auc(ranking.observed())[0])
-        self.wald_method = wald_method(sample)
-        #: Effective numbers of positives and of negatives.
-        self.sizes = [sample.effective_size(placements, rows) for rows in classes]
-        self.residuals = Residuals(
-            sample.residuals(placements, classes[0]),
-            sample.residuals(placements, classes[1]),
-            (sample.subjects(classes[0]), sample.subjects(classes[1])),
-        )
-        # However many rows one subject has, they say nothing of how subjects of its class vary.
-        self.df = sample.df() if self.residuals.estimable or sample.subject is None else 0
-
-    @cached_property
-    def _parts(self) -> tuple[float, float, float]:
-        return self.residuals.parts(self.residuals) if self.residuals.estimable else (0, 0, 0)
-
-    @property
-    def se(self) -> float | None:
-        """None where the variance cannot be estimated or is 0."""
-        variance = sum(self._parts)
-        return math.sqrt(variance) if variance > noise(sum(self._parts[:2])) else None
-
-    def interval(self, method: str, alpha: float) -> Estimate:
-        if method != "envelope":
-            return wald_interval(self.estimate, self.se, self.residuals, method, alpha, least=0)
-        if self.df < 1:
-            return Estimate(estimate=self.estimate, method=method, note=ONE_SUBJECT)
-        lower, upper = self.envelope(alpha)
-        return Estimate(estimate=self.estimate, se=self.se, lower=lower, upper=upper, method=method)
-
-    def envelope(self, alpha: float) -> tuple[float, float]:
-        """The outer limits of Newcombe's score interval and of DeLong's on the logit scale."""
-        z = critical_value(alpha, self.df)
-        lower = _newcombe_lower(self.estimate, *self.sizes, z=z)
-        upper = 1 - _newcombe_lower(1 - self.estimate, *self.sizes, z=z)
-        if self.se is not None and 0 < self.estimate < 1:
-            spread = critical_value(alpha, min(self._welch_df(), self.df)) * self.se
-            spread /= self.estimate * (1 - self.estimate)
-            centre = special.logit(self.estimate)
-            lower = min(lower, float(special.expit(centre - spread)))
-            upper = max(upper, float(special.expit(centre + spread)))
-        return lower, upper
-
-    def _welch_df(self) -> float:
-        positive, negative, _ = self._parts
-        m, n = self.residuals.subjects
-        return (positive + negative) ** 2 / (positive**2 / (m - 1) + negative**2 / (n - 1))
-
-
-def wald_interval(
-    estimate: float, se: float | None, errors: Residuals, method: str, alpha: float, *, least: int
-) -> Estimate:
-    """The normal interval that other software gives, clipped to run from `least` to 1."""
-    result = Estimate(estimate=estimate, method=method)
-    if not errors.estimable:
-        return replace(result, note="No interval: its variance needs two subjects in each class.")
-    if se is None:
-        return replace(result, note="No interval: the estimated variance is 0.")
-    spread = critical_value(alpha) * se
-    return replace(
-        result, se=se, lower=max(estimate - spread, float(least)), upper=min(estimate + spread, 1.0)
-    )
-
-
 def _placements(ranking: Ranking) -> Floats:
     """For each row, the weighted share of the other class that it is ordered correctly against."""
-    fp, tp = ranking.curve()
-    sizes = np.diff(ranking.vertices)
-    outscored = np.repeat(1 - (fp[1:] + fp[:-1]) / (2 * fp[-1]), sizes)
-    outscoring = np.repeat((tp[1:] + tp[:-1]) / (2 * tp[-1]), sizes)
-    placements = np.empty(len(ranking.order))
-    placements[ranking.order] = np.where(ranking.sample.truth[ranking.order], outscored, outscoring)
-    return placements
+    fpr, tpr = ranking.rates()
+    return ranking.to_rows(1 - (fpr[1:] + fpr[:-1]) / 2, (tpr[1:] + tpr[:-1]) / 2)
 
 
-def _newcombe_lower(area: float, m: float, n: float, *, z: float) -> float:
-    """The least t with (area - t)^2 <= z^2 V(t). V is symmetric, which gives the upper limit."""
+@kept
+def placed(ranking: Ranking) -> Placed:
+    placements = _placements(ranking)
+    return Placed(ranking.sample, float(of_tally(ranking.tally(ranking.once))[0]), placements)
 
-    def excess(t: float) -> float:
-        # Both sides are divided by 1 - t, which removes the root at 1 of a perfect sample.
-        shape = 1 + ((m + n) / 2 - 1) * ((1 - t) / (2 - t) + t / (1 + t))
-        return ((area - t) ** 2 / (1 - t) if t < 1 else 0.0) - z * z * t * shape / (m * n)
 
-    return float(optimize.brentq(excess, 0.0, area, xtol=1e-15, maxiter=500)) if area else 0.0
+def newcombe(t: float, m: float, n: float) -> float:
+    return (1 + ((m + n) / 2 - 1) * ((1 - t) / (2 - t) + t / (1 + t))) / (m * n)
+
+
+def envelope(ranking: Ranking) -> Inference:
+    return placed(ranking).envelope(newcombe)
+
+
+def gini(ranking: Ranking) -> Inference:
+    return envelope(ranking).scaled(2, -1)
+
+
+def snr(ranking: Ranking) -> Inference:
+    """The separation, in standard deviations, of two normal classes that have this AUC."""
+    area = envelope(ranking)
+    note = area.note if 0 < area.estimate < 1 else "Infinite: the classes do not overlap."
+    return area.mapped(lambda value: math.sqrt(2) * float(special.ndtri(value)), note=note)
+
+
+def _normal(area: Placed, method: str, se: float | None, estimate: float, least: int) -> Inference:
+    """The interval that other software gives, clipped to run from `least` to 1."""
+    result = Inference(estimate=estimate, method=method)
+    if not area.residuals.estimable:
+        return replace(result, note=_TWO_SUBJECTS)
+    if not se:
+        return replace(result, note=NO_VARIANCE)
+    return replace(result, se=se, limits=wald_limits(estimate, se, within=(least, 1)))
+
+
+def wald(ranking: Ranking) -> Inference:
+    area = placed(ranking)
+    return _normal(area, wald_method(ranking.sample), area.se, area.estimate, 0)
+
+
+def hanley_mcneil(ranking: Ranking) -> Inference:
+    """The variance if scores were exponential in both classes."""
+    area = placed(ranking)
+    if not ranking.sample.simple:
+        raise NotEstimable("Hanley and McNeil's variance cannot allow for subjects or weights")
+    a, (m, n) = area.estimate, area.sizes
+    variance = a * (1 - a) * (1 + (m - 1) * (1 - a) / (2 - a) + (n - 1) * a / (1 + a)) / (m * n)
+    return _normal(area, "hanley_mcneil", math.sqrt(variance), a, 0)
+
+
+def jackknife(ranking: Ranking) -> Inference:
+    """The variance from leaving out one subject at a time, without ranking again."""
+    area, sample = placed(ranking), ranking.sample
+    se = None
+    if area.residuals.estimable:
+        left = [np.maximum(1 - sample.by_subject(part.shares), 1e-12) for part in sample.classes]
+        lost = area.residuals.positive + area.residuals.negative
+        shifts = (_within_subjects(ranking, area.estimate) - lost) / (left[0] * left[1])
+        variance = float(shifts.var()) * (len(shifts) - 1)
+        se = math.sqrt(variance) if variance > noise(np.square(lost).sum()) else None
+    return _normal(area, "jackknife", se, area.estimate, 0)
+
+
+def _within_subjects(ranking: Ranking, area: float) -> Floats | float:
+    """Per subject, the sum over its own pairs of their share times (concordance - area)."""
+    sample = ranking.sample
+    if sample.subject is None:
+        return 0.0
+    order = ranking.order[np.argsort(sample.subject[ranking.order], kind="stable")]
+    subject, score = sample.subject[order], ranking.score[order]
+    starts = np.flatnonzero(
+        np.append(True, (subject[1:] != subject[:-1]) | (score[1:] != score[:-1]))
+    )
+    positive, negative = (np.add.reduceat(part.shares[order], starts) for part in sample.classes)
+    subject = subject[starts]
+    own = totals(subject, positive)
+    above = np.cumsum(positive) - positive / 2 - (np.cumsum(own) - own)[subject]
+    return totals(subject, negative * (above - area * own[subject]))
+
+
+def wald_difference(first: Ranking, second: Ranking) -> Inference:
+    """DeLong's or Obuchowski's comparison of two classifiers on the same rows."""
+    one, other = placed(first), placed(second)
+    difference, errors = one.estimate - other.estimate, one.residuals - other.residuals
+    variance = errors.covariance(errors) if errors.estimable else 0.0
+    se = math.sqrt(variance) if variance > _noise([one, other]) else None
+    result = _normal(one, wald_method(first.sample), se, difference, -1)
+    return replace(result, p=two_sided_p(difference / se) if se else None)
+
+
+def welch_difference(first: Ranking, second: Ranking, r: float) -> Inference:
+    """The same on different rows, with the correlation `r`, referred to Welch's t as in pROC."""
+    areas = placed(first), placed(second)
+    difference = areas[0].estimate - areas[1].estimate
+    result = Inference(estimate=difference, method=wald_method(first.sample))
+    if not all(area.residuals.estimable for area in areas):
+        return replace(result, note=_TWO_SUBJECTS)
+    a, b = (area.se or 0.0 for area in areas)
+    variance = a * a + b * b - 2 * r * a * b
+    if variance <= _noise(areas):
+        return replace(result, note=NO_VARIANCE)
+    m, n = (area.sample.everyone.subjects for area in areas)
+    df, se = (a * a + b * b) ** 2 / (a**4 / (m - 1) + b**4 / (n - 1)), math.sqrt(variance)
+    limits = wald_limits(difference, se, df, (-1, 1))
+    return replace(result, se=se, limits=limits, p=two_sided_p(difference / se, df), df=df)
+
+
+def _noise(areas: Sequence[Placed]) -> float:
+    return noise(sum((area.se or 0.0) ** 2 for area in areas))
+
+
+def all_equal(rankings: Sequence[Ranking]) -> Inference:
+    """DeLong's Wald statistic for equal AUCs on the same rows.
+
+    With subjects the statistic is referred to Hotelling's T-squared, since chi-square rejects too
+    often when they are few. Classifiers that rank alike take away a degree of freedom.
+    """
+    areas = first, *others = [placed(ranking) for ranking in rankings]
+    if not first.residuals.estimable:
+        raise NotEstimable("it needs two subjects in each class")
+    contrasts = [area.residuals - first.residuals for area in others]
+    differences = np.array([area.estimate - first.estimate for area in others])
+    variances, axes = np.linalg.eigh([[a.covariance(b) for b in contrasts] for a in contrasts])
+    along = (axes.T * differences).sum(axis=1)
+    varies = variances > _noise(areas)
+    df = int(varies.sum())
+    if df == 0 or np.abs(along[~varies]).max(initial=0) > 1e-9:
+        raise NotEstimable("a difference has a variance of 0")
+    if df > first.df + 1e-9:
+        raise NotEstimable("there are too few subjects for so many classifiers")
+    statistic = float((along[varies] ** 2 / variances[varies]).sum())
+    if math.isinf(first.df):
+        p = special.chdtrc(df, statistic)
+    else:
+        residual_df = first.df - df + 1
+        p = special.fdtrc(df, residual_df, statistic * residual_df / (df * first.df))
+    return Inference(estimate=statistic, method=wald_method(first.sample), p=float(p), df=df)

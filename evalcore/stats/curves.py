@@ -4,10 +4,12 @@ import math
 
 import numpy as np
 
+from evalcore.stats import conversions
 from evalcore.stats.arrays import Floats, Ints
-from evalcore.stats.auc import AucModel
+from evalcore.stats.auc import placed
+from evalcore.stats.calibration import Forecast
 from evalcore.stats.estimate import critical_value
-from evalcore.stats.proportions import wilson
+from evalcore.stats.points import SAME_RATE, height_limit, turned
 from evalcore.stats.ranking import Ranking
 
 MOST_POINTS = 400
@@ -17,20 +19,20 @@ BAND_GRID = np.sin(np.linspace(0, np.pi / 2, 122)[1:-1]) ** 2
 
 def roc(ranking: Ranking) -> tuple[Floats, Floats]:
     """False- and true-positive rates."""
-    fp, tp = ranking.curve()
-    keep = _thinned(fp, tp)
-    return fp[keep] / fp[-1], tp[keep] / tp[-1]
+    fpr, tpr = ranking.rates()
+    keep = thinned(fpr, tpr)
+    return fpr[keep], tpr[keep]
 
 
-def precision_recall(ranking: Ranking) -> tuple[Floats, Floats]:
+def precision_recall(ranking: Ranking, prevalence: float) -> tuple[Floats, Floats]:
     """Recall, and the precision that holds as recall rises to it: steps, never interpolated."""
-    fp, tp = ranking.curve()
-    rises = np.flatnonzero(np.diff(tp) > 0) + 1
-    keep = rises[_thinned(fp[rises], tp[rises])]
-    return tp[keep] / tp[-1], tp[keep] / (tp[keep] + fp[keep])
+    fpr, tpr = ranking.rates()
+    rises = np.flatnonzero(np.diff(tpr) > 0) + 1
+    keep = rises[thinned(fpr[rises], tpr[rises])]
+    return tpr[keep], conversions.ppv(tpr[keep], 1 - fpr[keep], prevalence)
 
 
-def _thinned(fp: Floats, tp: Floats) -> Ints:
+def thinned(fp: Floats, tp: Floats) -> Ints:
     """The vertices on both sides of equal steps along the curve; all of them if they are few."""
     if len(fp) <= MOST_POINTS:
         return np.arange(len(fp))
@@ -39,27 +41,41 @@ def _thinned(fp: Floats, tp: Floats) -> Ints:
     return np.unique(np.concatenate([after, np.maximum(after - 1, 0)]))
 
 
-def roc_band(
-    ranking: Ranking, model: AucModel, alpha: float, grid: Floats = BAND_GRID
-) -> tuple[Floats, Floats]:
-    """Pointwise limits for the sensitivity at each false-positive rate of the grid.
+def roc_band(ranking: Ranking, alpha: float, grid: Floats = BAND_GRID) -> list[Floats]:
+    """Pointwise limits for the sensitivity at each false-positive rate of the grid."""
+    area = placed(ranking)
+    z = critical_value(alpha, area.df)
+    return [height_limit(*ranking.rates(), grid, area.sizes, side) for side in (-z, z)]
 
-    A point is inside if at some threshold the score statistics of the two rates have
-    z1^2 + z2^2 <= z^2. That allows for the threshold being estimated, needs no density, and has
-    width where the sample is perfect.
-    """
-    fp, tp = ranking.curve()
-    positives, negatives = model.sizes
-    angles = np.linspace(0, np.pi / 2, 25)[:, None]
-    shift = np.sqrt(grid * (1 - grid) / negatives) * np.sin(angles)
-    fpr, tpr = fp / fp[-1], tp / tp[-1]
 
-    def limits(z: float) -> Floats:
-        seen = np.interp(grid + z * shift, fpr, tpr, left=0, right=1)
-        return wilson(seen, positives, z * np.cos(angles))
+def precision_band(
+    ranking: Ranking, alpha: float, prevalence: float, grid: Floats = BAND_GRID
+) -> list[Floats]:
+    """Pointwise limits for the precision at each recall of the grid, at a fixed prevalence."""
+    area, curve = placed(ranking), turned(*ranking.rates())
+    z = critical_value(alpha, area.df)
+    specificities = (height_limit(*curve, 1 - grid, area.sizes[::-1], side) for side in (-z, z))
+    return [conversions.ppv(grid, each, prevalence) for each in specificities]
 
-    z = critical_value(alpha, model.df)
-    return limits(-z).min(axis=0), limits(z).max(axis=0)
+
+def net_benefits(forecast: Forecast, risks: Floats) -> tuple[Floats, Floats]:
+    """The net benefit at each of rising risk thresholds, and that of calling everyone positive."""
+    passed = np.searchsorted(risks, forecast.probability, side="right")
+    shares, truth = forecast.sample.everyone.shares, forecast.sample.truth
+    tp, fp = (
+        np.cumsum(np.bincount(passed, shares * rows, len(risks) + 1)[::-1])[::-1]
+        for rows in (truth, ~truth)
+    )
+    odds = risks / (1 - risks)
+    return tp[1:] - odds * fp[1:], tp[0] - odds * fp[0]
+
+
+def score_bands(ranking: Ranking, most: int = 5) -> Ints:
+    """The vertices that cut the curve into stretches of like length; ratings get one each."""
+    fpr, tpr = ranking.rates()
+    if len(fpr) <= 2 * most + 1:
+        return np.arange(len(fpr))
+    return np.unique(np.searchsorted(fpr + tpr, np.linspace(0, 2, most + 1) - SAME_RATE))
 
 
 def histogram_edges(score: Floats, bins: int = 20) -> Floats:

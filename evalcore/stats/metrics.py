@@ -1,95 +1,194 @@
-"""The catalogue of metrics. Each is one function of a tally, and one line of METRICS."""
+"""The catalogue of metrics. Each is one function, and one entry here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
-import numpy as np
-
-from evalcore.stats.arrays import Bools, Floats
+from evalcore.stats import areas, auc, binormal, calibration, points, prevalence, reliability, table
+from evalcore.stats.arrays import Floats
+from evalcore.stats.estimate import Inference
 from evalcore.stats.tally import Tally
 
-_CELLS = {"tp": (True, True), "fn": (True, False), "fp": (False, True), "tn": (False, False)}
-
-
-def auc(tally: Tally) -> Floats:
-    """The probability that a positive outscores a negative, with ties counted as half."""
-    return tally.concordant / (tally.concordant + tally.discordant)
-
-
-def average_precision(tally: Tally) -> Floats:
-    """The mean over positives of the precision at their score."""
-    return np.where(tally.negatives > 0, 1 - tally.imprecision / tally.positives, np.nan)
-
-
-@dataclass(frozen=True)
-class Share:
-    """The share of some cells of the 2x2 table among others, such as "tp" among "tp fn"."""
-
-    hits: str
-    among: str
-
-    def __call__(self, tally: Tally) -> Floats:
-        hits, among = (
-            np.sum([getattr(tally, cell) for cell in cells.split()], axis=0)
-            for cells in (self.hits, self.among)
-        )
-        return hits / among
-
-    def rows(self, truth: Bools, called: Bools) -> tuple[Bools, Bools]:
-        """Which rows are in the numerator, and which in the denominator."""
-        return rows_in(self.hits, truth, called), rows_in(self.among, truth, called)
-
-
-@dataclass(frozen=True)
-class LikelihoodRatio:
-    """How much likelier a result is in a positive case than in a negative one."""
-
-    in_positives: Share
-    in_negatives: Share
-
-    def __call__(self, tally: Tally) -> Floats:
-        return self.in_positives(tally) / self.in_negatives(tally)
-
-
-def rows_in(cells: str, truth: Bools, called: Bools) -> Bools:
-    """Which rows fall in the named cells of the 2x2 table."""
-    pairs = (_CELLS[cell] for cell in cells.split())
-    return np.logical_or.reduce([(truth == real) & (called == call) for real, call in pairs])
+Infer = Callable[..., Inference]
 
 
 @dataclass(frozen=True)
 class Metric:
-    """A figure that is recorded for every classifier and subgroup.
-
-    The type of `value` sets the interval: a Share is a proportion, a LikelihoodRatio has its own,
-    and any other function but `auc` is bootstrapped.
-    """
+    """A figure, and where it is recorded."""
 
     label: str
-    value: Callable[[Tally], Floats]
-    #: Whether it is computed once per classifier, or at each threshold.
-    over: Literal["curve", "threshold"] = "threshold"
+    #: What its functions take first: a Ranking, a Table at each threshold, or a Forecast.
+    basis: Literal["ranking", "table", "forecast"]
+    #: Its function by each method, the default first.
+    methods: Mapping[str, Infer]
+    #: The plan's list of points at which it is estimated. A point's keys are passed by name.
+    points: Literal["range", "specificity", "sensitivity", "prevalence", "risk"] | None = None
+    #: Further arguments that come from the plan.
+    needs: tuple[Literal["worth", "bins"], ...] = ()
     #: Whether it changes with prevalence, and so has no meaning in an enriched sample.
     prevalent: bool = False
+    in_subgroups: bool = True
+    #: 1 if more is better, -1 if less is, and 0 if neither.
+    better: int = 1
+    #: Its value for each vector of weights, if it can be bootstrapped.
+    of_tally: Callable[[Tally], Floats] | None = None
+    share: table.Share | None = None
+    #: The method and function for a difference on the same rows, in place of MOVER.
+    paired: tuple[str, Infer] | None = None
 
-    def __call__(self, tally: Tally) -> Floats:
-        """The metric for each vector of weights; not finite where it is undefined."""
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return self.value(tally)
+    @property
+    def default(self) -> str:
+        return next(iter(self.methods))
 
 
-_TPR, _FNR = Share("tp", "tp fn"), Share("fn", "tp fn")
-_TNR, _FPR = Share("tn", "tn fp"), Share("fp", "tn fp")
+def _share(label: str, share: table.Share, *, prevalent: bool, tango: bool) -> Metric:
+    return Metric(
+        label,
+        "table",
+        {name: partial(share, method=name) for name in ("wilson", "clopper_pearson", "jeffreys")},
+        prevalent=prevalent,
+        of_tally=share.of_tally,
+        share=share,
+        paired=("tango", share.paired) if tango else None,
+    )
+
+
+def _forecast(label: str, methods: Mapping[str, Infer], **fields: object) -> Metric:
+    fields = {"prevalent": True, "better": 0} | fields
+    return Metric(label, "forecast", methods, **fields)  # type: ignore[arg-type]
+
+
+def _loss(label: str, kind: str) -> Metric:
+    paired = "score", partial(calibration.paired_loss, kind=kind)
+    methods = {"score": partial(calibration.mean_loss, kind=kind)}
+    return _forecast(label, methods, better=-1, paired=paired)
+
+
+def _coefficient(label: str, *, slope: bool) -> Metric:
+    fit = partial(calibration.coefficient, slope=slope)
+    return _forecast(label, {name: partial(fit, method=name) for name in ("sandwich", "wald")})
+
+
+def _binormal(label: str, parameter: str) -> Metric:
+    methods = {"binormal_ml": partial(binormal.parameter, name=parameter)}
+    return Metric(label, "ranking", methods, in_subgroups=False, better=0)
+
 
 METRICS = {
-    "auc": Metric("AUC", auc, over="curve"),
-    "average_precision": Metric("Average precision", average_precision, "curve", prevalent=True),
-    "sensitivity": Metric("Sensitivity", _TPR),
-    "specificity": Metric("Specificity", _TNR),
-    "ppv": Metric("Positive predictive value", Share("tp", "tp fp"), prevalent=True),
-    "npv": Metric("Negative predictive value", Share("tn", "tn fn"), prevalent=True),
-    "accuracy": Metric("Accuracy", Share("tp tn", "tp fn fp tn"), prevalent=True),
-    "lr_positive": Metric("Positive likelihood ratio", LikelihoodRatio(_TPR, _FPR)),
-    "lr_negative": Metric("Negative likelihood ratio", LikelihoodRatio(_FNR, _TNR)),
+    "auc": Metric(
+        "AUC",
+        "ranking",
+        {
+            "envelope": auc.envelope,
+            "delong": auc.wald,
+            "obuchowski": auc.wald,
+            "hanley_mcneil": auc.hanley_mcneil,
+            "jackknife": auc.jackknife,
+        },
+        of_tally=auc.of_tally,
+    ),
+    "gini": Metric("Gini coefficient", "ranking", {"envelope": auc.gini}),
+    "snr": Metric("Signal-to-noise ratio", "ranking", {"envelope": auc.snr}, in_subgroups=False),
+    "partial_auc": Metric("Partial AUC", "ranking", {"envelope": areas.partial_area}, "range"),
+    "partial_auc_mcclish": Metric(
+        "Standardised partial AUC", "ranking", {"envelope": areas.mcclish}, "range"
+    ),
+    "average_precision": Metric(
+        "Average precision",
+        "ranking",
+        {"envelope": areas.average_precision},
+        prevalent=True,
+        of_tally=areas.precision_of_tally,
+    ),
+    "sensitivity_at_specificity": Metric(
+        "Sensitivity", "ranking", {"score": points.sensitivity_at}, "specificity"
+    ),
+    "specificity_at_sensitivity": Metric(
+        "Specificity", "ranking", {"score": points.specificity_at}, "sensitivity"
+    ),
+    "ks": Metric("Kolmogorov–Smirnov", "ranking", {"smirnov": points.kolmogorov_smirnov}),
+    "binormal_a": _binormal("Binormal intercept, a", "a"),
+    "binormal_b": _binormal("Binormal slope, b", "b"),
+    "binormal_auc": _binormal("Binormal AUC", "auc"),
+    "sensitivity": _share("Sensitivity", table.sensitivity, prevalent=False, tango=True),
+    "specificity": _share("Specificity", table.specificity, prevalent=False, tango=True),
+    "ppv": _share("Positive predictive value", table.ppv, prevalent=True, tango=False),
+    "npv": _share("Negative predictive value", table.npv, prevalent=True, tango=False),
+    "accuracy": _share("Accuracy", table.accuracy, prevalent=True, tango=True),
+    "lr_positive": Metric("Positive likelihood ratio", "table", {"log": table.lr_positive}),
+    "lr_negative": Metric(
+        "Negative likelihood ratio", "table", {"log": table.lr_negative}, better=-1
+    ),
+    "youden": Metric("Youden’s index", "table", {"mover": table.youden}),
+    "f1": Metric("F1 score", "table", {"wilson": table.f1}, prevalent=True),
+    "mcc": Metric("Matthews correlation", "table", {"score": table.mcc}, prevalent=True),
+    "false_per_true_positive": Metric(
+        "False per true positive",
+        "table",
+        {"wilson": lambda cells: table.false_per_true(table.ppv(cells))},
+        prevalent=True,
+        better=-1,
+    ),
+    "utility": Metric(
+        "Expected utility", "table", {"score": table.mean_worth}, needs=("worth",), prevalent=True
+    ),
+    "brier": _loss("Brier score", "brier"),
+    "log_loss": _loss("Log loss", "log"),
+    "calibration_intercept": _coefficient("Calibration intercept", slope=False),
+    "calibration_slope": _coefficient("Calibration slope", slope=True),
+    "observed_over_expected": _forecast(
+        "Observed over expected", {"log": calibration.observed_over_expected}
+    ),
+    "ece": _forecast(
+        "Binned error (ECE)",
+        {"bound": lambda f, bins: reliability.binned_error(f, reliability.equal_width(f, bins))},
+        needs=("bins",),
+        better=-1,
+        in_subgroups=False,
+    ),
+    "ece_equal_count": _forecast(
+        "Binned error, equal counts",
+        {"bound": lambda f, bins: reliability.binned_error(f, reliability.equal_count(f, bins))},
+        needs=("bins",),
+        better=-1,
+        in_subgroups=False,
+    ),
+    "ici": _forecast(
+        "Smoothed error (ICI)", {"bound": reliability.smoothed_error}, better=-1, in_subgroups=False
+    ),
+    "spiegelhalter": _forecast(
+        "Spiegelhalter’s z", {"spiegelhalter": calibration.spiegelhalter}, in_subgroups=False
+    ),
+    "hosmer_lemeshow": _forecast(
+        "Hosmer–Lemeshow χ²",
+        {"hosmer_lemeshow": reliability.hosmer_lemeshow},
+        needs=("bins",),
+        in_subgroups=False,
+    ),
+    "net_benefit": _forecast(
+        "Net benefit",
+        {"score": calibration.net_benefit},
+        points="risk",
+        better=1,
+        in_subgroups=False,
+    ),
 }
+
+
+def _restated(name: str, **methods: Infer) -> tuple[str, Metric]:
+    own = METRICS[name]
+    return name, Metric(own.label, own.basis, methods, "prevalence", own.needs, better=own.better)
+
+
+#: The same metrics at each prevalence that the plan states.
+RESTATED = dict(
+    [
+        _restated("average_precision", envelope=areas.average_precision),
+        _restated("ppv", mercaldo=prevalence.ppv, mercaldo_adjusted=prevalence.adjusted_ppv),
+        _restated("npv", mercaldo=prevalence.npv, mercaldo_adjusted=prevalence.adjusted_npv),
+        _restated("accuracy", mover=prevalence.accuracy),
+        _restated("false_per_true_positive", mercaldo=prevalence.false_per_true),
+        _restated("utility", mover=prevalence.utility),
+    ]
+)

@@ -50,20 +50,51 @@ class Ranking:
         changes[1:-1] = ranked[1:] != ranked[:-1]
         return np.flatnonzero(changes)
 
-    def curve(self) -> tuple[Floats, Floats]:
-        """The weight of false and of true positives at every vertex."""
-        weights, truth = self.sample.weights[self.order], self.sample.truth[self.order]
+    def rates(self) -> tuple[Floats, Floats]:
+        """The false- and true-positive rates at every vertex."""
+        self.sample.require_both_classes()
+        return self._rates
+
+    @cached_property
+    def _rates(self) -> tuple[Floats, Floats]:
+        weights, truth = self.sample.weights[self.order], self._ranked_truth
         fp, tp = (
             np.append(0.0, np.cumsum(weights * rows))[self.vertices] for rows in (~truth, truth)
         )
-        return fp, tp
+        return fp / fp[-1], tp / tp[-1]
+
+    @cached_property
+    def _ranked_truth(self) -> Bools:
+        return self.sample.truth[self.order]
+
+    @cached_property
+    def _segments(self) -> Ints:
+        """For each row, the segment of the curve on which it lies."""
+        segments = np.empty(len(self.order), np.int32)
+        numbers = np.arange(len(self.vertices) - 1, dtype=np.int32)
+        segments[self.order] = np.repeat(numbers, np.diff(self.vertices))
+        return segments
+
+    def to_rows(self, positive: Floats, negative: Floats) -> Floats:
+        """Give each row its segment's value for its class."""
+        values, truth = negative[self._segments], self.sample.truth
+        values[truth] = positive[self._segments[truth]]
+        return values
+
+    def above(self, vertex: int) -> Bools:
+        """Which rows are called positive at a vertex."""
+        return self._segments < vertex
+
+    def threshold(self, vertex: int) -> float | None:
+        """The lowest score that is called positive at a vertex; None at the first."""
+        return float(self.score[self.order[self.vertices[vertex] - 1]]) if vertex else None
 
     def called(self, threshold: float) -> Bools:
         return self.score >= threshold
 
     def sweep(self, slots: Ints, *, precision: bool) -> Sweep:
         """Prepare to sweep counts in which row i is counted at `slots[i]`."""
-        truth = self.sample.truth[self.order]
+        truth = self._ranked_truth
         # A vertex between two groups of one class is no corner, so the sweep need not stop there,
         # except that precision changes with every positive.
         positives = np.diff(np.append(0, np.cumsum(truth))[self.vertices])
@@ -90,11 +121,8 @@ class Ranking:
         at = 0 if threshold is None else kernel.TOTALS + 2 * self.thresholds.index(threshold)
         return Tally(*swept[: kernel.TOTALS], *swept[at : at + 2])
 
-    def observed(self, threshold: float | None = None) -> Tally:
-        """The tally of the sample itself, in which every row counts once."""
-        return self.tally(self._once, threshold)
-
     @cached_property
-    def _once(self) -> Floats:
+    def once(self) -> Floats:
+        """The sweep of the sample itself, in which every row counts once."""
         sweep = self.sweep(np.zeros(len(self.sample), np.uint32), precision=True)
         return sweep(np.ones((1, kernel.LANES), np.uint8))[:, :1]

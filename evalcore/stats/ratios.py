@@ -1,4 +1,4 @@
-"""Intervals for a likelihood ratio: a rate among positives over the same rate among negatives.
+"""Likelihood ratios: a rate among positives over the same rate among negatives.
 
 Simel, Samsa and Matchar 1991, Journal of Clinical Epidemiology 44:763; Koopman 1984, Biometrics
 40:513.
@@ -6,50 +6,64 @@ Simel, Samsa and Matchar 1991, Journal of Clinical Epidemiology 44:763; Koopman 
 
 import math
 
-import numpy as np
 from scipy import optimize
 
-from evalcore.stats.arrays import Bools
-from evalcore.stats.estimate import ONE_SUBJECT, Estimate, critical_value
-from evalcore.stats.sample import Sample
+from evalcore.stats.arrays import Bools, Floats
+from evalcore.stats.estimate import ONE_SUBJECT, Inference, NotEstimable, critical_value
+from evalcore.stats.sample import Sample, correlation
 
 
-def ratio_interval(p1: float, p0: float, sample: Sample, hits: Bools, alpha: float) -> Estimate:
-    """The log interval for p1/p0, or Koopman's score interval if the 2x2 table has an empty cell.
+def likelihood_ratio(sample: Sample, hits: Bools) -> Inference:
+    """The log interval, or Koopman's score interval if the 2x2 table has an empty cell.
 
     There the log interval does not exist, or ignores the uncertainty of a perfect rate.
     """
-    classes = sample.truth, ~sample.truth
-    ratio = p1 / p0 if p0 else None
+    sample.require_both_classes()
+    p1, p0 = (part.mean(hits) for part in sample.classes)
+    if not (p1 or p0):
+        raise NotEstimable("no case had this result")
+    ratio = p1 / p0 if p0 else math.inf
     regular = 0 < p1 < 1 and 0 < p0 < 1
     method = "log" if regular else "score"
-    df = min(sample.df(rows) for rows in classes)
+    note = None if p0 else "Infinite: no negative case had this result."
+    df = min(part.df for part in sample.classes)
     if df < 1:
-        return Estimate(estimate=ratio, method=method, note=ONE_SUBJECT)
-    z = critical_value(alpha, df)
-    n1, n0 = (sample.effective_size(hits, rows) for rows in classes)
+        return Inference(estimate=ratio, method=method, note=ONE_SUBJECT)
+    n1, n0 = (part.effective_size(hits) for part in sample.classes)
+
+    def errors() -> Floats:
+        return p0 * sample.positives.errors(hits) - p1 * sample.negatives.errors(hits)
+
+    def score_limits(alpha: float) -> tuple[float, float]:
+        z = critical_value(alpha, df)
+        inverse = _score_lower(p0, n0, p1, n1, z)
+        return _score_lower(p1, n1, p0, n0, z), 1 / inverse if inverse else math.inf
+
     if not regular:
-        return Estimate(
-            estimate=ratio,
-            lower=_score_lower(p1, n1, p0, n0, z),
-            upper=1 / _score_lower(p0, n0, p1, n1, z) if p0 else None,
-            method=method,
-            note=None if p0 else "Infinite: no negative case had this result.",
+        return Inference(
+            estimate=ratio, method=method, limits=score_limits, errors=errors, note=note
         )
     v1, v0 = (1 - p1) / (n1 * p1), (1 - p0) / (n0 * p0)
-    r = 0.0
-    if sample.subject is not None:
-        e1, e0 = (sample.residuals(hits, rows) for rows in classes)
-        scale = math.sqrt(np.square(e1).sum() * np.square(e0).sum())
-        # Subjects with rows of both classes tie the two rates together. The tie may widen the
-        # interval but not narrow it, since few subjects can make it look perfect by chance.
-        r = min((e1 * e0).sum() / scale, 0.0) if scale else 0.0
-    spread = z * math.sqrt(v1 + v0 - 2 * r * math.sqrt(v1 * v0))
-    if spread > 100:
-        note = "No finite upper limit: the estimate rests on too little evidence."
-        return Estimate(estimate=ratio, lower=0.0, method=method, note=note)
-    lower, upper = (p1 / p0 * math.exp(side * spread) for side in (-1, 1))
-    return Estimate(estimate=ratio, lower=lower, upper=upper, method=method)
+    se = math.sqrt(v1 + v0 - 2 * min(tie(sample, hits), 0) * math.sqrt(v1 * v0))
+
+    def log_limits(alpha: float) -> tuple[float, float]:
+        spread = critical_value(alpha, df) * se
+        if spread > 100:
+            return 0.0, math.inf
+        return ratio * math.exp(-spread), ratio * math.exp(spread)
+
+    return Inference(estimate=ratio, method=method, limits=log_limits, errors=errors)
+
+
+def tie(sample: Sample, hits: Bools | Floats) -> float:
+    """The correlation of a rate among positives with the same rate among negatives.
+
+    It comes from subjects with rows of both classes. Callers let it widen an interval but not
+    narrow it, since few subjects can make it look perfect by chance.
+    """
+    if sample.subject is None:
+        return 0.0
+    return correlation(sample.positives.errors(hits), sample.negatives.errors(hits))
 
 
 def _score_lower(p1: float, n1: float, p0: float, n0: float, z: float) -> float:
@@ -70,4 +84,6 @@ def _score_lower(p1: float, n1: float, p0: float, n0: float, z: float) -> float:
 
     # At the estimate itself both sides are 0 when both rates are 1, so stop just short of it.
     top = math.log(p1 / p0) - 1e-10 if p0 else 100.0
+    if excess(top) >= 0:
+        return math.exp(top)
     return math.exp(optimize.brentq(excess, -100.0, top, xtol=1e-13, maxiter=500))

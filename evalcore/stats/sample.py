@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalcore.stats.arrays import Bools, Floats, Ints
+from evalcore.stats.estimate import NotEstimable
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,50 +42,123 @@ class Sample:
     def weights(self) -> Floats:
         """Weights scaled to a maximum of 1, so that their unit cannot matter or overflow."""
         if self.weight is None:
-            return np.ones(len(self))
+            return np.broadcast_to(1.0, len(self))
         return self.weight / self.weight.max(initial=0)
 
     def by_subject(self, values: NDArray[Any]) -> NDArray[Any]:
         """Sum the values of each subject's rows."""
         return values if self.subject is None else np.bincount(self.subject, values)
 
-    def subjects(self, among: Bools | None = None) -> int:
-        """How many subjects have a row among those marked."""
-        marked = np.ones(len(self), bool) if among is None else among
-        return int(np.count_nonzero(self.by_subject(marked)))
+    @cached_property
+    def everyone(self) -> "Part":
+        return Part(self, np.ones(len(self), bool))
 
-    def df(self, among: Bools | None = None) -> float:
-        """Degrees of freedom for an interval: subjects less one, or infinite without subjects."""
-        return math.inf if self.subject is None else self.subjects(among) - 1
+    @cached_property
+    def positives(self) -> "Part":
+        return Part(self, self.truth)
 
-    def residuals(self, values: NDArray[Any], among: Bools) -> Floats:
-        """Each subject's share of the error of the weighted mean of `values[among]`."""
-        return self.by_subject(self._shares(among) * self._centred(values, among))
+    @cached_property
+    def negatives(self) -> "Part":
+        return Part(self, ~self.truth)
 
-    def effective_size(self, values: NDArray[Any], among: Bools) -> float:
-        """How many independent rows would estimate the mean of `values[among]` as precisely.
+    @property
+    def classes(self) -> tuple["Part", "Part"]:
+        return self.positives, self.negatives
+
+    def require_both_classes(self) -> None:
+        for part, name in zip(self.classes, ("positive", "negative"), strict=True):
+            if not part.count:
+                raise NotEstimable(f"there are no {name} cases")
+
+
+class Part:
+    """Some rows of a sample, over which means are taken."""
+
+    def __init__(self, sample: Sample, rows: Bools) -> None:
+        self.rows = rows
+        self.count = int(np.count_nonzero(rows))
+        # Not the sample itself, which would then wait for the garbage collector.
+        self._simple, self._weights, self._subject = sample.simple, sample.weights, sample.subject
+
+    def _by_subject(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values if self._subject is None else np.bincount(self._subject, values)
+
+    @property
+    def shares(self) -> Floats:
+        """Each row's share of the part's weight; 0 outside it."""
+        return self._weights * self.rows / self.weight
+
+    @cached_property
+    def weight(self) -> float:
+        return float(self.count if self._simple else (self._weights * self.rows).sum())
+
+    @cached_property
+    def subjects(self) -> int:
+        return int(np.count_nonzero(self._by_subject(self.rows)))
+
+    @cached_property
+    def kish(self) -> float:
+        """How many subjects of equal weight the part is worth."""
+        return float(1 / np.square(self._by_subject(self.shares)).sum())
+
+    @cached_property
+    def df(self) -> float:
+        """Degrees of freedom for an interval: infinite without subjects, and 0 with only one."""
+        if self._subject is None:
+            return math.inf
+        return max(self.kish - 1, 1) if self.subjects > 1 else 0
+
+    def mean(self, values: NDArray[Any]) -> float:
+        return float((self._weights * self.rows * values).sum()) / self.weight
+
+    def errors(self, values: NDArray[Any]) -> Floats:
+        """Each subject's share of the error of the mean."""
+        return self._by_subject(self.shares * self._centred(values))
+
+    def variance(self, errors: Floats) -> float:
+        """The sandwich variance from subjects' errors, with Bell and McCaffrey's correction.
+
+        A subject with the share h of the weight pulls the estimate toward itself, which shrinks
+        its squared error by 1 - h.
+        """
+        if self._simple:
+            return float(np.square(errors).sum()) * self.count / max(self.count - 1, 1)
+        left = np.maximum(1 - self._by_subject(self.shares), 1e-12)
+        return float((np.square(errors) / left).sum())
+
+    def effective_size(self, values: NDArray[Any]) -> float:
+        """How many independent rows would estimate the mean of the values as precisely.
 
         This is the variance of the values over the sandwich variance of their mean, capped at
         Kish's size of the rows. Constant values say nothing about the design effect, so they get
-        Kish's size of the subjects, as if each subject's rows were copies of one.
+        Kish's size of the subjects, as if each subject's rows were copies of one. Values that vary
+        in only k subjects say little, and are drawn toward that size with the weight 1/k^2.
 
         There is no floor at that size: when heavy rows or large subjects are the ones that fail,
         the true size lies well below it.
         """
-        if self.simple:
-            return float(np.count_nonzero(among))
-        shares, centred = self._shares(among), self._centred(values, among)
-        if not centred.any():
-            return float(1 / np.square(self.by_subject(shares)).sum())
-        spread = (shares * np.square(centred)).sum()
-        sandwich = np.square(self.by_subject(shares * centred)).sum()
-        return float(1 / max(sandwich / spread, np.square(shares).sum()))
+        if self._simple:
+            return float(self.count)
+        shares, centred = self.shares, self._centred(values)
+        spreads = self._by_subject(shares * np.square(centred))
+        spread = spreads.sum()
+        if spread == 0 or self.subjects < 2:
+            return self.kish
+        inverse = self.variance(self._by_subject(shares * centred)) / spread
+        if self._subject is None:
+            inverse *= 1 - 1 / self.count
+        inverse = max(inverse, np.square(shares).sum())
+        doubt = np.square(spreads / spread).sum() ** 2
+        return float(1 / (inverse + doubt * max(1 / self.kish - inverse, 0)))
 
-    def _shares(self, among: Bools) -> Floats:
-        weights = self.weights * among
-        return weights / weights.sum()
-
-    def _centred(self, values: NDArray[Any], among: Bools) -> Floats:
+    def _centred(self, values: NDArray[Any]) -> Floats:
         # Shifting by one of the values first makes the result exactly 0 when all are equal.
-        shifted = (values - float(values[among.argmax()])) * among
-        return (shifted - (self._shares(among) * shifted).sum()) * among
+        shifted = (values - float(values[self.rows.argmax()])) * self.rows
+        return (shifted - self.mean(shifted)) * self.rows
+
+
+def correlation(first: Floats, second: Floats) -> float:
+    """The correlation of two estimates from their subjects' errors; 0 if either has none."""
+    # Not a BLAS dot product, whose last digits depend on the number of threads.
+    scale = math.sqrt(np.square(first).sum() * np.square(second).sum())
+    return max(-1.0, min(float((first * second).sum()) / scale, 1.0)) if scale else 0.0

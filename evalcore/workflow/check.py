@@ -21,7 +21,7 @@ def check(study_file: Path) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     verdict, findings = stages.gate(data, plan.study)
     parts = []
     if verdict["passed"]:
-        parts = [{"estimates": auc_records(select(data, plan.study), plan.study.intervals)}]
+        parts = [{"estimates": auc_records(select(data, plan.study), plan.study)}]
     results = stages.conclude(plan.study, verdict, parts)
     results["estimates"] = []
     return results, offending_rows(findings, data.cases, origins)

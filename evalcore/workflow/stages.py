@@ -3,8 +3,8 @@
 from typing import Any
 
 from evalcore.analysis import results
-from evalcore.analysis.descriptions import describe
-from evalcore.analysis.formulas import comparison_records, metric_records
+from evalcore.analysis.agenda import Agenda
+from evalcore.analysis.parts import between_classifiers, per_classifier
 from evalcore.analysis.resampled import bootstrap_records
 from evalcore.analysis.selection import select
 from evalcore.analysis.views import Evaluated
@@ -27,22 +27,22 @@ def gate(data: Dataset, study: Study) -> tuple[Json, dict[str, Finding]]:
 
 
 def metrics(test: Evaluated, study: Study) -> Json:
-    return {"estimates": metric_records(test, study.intervals), **describe(test, study.intervals)}
+    return per_classifier(Agenda(test, study))
 
 
 def compare(test: Evaluated, study: Study) -> Json:
-    return {"estimates": comparison_records(test, study.intervals)}
+    return between_classifiers(Agenda(test, study))
 
 
 def bootstrap(
     test: Evaluated, study: Study, cores: int | None, progress: Progress | None = None
 ) -> Json:
-    return {"estimates": bootstrap_records(test, study.intervals, cores, progress)}
+    return {"estimates": bootstrap_records(Agenda(test, study), cores, progress)}
 
 
 def conclude(study: Study, verdict: Json, parts: list[Json]) -> Json:
     """The contents of `results.json`. There are no parts when the gate has failed."""
-    combined = results.combine(parts)
+    combined = results.combine(parts, study)
     late = checks.run_after_gate(study, combined["estimates"] if verdict["passed"] else None)
     return results.assemble(
         study, combined, [*verdict["checks"], *checks.as_records(late, study)], verdict["flow"]

@@ -1,0 +1,133 @@
+"""Which figures a study asks for, and by which methods."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import combinations, product
+from typing import Any, get_args
+
+from evalcore.analysis.tasks import Task
+from evalcore.analysis.views import Evaluated, View
+from evalcore.stats.auc import wald_method
+from evalcore.stats.metrics import METRICS, RESTATED, Metric
+from evalcore.study.analyses import Compared
+from evalcore.study.schema import Study
+
+#: Restated for missing scores and without a waived overlap, and compared between subgroups.
+HEADLINE = ("auc", "sensitivity", "specificity")
+_ENRICHED = "Not given: it depends on prevalence, which enriched sampling has set."
+
+
+class Agenda:
+    def __init__(self, test: Evaluated, study: Study) -> None:
+        self.test = test
+        self.study = study
+        self.alpha = 1 - study.intervals.level
+        ranges = [each.model_dump(exclude_none=True) for each in study.curve.partial_auc]
+        self._points: dict[str | None, list[dict[str, Any]]] = {
+            None: [{}],
+            "range": [each for n, each in enumerate(ranges) if each not in ranges[:n]],
+            "specificity": [{"specificity": each} for each in study.curve.specificity],
+            "sensitivity": [{"sensitivity": each} for each in study.curve.sensitivity],
+            "prevalence": [{"prevalence": each} for each in study.prevalence],
+            "risk": [{"risk": each} for each in sorted(study.calibration.risks)],
+        }
+        worth = study.utilities and study.utilities.model_dump()
+        self._settings = {"worth": worth, "bins": study.calibration.bins}
+
+    def task(self, view: View, name: str, threshold: float | None = None, **point: Any) -> Task:
+        """One figure by its primary method."""
+        metric = (RESTATED if "prevalence" in point else METRICS)[name]
+        settings: dict[str, Any] = {need: self._settings[need] for need in metric.needs}
+        withheld = _ENRICHED if metric.prevalent and not self.test.has_prevalence else None
+        method = self._methods(name, metric)[0]
+        return Task(view, name, metric, method, True, threshold, point, settings, withheld=withheld)
+
+    def versus(self, first: Task, second: Task) -> Task:
+        """A difference by its primary method."""
+        task = replace(first, versus=second, method="mover")
+        if task.name == "auc" and first.method != "envelope":
+            return replace(task, method=first.method)
+        own = task.metric.paired
+        return replace(task, method=own[0]) if own and task.paired else task
+
+    def by_every_method(self, task: Task) -> Iterator[Task]:
+        """The primary method, then those with which readers reconcile other software."""
+        yield task
+        if task.versus and task.name != "auc":
+            return
+        others = self._methods(task.name, task.metric)[1:]
+        if task.name == "auc" and not task.versus and task.view.group is None:
+            others += ["hanley_mcneil", "jackknife"]
+        for method in others:
+            extra = {"alpha": self.alpha} if method == "mercaldo_adjusted" else {}
+            yield replace(task, method=method, primary=False, settings=task.settings | extra)
+
+    def _methods(self, name: str, metric: Metric) -> list[str]:
+        intervals = self.study.intervals
+        if name == "auc":
+            wald = wald_method(self.test.sample)
+            chosen = wald if intervals.auc in ("delong", "obuchowski") else intervals.auc
+            return list(dict.fromkeys([chosen, wald, "bca", "percentile"]))
+        if metric.share:
+            return list(dict.fromkeys([intervals.proportion, "wilson"]))
+        return [*metric.methods, *(["bca"] if metric.of_tally else [])]
+
+    def figures(self, view: View, names: Iterable[str] | None = None) -> Iterator[Task]:
+        """The primary task of everything that applies to a view, or of the metrics named."""
+        metrics = [*METRICS.items(), *RESTATED.items()]
+        if names is not None:
+            metrics = [(name, METRICS[name]) for name in names]
+        for threshold, (name, metric) in product((None, *view.scores.thresholds), metrics):
+            if (
+                (metric.basis == "table") == (threshold is not None)
+                and (metric.basis != "forecast" or view.scores.forecasts)
+                and (metric.in_subgroups or view.group is None)
+                and all(self._settings[need] for need in metric.needs)
+            ):
+                for point in self._points[metric.points]:
+                    yield self.task(view, name, threshold, **point)
+
+    def of_view(self, view: View) -> Iterator[Task]:
+        for task in self.figures(view):
+            yield from self.by_every_method(task)
+
+    def scenarios(self) -> Iterator[Task]:
+        for scenario, view in self.test.scenarios():
+            for task in self.figures(view, HEADLINE):
+                yield replace(task, scenario=scenario)
+
+    def pair(self, first: View, second: View) -> list[View]:
+        """Two overall views on the rows on which they are compared."""
+        shared = self.test.shared([first, second])
+        own = self.study.comparison.cases == "own" or not len(shared[0].rows)
+        return [first, second] if own else shared
+
+    def differences(self, views: list[View], names: Iterable[str] | None = None) -> Iterator[Task]:
+        """Every pair of overall views on every compared metric, by every method."""
+        names = list(names or get_args(Compared))
+        for pair in combinations(views, 2):
+            first, second = self.pair(*pair)
+            for name in names:
+                for task in self._matched(first, second, name):
+                    yield from self.by_every_method(task)
+                    if name in self.study.comparison.margins and not first.scores.present.all():
+                        yield from self._worst_case(task)
+
+    def _matched(self, first: View, second: View, name: str) -> Iterator[Task]:
+        ours, theirs = (list(self.figures(view, [name])) for view in (first, second))
+        crossed = METRICS[name].basis == "table" and 1 in (len(ours), len(theirs))
+        for one, other in product(ours, theirs) if crossed else zip(ours, theirs, strict=False):
+            yield self.versus(one, other)
+
+    def _worst_case(self, task: Task) -> Iterator[Task]:
+        """A classifier must not meet a margin by leaving hard cases without a score."""
+        if task.versus and task.paired:
+            other = task.versus.view.scores
+            filled = task.view.scores.filled(self.test.sample.truth, right=False)
+            sides = (
+                self.task(
+                    self.test.view(scores, other.present), task.name, side.threshold, **side.point
+                )
+                for scores, side in zip((filled, other), task.sides, strict=True)
+            )
+            yield replace(self.versus(*sides), scenario="worst_case")

@@ -1,0 +1,67 @@
+"""The lists of `results.json` that come from formulas: per classifier, and between classifiers."""
+
+from collections import defaultdict
+from typing import get_args
+
+from evalcore.analysis import descriptions, geometry
+from evalcore.analysis.agenda import Agenda
+from evalcore.analysis.contrasts import contrast_records
+from evalcore.analysis.formulas import (
+    Sides,
+    all_equal_record,
+    formula_records,
+    resubstitution_records,
+)
+from evalcore.analysis.tasks import Record
+from evalcore.study.analyses import Compared
+
+Part = dict[str, list[Record]]
+
+
+def per_classifier(agenda: Agenda) -> Part:
+    test, alpha = agenda.test, agenda.alpha
+    part: Part = defaultdict(list, thresholds=test.tuning)
+    for view in test.overall():
+        part["estimates"] += formula_records(agenda.of_view(view), alpha)
+        part["confusion"] += descriptions.confusion(view)
+        if view.both_classes:
+            part["estimates"] += geometry.slope_records(view, alpha)
+            part["curves"].append(descriptions.describe(view, agenda))
+            part["best_points"] += geometry.best_points(view, agenda)
+            part["hulls"].append(geometry.convex_hull([view], agenda))
+    part["estimates"] += formula_records(agenda.scenarios(), alpha)
+    part["estimates"] += resubstitution_records(test, agenda.study)
+    for group, views in test.subgroups():
+        for view in views:
+            part["estimates"] += formula_records(agenda.of_view(view), alpha)
+            part["confusion"] += descriptions.confusion(view)
+        part["estimates"] += contrast_records(agenda, group, views)
+    return part
+
+
+def between_classifiers(agenda: Agenda) -> Part:
+    test = agenda.test
+    if len(test.classifiers) < 2:
+        return {}
+    views = list(test.overall())
+    # Figures on all rows serve every pair, so taking one metric at a time keeps the fewest. With
+    # missing scores each pair has rows of its own, which are ranked once for all its metrics.
+    complete = all(scores.present.all() for scores in test.classifiers)
+    batches = (
+        (agenda.differences(views, [name]) for name in get_args(Compared))
+        if complete
+        else (
+            agenda.differences([first, second])
+            for number, first in enumerate(views)
+            for second in views[number + 1 :]
+        )
+    )
+    estimates = [
+        each for tasks in batches for each in formula_records(tasks, agenda.alpha, Sides())
+    ]
+    shared = test.shared(views)
+    return {
+        "estimates": [*estimates, all_equal_record(test, shared)],
+        "dominance": list(geometry.dominance(views, agenda)),
+        "hulls": [geometry.convex_hull(shared, agenda)] if shared[0].both_classes else [],
+    }
