@@ -112,9 +112,11 @@ def test_rows_of_one_subject_are_not_independent():
     frame = scored([2, 4], [1, 3], patient=list("abcd")).loc[[0, 1, 2, 3] * 10]
     results = evaluate(frame, {"threshold": 2.5}, columns={"subject": "patient"})
     assert find(results, "auc", method="obuchowski")["se"] == approx(np.sqrt(1 / 8))
-    # Two subjects' worth of evidence, with t on one degree of freedom.
+    # Two subjects at 0 and 1 give the mean a variance of 1/4, as one row would; t has one df.
     alpha = 2 * stats.norm.sf(stats.t.isf(0.025, 1))
-    assert limits(find(results, "sensitivity")) == approx(proportion_confint(1, 2, alpha, "wilson"))
+    assert limits(find(results, "sensitivity")) == approx(
+        proportion_confint(0.5, 1, alpha, "wilson")
+    )
 
 
 def test_one_subject_gives_no_interval():
@@ -124,10 +126,11 @@ def test_one_subject_gives_no_interval():
 
 
 def test_heavy_rows_that_fail_lower_the_effective_size_below_kishs():
-    # 200 hits of weight 1 and 2 misses of weight 10: p = 10/11, and the sandwich variance is
-    # (200 (1/11)^2 + 2 (100/11)^2) / 220^2, which is that of 23.96 rows. Kish's size is 121.
+    # 200 hits of weight 1 and 2 misses of weight 10: p = 10/11. The sandwich variance sums
+    # (w (x - p)/220)^2 / (1 - w/220), and is that of 23 rows. Kish's size is 121.
     frame = scored([1] * 200 + [0] * 2, [0], w=[1] * 200 + [10, 10, 1])
-    size = (10 / 121) / ((200 / 121 + 20_000 / 121) / 220**2)
+    sandwich = (200 / 121 / (219 / 220) + 20_000 / 121 / (210 / 220)) / 220**2
+    size = (10 / 121) * (202 / 201) / sandwich
     expected = proportion_confint(size * 10 / 11, size, method="wilson")
     assert limits(find(evaluate(frame, columns={"weight": "w"}), "sensitivity")) == approx(expected)
 
@@ -142,7 +145,7 @@ def test_sign_and_tail_of_a_difference():
 def test_identical_rankings():
     results = evaluate(scored([3, 5, 6], [1, 2, 4]).assign(b=lambda frame: 10 * frame.s), **PAIR)
     pairs = [record for record in results["estimates"] if record["versus"]]
-    assert len(pairs) == 4
+    assert sum(record["metric"] == "auc" for record in pairs) == 4
     assert all(r["estimate"] == 0 and "identical ranking" in r["note"] for r in pairs)
     json.dumps(results, allow_nan=False)
 
@@ -182,7 +185,8 @@ def test_an_enriched_sample_gives_what_depends_on_prevalence_only_with_weights()
 def test_numeric_cuts_close_on_the_left():
     frame = scored([2, 4, 5], [1, 3, 0], age=[39.9, 40, 65, 64.9, None, 100])
     results = evaluate(frame, subgroups=[{"column": "age", "cuts": [40, 65]}])
-    sizes = {r["level"]: r["n"] for r in results["estimates"] if r["group"]}
+    sizes = {r["level"]: r["n"] for r in results["estimates"] if r["metric"] == "gini"}
+    del sizes[None]
     assert list(sizes.items()) == [("<40", 1), ("40 to <65", 2), ("≥65", 2), ("unknown", 1)]
 
 

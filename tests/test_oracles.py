@@ -186,10 +186,10 @@ def test_obuchowskis_variance_follows_the_paper():
 
 
 def test_with_subjects_two_classifiers_all_equal_is_the_t_test():
-    frame = simulated().assign(subject=lambda frame: frame.index % 9)
+    frame = simulated().assign(subject=lambda frame: frame.index % 10)
     classifiers = {name: {"score": name} for name in ("fine", "rating")}
     keys = {"truth": "truth", "columns": {"subject": "subject"}, "classifiers": classifiers}
     results = evalcore.evaluate(frame, keys)
     pair = find(results, "auc", "fine", versus="rating", method="obuchowski")
-    expected = 2 * stats.t.sf(abs(pair["estimate"] / pair["se"]), 8)
+    expected = 2 * stats.t.sf(abs(pair["estimate"] / pair["se"]), 9)
     assert find(results, "auc_all_equal", None)["p"] == exactly(expected)

@@ -12,7 +12,19 @@ from evalcore.analysis import resampled
 from tests.helpers import find
 
 SEEDS = range(6)
-CLASSIFIERS = {"a": {"score": "a", "threshold": 0.5}, "b": {"score": "b", "threshold": 0.5}}
+CLASSIFIERS = {name: {"score": name, "threshold": 0.5, "scale": "logit"} for name in "ab"}
+EVERYTHING = {
+    "prevalence": 0.05,
+    "utilities": {"tp": 100, "fp": -10, "tn": 4, "fn": -20},
+    "curve": {"partial_auc": [{"specificity": [0.8, 1]}, {"sensitivity": [0.7, 0.95]}]},
+    "comparison": {"margins": {"auc": 0.05, "brier": 0.02}},
+}
+#: What has no form for subjects or weights, or takes another form for them.
+INDEPENDENT_ONLY = {
+    *("hanley_mcneil", "hosmer_lemeshow", "wald", "mercaldo_adjusted"),
+    *("spiegelhalter", "binormal_ml", "ece_equal_count"),
+}
+TESTS = ("auc_all_equal", "spiegelhalter", "hosmer_lemeshow", "heterogeneity")
 DESIGNS = [
     {},
     {"case": "id"},
@@ -39,17 +51,16 @@ def table(seed, rows=150):
 
 
 def evaluate(frame, cores=None, **keys):
-    plan = {"truth": "y", "classifiers": CLASSIFIERS, "subgroups": ["site"]} | keys
+    plan = {"truth": "y", "classifiers": CLASSIFIERS, "subgroups": ["site"]} | EVERYTHING | keys
     return evalcore.evaluate(frame, {"intervals": {"replicates": 200}} | plan, cores=cores)
 
 
-def numbers(results, metrics=None):
+def numbers(results, metrics=None, without=(), fields=("estimate", "se", "lower", "upper", "p")):
     """The figures in a flat list, with -9 for None, for comparing within rounding error."""
-    fields = ("estimate", "se", "lower", "upper", "p")
     return [
         -9 if r[f] is None else r[f]
         for r in results["estimates"]
-        if not metrics or r["metric"] in metrics
+        if (not metrics or r["metric"] in metrics) and not {r["method"], r["metric"]} & {*without}
         for f in fields
     ]
 
@@ -67,7 +78,9 @@ def test_a_monotone_transform_changes_nothing(seed):
     frame = table(seed)
     classifiers = {name: {"score": name, "threshold": 0.5**3} for name in "ab"}
     cubed = evaluate(frame.assign(a=frame.a**3, b=frame.b**3), classifiers=classifiers)
-    assert numbers(cubed) == numbers(evaluate(frame))
+    plain = {name: {"score": name, "threshold": 0.5} for name in "ab"}
+    margins = {"comparison": {"margins": {"auc": 0.05}}}
+    assert numbers(cubed) == numbers(evaluate(frame, classifiers=plain, **margins))
 
 
 @pytest.mark.parametrize("columns", [{"case": "id"}, {"subject": "patient", "weight": "w"}])
@@ -76,8 +89,33 @@ def test_swapping_classes_and_direction_keeps_the_auc(seed, columns):
     frame = table(seed)
     lower = {name: {"score": name, "direction": "lower"} for name in "ab"}
     swapped = evaluate(frame.assign(y=~frame.y), classifiers=lower, columns=columns)
-    expected = numbers(evaluate(frame, columns=columns), ["auc"])
-    assert numbers(swapped, ["auc"]) == approx(expected, abs=1e-9)
+    # Hanley and McNeil's variance treats the two classes differently.
+    expected = numbers(evaluate(frame, columns=columns), ["auc"], ["hanley_mcneil"])
+    assert numbers(swapped, ["auc"], ["hanley_mcneil"]) == approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("columns", [{"case": "id"}, {"subject": "patient", "weight": "w"}])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_swapping_classes_swaps_the_figures_of_each_class(seed, columns):
+    frame = table(seed).assign(a=lambda frame: frame.a + 0.001)
+    usual, swapped = (
+        evaluate(
+            frame.assign(y=frame.y == (direction == "higher")),
+            classifiers={"a": CLASSIFIERS["a"] | {"direction": direction}},
+            curve={"partial_auc": {rate: [0.75, 1]}},
+            prevalence=[],
+            columns=columns,
+        )
+        for direction, rate in (("higher", "specificity"), ("lower", "sensitivity"))
+    )
+    mirrored = {
+        "sensitivity": "specificity",
+        "ppv": "npv",
+        "sensitivity_at_specificity": "specificity_at_sensitivity",
+    }
+    same = ("partial_auc", "mcc", "youden", "brier", "log_loss", "calibration_slope")
+    for name, other in (mirrored | {name: name for name in same}).items():
+        assert numbers(swapped, [other]) == approx(numbers(usual, [name]), abs=1e-7), name
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -91,7 +129,8 @@ def test_scaling_weights_changes_nothing(seed):
 def test_equal_weights_are_no_weights(seed):
     frame = table(seed).assign(w=2.5)
     weighted = evaluate(frame, columns={"weight": "w"})
-    assert numbers(weighted) == approx(numbers(evaluate(frame)), rel=1e-8)
+    options = {"without": INDEPENDENT_ONLY, "fields": ("estimate", "se", "lower", "upper")}
+    assert numbers(weighted, **options) == approx(numbers(evaluate(frame), **options), rel=1e-8)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -102,11 +141,27 @@ def test_repeating_each_subjects_row_adds_no_evidence(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+def test_whole_number_weights_estimate_what_repeated_rows_do(seed):
+    frame = table(seed).assign(w=lambda frame: 1 + frame.patient % 3)
+    weighted = evaluate(frame, columns={"weight": "w", "subject": "id"})
+    repeated = evaluate(frame.loc[frame.index.repeat(frame.w)], columns={"subject": "id"})
+    # The reference level is the one with the most rows, and an effective size is capped by them.
+    without = [
+        f"{m}_{k}"
+        for m in ("auc", "sensitivity", "specificity")
+        for k in ("difference", "heterogeneity")
+    ]
+    options = {"fields": ["estimate"], "without": [*without, "spiegelhalter"]}
+    assert numbers(weighted, **options) == approx(numbers(repeated, **options), rel=1e-7)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_adding_a_classifier_or_subgroup_moves_no_interval(seed):
     frame, columns = table(seed), {"case": "id"}
     alone = evaluate(frame, classifiers={"b": CLASSIFIERS["b"]}, subgroups=[], columns=columns)
     together = evaluate(frame, columns=columns)["estimates"]
-    assert all(record in together for record in alone["estimates"])
+    unadjusted = [record | {"p_adjusted": None} for record in together]
+    assert all(record | {"p_adjusted": None} in unadjusted for record in alone["estimates"])
 
 
 def test_batching_changes_nothing(monkeypatch):
@@ -129,6 +184,18 @@ def test_a_difference_is_significant_when_its_interval_leaves_out_zero(seed, met
     assert evalcore.compare(frame.y, frame.b, frame.a, **options).p == approx(p, abs=0.03)
 
 
+RANGES = {
+    **dict.fromkeys(("gini", "youden", "mcc"), (-1, 1)),
+    **dict.fromkeys(("lr_positive", "lr_negative", "lr_band", "binormal_b"), (0, np.inf)),
+    **dict.fromkeys(("false_per_true_positive", "log_loss", "observed_over_expected"), (0, np.inf)),
+    **dict.fromkeys(("snr", "binormal_a"), (-np.inf, np.inf)),
+    **dict.fromkeys(("calibration_slope", "calibration_intercept"), (-np.inf, np.inf)),
+    "partial_auc_mcclish": (0.2, 1),
+    "net_benefit": (-7 / 3, 1),
+    "utility": (-20, 100),
+}
+
+
 @pytest.mark.parametrize("seed", range(120))
 def test_tiny_samples_give_sound_records(seed):
     frame = table(seed, rows=2 + seed % 11)
@@ -142,20 +209,23 @@ def test_tiny_samples_give_sound_records(seed):
     json.dumps(results, allow_nan=False)
     primaries = [r for r in results["estimates"] if r["primary"]]
     figures = {
-        repr([r[k] for k in ("classifier", "versus", "level", "metric", "at")])
+        repr([r[k] for k in ("classifier", "versus", "group", "level", "metric", "at")])
         for r in results["estimates"]
     }
     assert len(primaries) == len(figures)
     for record in results["estimates"]:
         lower, upper = record["lower"], record["upper"]
-        if record["metric"] == "auc_all_equal":
+        if record["metric"].endswith(TESTS):
             assert record["note"] if record["p"] is None else 0 <= record["p"] <= 1
         elif None in (record["estimate"], lower, upper):
             assert record["note"]
         else:
-            assert (-1 if record["versus"] else 0) <= lower < upper
-            assert upper <= 1 or record["metric"].startswith("lr_")
-            assert lower <= record["estimate"] <= upper or record["method"] in ("bca", "percentile")
+            least, most = RANGES.get(record["metric"], (0, 1))
+            if record["versus"] or record["versus_level"]:
+                least, most = least - most, most - least
+            assert least - 1e-12 <= lower < upper <= most + 1e-12, record
+            if record["method"] not in ("bca", "percentile"):
+                assert lower - 1e-12 <= record["estimate"] <= upper + 1e-12, record
 
 
 @pytest.mark.parametrize("columns", DESIGNS[:1] + DESIGNS[2:])
@@ -173,4 +243,4 @@ def test_the_functions_agree_with_a_study(method, columns):
     ):
         assert result.method == record["method"]
         expected = numbers({"estimates": [record]})
-        assert numbers({"estimates": [vars(result)]}) == approx(expected, rel=1e-12)
+        assert numbers({"estimates": [record | vars(result)]}) == approx(expected, rel=1e-12)

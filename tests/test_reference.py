@@ -12,7 +12,8 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from tests.helpers import ROOT, find, limits, run, write_study
+import evalcore
+from tests.helpers import ROOT, evaluate, find, limits, run, scored, write_study
 
 REFERENCE = Path(os.environ.get("EVALCORE_REFERENCE", ROOT.parent / "shared" / "reference"))
 pytestmark = pytest.mark.skipif(not REFERENCE.is_dir(), reason="the reference data are absent")
@@ -53,8 +54,59 @@ def assert_areas_and_pairs(results, expected):
         assert found == exactly(expected["delong_all_equal"])
 
 
+def of(results, name, classifier, **fields):
+    wanted = {"classifier": classifier, **fields}
+    [found] = [each for each in results[name] if wanted.items() <= each.items()]
+    return found
+
+
+def test_asah_along_the_curve(tmp_path):
+    rates = ("specificity", "sensitivity")
+    curve = {rate: [0.8, 0.9] for rate in rates} | {"partial_auc": [{r: [0.9, 1]} for r in rates]}
+    results, expected = run_reference(tmp_path, "asah", curve=curve)
+    for name, values in expected["scores"].items():
+        for rate, other in (rates, rates[::-1]):
+            areas = values["partial_auc"][f"{rate}_0.9_1"]
+            for metric, key in (("partial_auc", "raw"), ("partial_auc_mcclish", "mcclish")):
+                record = find(results, metric, name, at={rate: [0.9, 1]})
+                assert record["estimate"] == exactly(areas[key])
+            for target, found in values[f"{other}_at_{rate}"].items():
+                record = find(results, f"{other}_at_{rate}", name, at={rate: float(target)})
+                assert record["estimate"] == exactly(found["interpolated"])
+        youden, best = values["youden"], of(results, "best_points", name, rule="youden")
+        assert best["threshold"] == youden["threshold_observed"]
+        assert [best[rate] for rate in rates] == exactly([youden[rate] for rate in rates])
+        assert find(results, "ks", name)["estimate"] == exactly(youden["j"])
+        assert values["convex_hull_fp_tp"] == [
+            [round(72 * (1 - vertex["specificity"])), round(41 * vertex["sensitivity"])]
+            for vertex in of(results, "hulls", name)["vertices"]
+        ]
+
+
+@pytest.mark.parametrize("target", [0.8, 0.9])
+def test_asah_thresholds_by_rule(tmp_path, target):
+    frame = pd.read_csv(REFERENCE / "asah.csv")
+    expected = json.loads((REFERENCE / "asah.json").read_bytes())["scores"]
+    rules = [{"specificity": target}, {"sensitivity": target}, "youden"]
+    keys = {
+        "truth": {"column": "outcome", "positive": "Poor"},
+        "columns": {"split": "split"},
+        "classifiers": {name: {"score": name, "threshold": rules} for name in expected},
+    }
+    both = pd.concat([frame.assign(split="tune"), frame.assign(split="test")])
+    results = evalcore.evaluate(both, keys)
+    for name, values in expected.items():
+        for rate, other in (("specificity", "sensitivity"), ("sensitivity", "specificity")):
+            at = {"threshold": of(results, "thresholds", name, rule=rate)["threshold"]}
+            best = values[f"{other}_at_{rate}"][str(target)]["best_observed"]
+            assert find(results, other, name, at=at)["estimate"] == exactly(best)
+        chosen = of(results, "thresholds", name, rule="youden")["threshold"]
+        assert chosen == values["youden"]["threshold_observed"]
+
+
 def test_asah(tmp_path):
-    results, expected = run_reference(tmp_path, "asah", subgroups=["gender"])
+    subgroups = [{"column": "gender", "reference": "Male"}]
+    results, expected = run_reference(tmp_path, "asah", subgroups=subgroups)
     assert_areas_and_pairs(results, expected)
     for name, values in expected["scores"].items():
         precision = values["precision_recall"]["average_precision"]
@@ -63,6 +115,10 @@ def test_asah(tmp_path):
         assert len(curves["roc"]["fpr"]) == values["n_roc_points"]
         for level, within in values["by_gender"].items():
             assert_delong(find(results, "auc", name, level=level, method="delong"), within)
+        record = find(results, "auc_difference", name, level="Female", method="delong")
+        test = values["unpaired_delong_female_minus_male"]
+        found = [record["estimate"] / record["se"], record["df"], record["p"]]
+        assert found == exactly([test["statistic"], test["df"], test["p_t"]])
 
 
 @pytest.mark.parametrize("replicates", [2000, 200_000])
@@ -86,6 +142,12 @@ def test_delong1988(tmp_path):
 def test_hanley1982(tmp_path):
     results, expected = run_reference(tmp_path, "hanley1982", {"s": {"score": "rating"}})
     assert_delong(find(results, "auc", method="delong"), expected)
+    exponential = expected["hanley_mcneil_se_exponential"]
+    assert find(results, "auc", method="hanley_mcneil")["se"] == exactly(exponential)
+    for name, key in (("a", "a"), ("b", "b"), ("auc", "az")):
+        record, values = find(results, f"binormal_{name}"), expected["binormal_ml"]
+        found = [record["estimate"], record["se"]]
+        assert found == approx([values[key], values[f"se_{key}"]], abs=1e-5, rel=0)
 
 
 def test_fda2007(tmp_path):
@@ -112,6 +174,71 @@ def test_pima_uses_only_the_test_split(tmp_path):
             assert limits(find(results, metric, name)) == exactly(
                 values["at_threshold"][metric]["ci"]
             )
+
+
+def test_pima_calibration_and_paired_rates(tmp_path):
+    classifiers = {
+        name: {"score": name, "threshold": 0.3, "scale": "probability"}
+        for name in ("p_full", "p_small")
+    }
+    results, expected = run_reference(tmp_path, "pima", classifiers, columns={"split": "split"})
+    for name, values in expected["scores"].items():
+        fit, errors, deciles = (
+            values["calibration"],
+            values["ece"],
+            values["hosmer_lemeshow_deciles"],
+        )
+        for metric, value in {
+            "brier": values["brier"],
+            "log_loss": values["log_loss"],
+            "observed_over_expected": fit["observed_over_expected"],
+            "ece": errors["equal_width_10"]["ece"],
+            "ece_equal_count": errors["equal_count_10"]["ece"],
+            "ici": values["ici"]["rms_lowess"]["ici"],
+        }.items():
+            assert find(results, metric, name)["estimate"] == exactly(value)
+        for metric, key in (("slope", "slope"), ("intercept", "intercept_slope_fixed_at_1")):
+            record = find(results, f"calibration_{metric}", name, method="wald")
+            found = [record["estimate"], record["se"]]
+            assert found == approx([fit[key], fit[f"{key}_se"]], abs=1e-6, rel=0)
+        for metric, pair in {
+            "spiegelhalter": list(values["spiegelhalter"].values()),
+            "hosmer_lemeshow": [deciles["chi2"], deciles["p_df10"]],
+        }.items():
+            record = find(results, metric, name)
+            assert [record["estimate"], record["p"]] == exactly(pair)
+        curves = of(results, "curves", name)
+        bins, plotted = curves["calibration_bins"], curves["net_benefit"]
+        assert bins["n"] == deciles["bin_counts"]
+        for part in ("observed", "predicted"):
+            assert bins[part] == exactly(errors["equal_count_10"][part])
+        for number, risk in enumerate(expected["net_benefit_thresholds"]):
+            benefit, at = values["net_benefit"][number], plotted["risk"].index(risk)
+            assert find(results, "net_benefit", name, at={"risk": risk})["estimate"] == exactly(
+                benefit
+            )
+            assert plotted["net_benefit"][at] == exactly(benefit)
+            assert plotted["all_positive"][at] == exactly(expected["net_benefit_treat_all"][number])
+    for metric, values in expected["paired_at_threshold_0.3_p_full_minus_p_small"].items():
+        record = find(results, metric, "p_full", versus="p_small")
+        assert [record["estimate"], record["p"]] == exactly(
+            [values["difference"], values["mcnemar_exact_p"]]
+        )
+        assert limits(record) == approx(values["tango_ci"], abs=1e-6, rel=0)
+
+
+def test_predictive_values_at_a_prevalence():
+    for case in json.loads((REFERENCE / "proportions.json").read_bytes())["predictive_values"]:
+        frame = scored([1] * case["tp"] + [0] * case["fn"], [1] * case["fp"] + [0] * case["tn"])
+        results = evaluate(frame, prevalence=case["prevalence"])
+        method = {"standard_logit": "mercaldo", "adjusted_logit": "mercaldo_adjusted"}[
+            case["method"]
+        ]
+        for metric in ("ppv", "npv"):
+            at = {"threshold": 1, "prevalence": case["prevalence"]}
+            record = find(results, metric, at=at, method=method)
+            found = [record["estimate"], *limits(record)]
+            assert found == exactly([case[metric], *case[f"{metric}_ci"]])
 
 
 def test_bacteria_clustered(tmp_path):

@@ -41,11 +41,11 @@ def record(estimate, lower, upper, metric="auc", **fields):
     ("given", "expected"),
     [
         (
-            record(44 / 51, 0.74278, 0.93189, numerator=44, denominator=51),
+            record(44 / 51, 0.74278, 0.93189, "sensitivity", numerator=44, denominator=51),
             "86.3% (44/51; 74.3 to 93.2)",
         ),
         (
-            record(13 / 16, 0.57, 0.9341, numerator=13, denominator=16),
+            record(13 / 16, 0.57, 0.9341, "sensitivity", numerator=13, denominator=16),
             "81.3% (13/16; 57.0 to 93.4)",
         ),
         (record(0.9996, 0.99, 0.999999), "0.9996 (0.990 to >0.9999)"),
@@ -91,7 +91,7 @@ def test_page_one_gives_the_answer_and_the_pdf_is_navigable(tmp_path):
     assert "/StructTreeRoot" in reader.root_object
     assert b'conformance="U"' in reader.root_object["/Metadata"].get_data()
     titles = [entry.title for entry in reader.outline[1] if not isinstance(entry, list)]
-    assert titles[-2:] == ["5 Methods", "6 Provenance"]
+    assert titles[-2:] == ["6 Methods", "7 Provenance"]
     assert "Comparison" not in page_text(tmp_path / "out")
 
 
@@ -116,7 +116,7 @@ def test_users_text_stays_text_and_on_the_page(tmp_path):
     assert all(f">{html.escape(level)}<" in figure for level in LEVELS[:-1])
     assert all(re.fullmatch(r"[a-z\d_/.-]+", name) for name in published(out))
     with (out / "tables" / "subgroups.csv").open(encoding="utf-8-sig") as file:
-        assert {row["level"].removeprefix("'") for row in csv.DictReader(file)} == set(LEVELS)
+        assert {row["level"].removeprefix("'") for row in csv.DictReader(file)} == {*LEVELS, ""}
 
 
 def test_a_character_without_a_font_is_named_and_not_left_blank(tmp_path):

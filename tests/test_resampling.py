@@ -7,7 +7,6 @@ from scipy import stats
 from sklearn import metrics
 
 from evalcore.stats.arrays import canonical_order
-from evalcore.stats.auc import AucModel
 from evalcore.stats.bootstrap import acceleration
 from evalcore.stats.curves import roc_band
 from evalcore.stats.kernel import LANES
@@ -20,7 +19,7 @@ from evalcore.stats.sample import Sample
 def draws(sample, blocks, stratified=False, seed=1):
     """Each row's count in each replicate."""
     resampler = Resampler(sample, stratified=stratified, replicates=blocks * LANES, seed=seed)
-    counts = np.empty((blocks, sample.subjects(), LANES), np.uint8)
+    counts = np.empty((blocks, sample.everyone.subjects, LANES), np.uint8)
     for block in range(blocks):
         resampler.draw(block, counts[block])
     return np.hstack(counts)[resampler.slots].astype(int)
@@ -76,7 +75,7 @@ def test_each_replicate_is_scikit_learns_figure_for_its_weights(seed):
             ),
             ("ppv", quick, metrics.precision_score(truth, score >= 0.5, **weights)),
         ):
-            assert METRICS[name](ranking.tally(swept, 0.5))[replicate] == approx(
+            assert METRICS[name].of_tally(ranking.tally(swept, 0.5))[replicate] == approx(
                 expected, abs=1e-12
             )
 
@@ -92,7 +91,7 @@ def test_acceleration_is_that_of_the_full_jackknife(size, tolerance):
         Resampler(sample, stratified=False, replicates=0, seed=1),
     )
     [swept] = resampler.run([ranking.sweep(resampler.slots, precision=False)], jackknife=True)
-    found = acceleration(METRICS["auc"](ranking.tally(swept)), resampler.jackknife_strata)
+    found = acceleration(METRICS["auc"].of_tally(ranking.tally(swept)), resampler.jackknife_strata)
     full = [metrics.roc_auc_score(np.delete(truth, i), np.delete(score, i)) for i in range(size)]
     assert found == approx(-stats.skew(full) / (6 * np.sqrt(size)), abs=tolerance)
 
@@ -109,6 +108,6 @@ def test_the_roc_band_covers_the_true_curve():
     covered = []
     for _ in range(1000):
         ranking = Ranking(Sample(truth), random.normal(size=300) + 1.2 * truth)
-        lower, upper = roc_band(ranking, AucModel(ranking), 0.05, grid)
+        lower, upper = roc_band(ranking, 0.05, grid)
         covered.append((lower <= true) & (true <= upper))
     assert all(0.935 < share < 0.99 for share in np.mean(covered, axis=0))

@@ -9,11 +9,9 @@ from evalcore.analysis.views import View
 from evalcore.stats import bootstrap
 from evalcore.stats.estimate import Estimate, Inference, NotEstimable
 from evalcore.stats.metrics import Metric
+from evalcore.study.analyses import TOO_SMALL
 
 Record = dict[str, Any]
-
-#: A subgroup's figure is flagged when it rests on fewer subjects than this in a class.
-TOO_SMALL = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +122,13 @@ def record(view: View, metric: str, result: Estimate, **fields: Any) -> Record:
     } | fields
 
 
+def _cases_of_either(first: View, second: View) -> Record:
+    rows = np.zeros(len(first.whole), bool)
+    rows[first.rows] = rows[second.rows] = True
+    counts = (int(np.count_nonzero(each)) for each in (rows, rows & first.whole.truth))
+    return dict(zip(("n", "positives"), counts, strict=True))
+
+
 def task_record(task: Task, result: Estimate, sides: list[float] | None = None) -> Record:
     """`sides` are the two figures of a difference."""
     view, versus, name = task.view, task.versus, task.name
@@ -132,8 +137,8 @@ def task_record(task: Task, result: Estimate, sides: list[float] | None = None) 
     if view.group is not None:
         fields["too_small"] = any(side.too_small() for side in task.sides)
     if versus:
-        rows = view.rows if task.paired else np.union1d(view.rows, versus.view.rows)
-        fields |= {"n": len(rows), "positives": int(view.whole.truth[rows].sum())}
+        if not task.paired:
+            fields |= _cases_of_either(view, versus.view)
         fields |= dict(zip(("classifier_estimate", "versus_estimate"), sides or (), strict=False))
         if view.scores.name == versus.view.scores.name:
             name, fields["versus_level"] = f"{name}_difference", versus.view.level

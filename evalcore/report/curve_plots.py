@@ -7,48 +7,18 @@ from typing import Any
 from matplotlib.ticker import MaxNLocator
 
 from evalcore.report import canvas, numbers
-from evalcore.report.canvas import LINE, Panel
+from evalcore.report.axes import (
+    GUIDE,
+    LEFT,
+    MOST_CURVES,
+    band,
+    look_of,
+    panel_size,
+    square,
+    unit_square,
+)
+from evalcore.report.canvas import Panel
 from evalcore.report.results import Results
-
-_LEFT, _BOTTOM = 0.52, 0.46
-_MOST_CURVES = 12
-#: Thin, pale and solid, unlike any classifier's line.
-_GUESSING = {"color": "#9aa2ae", "linewidth": 0.6, "zorder": 1}
-
-
-def _axes(
-    size: str,
-    x: str,
-    y: str,
-    *,
-    legend: int = 0,
-    title: str | None = None,
-    height: float = math.inf,
-) -> Any:
-    figure, [axes] = canvas.sheet(
-        size,
-        min(canvas.WIDTHS[size] - _LEFT - 0.12, height),
-        left=_LEFT,
-        bottom=_BOTTOM + legend * LINE + 0.06 * bool(legend),
-        top=0.28 if title else 0.1,
-    )
-    axes.set(xlabel=x, ylabel=y)
-    if title:
-        axes.set_title(canvas.fitted(title, (canvas.WIDTHS[size] - _LEFT) / 1.1))
-    return figure, axes
-
-
-def _unit_square(axes: Any, size: str) -> None:
-    ticks = [0, 0.5, 1] if size == "third" else [0, 0.2, 0.4, 0.6, 0.8, 1]
-    labels = [f"{tick:g}" for tick in ticks]
-    axes.set(xlim=(-0.025, 1.025), ylim=(-0.025, 1.025))
-    axes.set_xticks(ticks, labels)
-    axes.set_yticks(ticks, labels)
-
-
-def _look(results: Results, name: str) -> dict[str, Any]:
-    look = canvas.look(results.classifiers.index(name))
-    return look if results.thresholds(name) else look | {"marker": ""}
 
 
 def _mark(axes: Any, results: Results, name: str, x: str, y: str) -> None:
@@ -57,52 +27,65 @@ def _mark(axes: Any, results: Results, name: str, x: str, y: str) -> None:
         across, up = (results.get(name, metric, threshold)["estimate"] for metric in (x, y))
         if across is not None and up is not None:
             across = 1 - across if x == "specificity" else across
-            axes.plot(across, up, **_look(results, name), markersize=6.5, zorder=4, clip_on=False)
+            axes.plot(across, up, **look_of(results, name), markersize=6.5, zorder=4, clip_on=False)
 
 
 def roc(results: Results, names: Sequence[str], size: str, *, titled: bool = False) -> Panel:
     """Several curves with a legend, or one with its band."""
-    figure, axes = _axes(
+    figure, axes = square(
         size,
         "1 − specificity",
         "Sensitivity",
         legend=0 if titled else len(names),
         title=names[0] if titled else None,
     )
-    _unit_square(axes, size)
-    axes.plot([0, 1], [0, 1], **_GUESSING)
+    unit_square(axes, size)
+    axes.plot([0, 1], [0, 1], **GUIDE)
     for name in names:
-        curves, look = results.curves[name], _look(results, name)
-        if len(names) == 1 and (band := curves["roc_band"]):
-            limits = band["fpr"], band["lower"], band["upper"]
-            axes.fill_between(*limits, color=look["color"], alpha=0.2, linewidth=0, zorder=2)
+        curves, look = results.curves[name], look_of(results, name)
+        if len(names) == 1:
+            band(axes, "fpr", curves["roc_band"], look["color"])
         axes.plot(curves["roc"]["fpr"], curves["roc"]["tpr"], **look | {"marker": ""}, zorder=3)
         _mark(axes, results, name, "specificity", "sensitivity")
     if not titled:
-        canvas.legend(figure, [(name, _look(results, name)) for name in names], _LEFT)
+        canvas.legend(figure, [(name, look_of(results, name)) for name in names], LEFT)
     areas = (f"{name}, AUC {numbers.value(results.get(name, 'auc'))}" for name in names)
     return canvas.panel(figure, size, f"ROC curve of {'; '.join(areas)}.")
 
 
-def precision_recall(results: Results, names: Sequence[str]) -> Panel:
-    figure, axes = _axes("half", "Recall (sensitivity)", "Precision (PPV)", legend=len(names))
-    _unit_square(axes, "half")
+def precision_recall(
+    results: Results, names: Sequence[str], size: str, *, titled: bool = False
+) -> Panel:
+    figure, axes = square(
+        size,
+        "Recall (sensitivity)",
+        "Precision (PPV)",
+        legend=0 if titled else len(names),
+        title=names[0] if titled else None,
+    )
+    unit_square(axes, size)
     for prevalence in sorted({results.curves[name]["prevalence"] for name in names}):
-        axes.plot([0, 1], [prevalence, prevalence], **_GUESSING)
+        axes.plot([0, 1], [prevalence, prevalence], **GUIDE)
     for name in names:
         curve = results.curves[name]["precision_recall"]
+        if len(names) == 1:
+            limits = results.curves[name]["precision_recall_band"]
+            band(axes, "recall", limits, look_of(results, name)["color"])
         recall, precision = [0, *curve["recall"]], [curve["precision"][0], *curve["precision"]]
-        axes.step(recall, precision, where="pre", **_look(results, name) | {"marker": ""}, zorder=3)
+        axes.step(
+            recall, precision, where="pre", **look_of(results, name) | {"marker": ""}, zorder=3
+        )
         _mark(axes, results, name, "sensitivity", "ppv")
-    canvas.legend(figure, [(name, _look(results, name)) for name in names], _LEFT)
-    return canvas.panel(figure, "half", f"Precision-recall curve of {'; '.join(names)}.")
+    if not titled:
+        canvas.legend(figure, [(name, look_of(results, name)) for name in names], LEFT)
+    return canvas.panel(figure, size, f"Precision-recall curve of {'; '.join(names)}.")
 
 
 def scores(results: Results, name: str, size: str) -> Panel:
     """Positives above the axis and negatives below, so that neither hides the other."""
     scale = results.design["classifiers"][name]["scale"].capitalize()
-    figure, axes = _axes(size, scale, "Share of class (%)", title=name, height=1.6)
-    histogram, colour = results.curves[name]["histogram"], _look(results, name)["color"]
+    figure, axes = square(size, scale, "Share of class (%)", title=name, height=1.6)
+    histogram, colour = results.curves[name]["histogram"], look_of(results, name)["color"]
     edges = histogram["edges"]
     tallest = max(histogram["positive"] + histogram["negative"])
     for part, side, fill in (("positive", 1, colour), ("negative", -1, "#b6bcc6")):
@@ -141,13 +124,18 @@ def scores(results: Results, name: str, size: str) -> Panel:
 
 def curve_panels(results: Results) -> dict[str, list[Panel]]:
     names = list(results.curves)
-    size = "third" if len(names) == 3 or len(names) > 4 else "half"
-    overlays = canvas.chunks(names, _MOST_CURVES)
+    size = panel_size(len(names))
+    overlays = canvas.chunks(names, MOST_CURVES)
     return {
         "roc": [roc(results, part, "half") for part in overlays],
         "precision-recall": [
-            precision_recall(results, part) for part in overlays if results.has_prevalence
+            precision_recall(results, part, "half") for part in overlays if results.has_prevalence
         ],
         "roc-band": [roc(results, [name], size, titled=True) for name in names if len(names) > 1],
+        "precision-recall-band": [
+            precision_recall(results, [name], size, titled=True)
+            for name in names
+            if len(names) > 1 and results.has_prevalence
+        ],
         "scores": [scores(results, name, size) for name in names],
     }

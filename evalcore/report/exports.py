@@ -9,6 +9,11 @@ from typing import Any
 from evalcore.report.results import Record, Results
 
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?$)[=+\-@\t\r]")
+_PLACES = ("prevalence", "specificity", "sensitivity", "risk", "score")
+_CURVES = (
+    *("roc", "roc_band", "precision_recall", "precision_recall_band", "against_prevalence"),
+    *("calibration_bins", "calibration_curve", "net_benefit"),
+)
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
@@ -24,12 +29,16 @@ def as_csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
 
 
 def _flat(record: Record) -> Record:
-    return {
-        "threshold" if field == "at" else field: value and value["threshold"]
-        if field == "at"
-        else value
+    """`at` becomes the column `threshold` and, in estimates, a column for each other place."""
+    at = record.get("at") or {}
+    flat = {
+        "threshold" if field == "at" else field: at.get("threshold") if field == "at" else value
         for field, value in record.items()
     }
+    for place in _PLACES if "metric" in record else ():
+        value = at.get(place)
+        flat[f"at_{place}"] = " to ".join(map(repr, value)) if isinstance(value, list) else value
+    return flat
 
 
 def _flow(flow: Record) -> list[Record]:
@@ -63,7 +72,17 @@ def tables(results: Results) -> dict[str, bytes]:
         part = "comparisons" if compares else "subgroups" if record["group"] else "estimates"
         parts[part].append(record)
     parts |= {"confusion": results.confusion, "checks": results.checks, "flow": _flow(results.flow)}
-    parts |= {curve: _points(results, curve) for curve in ("roc", "roc_band", "precision_recall")}
+    parts |= {curve: _points(results, curve) for curve in _CURVES}
+    parts |= {"thresholds": results.tuning, "best_points": results.best_points}
+    parts["hulls"] = [
+        {"hull": hull["classifier"], **vertex}
+        for hull in results.hulls
+        for vertex in hull["vertices"]
+    ]
+    parts["dominance"] = [
+        {field: value for field, value in pair.items() if field != "at"}
+        for pair in results.dominance
+    ]
     return {
         name: as_csv(list(_flat(records[0])), (_flat(record).values() for record in records))
         for name, records in parts.items()

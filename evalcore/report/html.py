@@ -1,7 +1,7 @@
 """The report as one HTML file that needs no network and no script."""
 
 import string
-from typing import Any
+from typing import Any, get_args
 
 import jinja2
 import yaml
@@ -9,10 +9,11 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from evalcore import resources
 from evalcore.errors import InputError
-from evalcore.report import numbers, references, summary
+from evalcore.report import labels, numbers, references, summary
 from evalcore.report.authored import Authored, data_uri
 from evalcore.report.results import STATUS, Results
 from evalcore.stats.metrics import METRICS
+from evalcore.study.analyses import TOO_SMALL, Compared
 from evalcore.study.schema import Study
 
 SECTIONS = {
@@ -20,8 +21,12 @@ SECTIONS = {
     "hygiene": "Data hygiene",
     "discrimination": "Discrimination",
     "operating_points": "Operating points",
+    "prevalence": "Prevalence and utility",
+    "calibration": "Calibration and net benefit",
     "comparison": "Comparison of classifiers",
     "subgroups": "Subgroups",
+    "curve_shape": "Shape of the ROC curve",
+    "convex_hull": "Convex hull and dominance",
     "methods": "Methods",
     "provenance": "Provenance",
 }
@@ -44,15 +49,19 @@ class Numbering:
         return f"{string.ascii_lowercase[position]}{rounds or ''}"
 
 
-def _sections(results: Results, authored: Authored) -> dict[str, str]:
+def _sections(results: Results, study: Study, authored: Authored) -> dict[str, str]:
     """The sections with something to show."""
     empty = {
         "operating_points": not results.operating_points,
+        "prevalence": not (results.operating_points or study.prevalence or study.utilities),
+        "calibration": not results.forecasters,
+        "curve_shape": "curve_shape" not in study.report.extras,
+        "convex_hull": "convex_hull" not in study.report.extras,
         "comparison": not results.pairs,
         "subgroups": not results.subgroups.groups,
     }
     return {
-        name: title
+        name: "Prevalence" if name == "prevalence" and not study.utilities else title
         for name, title in SECTIONS.items()
         if not (results.failed and name in ("discrimination", "methods", *empty))
         and (not empty.get(name) or name in authored.text)
@@ -68,7 +77,11 @@ def _plan_text(plan: dict[str, Any]) -> str:
         if not isinstance(value, dict):
             return value
         kept = {key: pruned(item) for key, item in value.items()}
-        return {key: item for key, item in kept.items() if item not in (None, [], {})}
+        return {
+            key: item
+            for key, item in kept.items()
+            if item not in (None, [], {}) and item is not False
+        }
 
     shown = pruned({key: value for key, value in plan.items() if key != "report"})
     return yaml.safe_dump(
@@ -100,7 +113,14 @@ def render_html(
         },
         **{f.__name__: f for f in (numbers.counted, numbers.spelt, numbers.percent, numbers.fixed)},
         "p_value": lambda p: numbers.p_value(p, results.design["level"]),
-        "rule": lambda cut, name: numbers.rule(cut, study.classifiers[name].direction),
+        "p_phrase": lambda p: numbers.p_phrase(p, results.design["level"]),
+        **{f.__name__: f for f in (numbers.number, numbers.unit, numbers.short, numbers.level)},
+        **{f.__name__: f for f in (labels.measure, labels.tuning_rule)},
+        "rule": lambda cut, name, whole=False: numbers.rule(
+            cut,
+            study.classifiers[name].direction,
+            whole=whole or cut in study.classifiers[name].threshold,
+        ),
     }
     date = study.date
     environment.globals |= {
@@ -109,7 +129,7 @@ def render_html(
         "provenance": provenance,
         "panels": panels,
         "authored": authored,
-        "sections": _sections(results, authored),
+        "sections": _sections(results, study, authored),
         "sentences": summary.sentences(results, study.truth.positive),
         "date": date and f"{date.day} {_MONTHS.split()[date.month - 1]} {date.year}",
         "level": numbers.level(results.design["level"]),
@@ -117,6 +137,8 @@ def render_html(
         "used": {record["method"] for record in results.estimates},
         "plan_text": _plan_text(provenance["plan"]),
         "METRICS": METRICS,
+        "COMPARED": get_args(Compared),
+        "TOO_SMALL": TOO_SMALL,
         "METHODS": references.METHODS,
         "PAPERS": references.PAPERS,
         "STATUS": STATUS,

@@ -1,6 +1,7 @@
 """Numbers as a reader sees them. Rounding never makes a figure say what it does not."""
 
 import math
+import re
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
@@ -8,6 +9,13 @@ from typing import Any
 Record = dict[str, Any]
 NOT_ESTIMABLE = "not estimable"
 _MOST_PLACES = 9
+_SUFFIX = re.compile("_(worst_case|best_case|without_overlap|difference|resubstitution)$")
+_PERCENTAGES = (
+    *("sensitivity", "specificity", "ppv", "npv", "accuracy"),
+    *("sensitivity_at_specificity", "specificity_at_sensitivity"),
+)
+_RATIOS = ("lr_positive", "lr_negative", "lr_band", "false_per_true_positive")
+_WITHIN_ONE = ("auc", "binormal_auc", "average_precision", "f1", "ks")
 _WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -31,28 +39,49 @@ def _bounded(value: float, places: int, top: int, landmarks: Sequence[float] = (
     return fixed(value, places, (0, top, *landmarks))
 
 
-def _is_ratio(record: Record) -> bool:
-    return record["metric"].startswith("lr_")
+def base_metric(record: Record) -> str:
+    """`auc` for `auc_worst_case` and `auc_difference`."""
+    return _SUFFIX.sub("", record["metric"])
 
 
-def _is_share(record: Record) -> bool:
-    return record["denominator"] is not None
+def _is_difference(record: Record) -> bool:
+    return record["versus"] is not None or record["metric"].endswith("_difference")
+
+
+def unit(record: Record) -> str:
+    if base_metric(record) not in _PERCENTAGES:
+        return ""
+    return "\u00a0pp" if _is_difference(record) else "%"
+
+
+def number(value: float, record: Record, extra: int = 0) -> str:
+    """A value on the scale of a record's metric, which never rounds onto the record's goals."""
+    metric, scale = base_metric(record), 100 if unit(record) else 1
+    places = extra + (1 if unit(record) else 4 if metric == "partial_auc" else 3)
+    goals = [*record.get("goals", ()), *(side * (record.get("margin") or 0) for side in (1, -1))]
+    goals = [float(f"{scale * goal:.15g}") for goal in goals]
+    value *= scale
+    if abs(value) >= 1e9:
+        return f"{value:.1e}".replace("-", "−")
+    if _is_difference(record):
+        return "+" * (value > 0) + fixed(value, places, (-scale, scale, *goals))
+    if metric in _RATIOS and not value:
+        return "0"
+    if unit(record) or metric in _WITHIN_ONE:
+        return _bounded(value, places, scale, [*goals, *[0.5] * (scale == 1)])
+    if abs(value) >= 1 and metric in (*_RATIOS, "utility", "hosmer_lemeshow"):
+        places = extra + max(0, 2 - math.floor(math.log10(abs(value))))
+    return fixed(value, places, (-1, 1, *goals))
 
 
 def _text(record: Record, field: str, extra: int) -> str:
-    value = record[field]
-    if value is None:
-        return "∞"
-    if _is_share(record):
-        return _bounded(100 * value, 1 + extra, 100)
-    if _is_ratio(record):
-        if value >= 1e9:
-            return f"{value:.1e}"
-        places = max(0, 2 - math.floor(math.log10(value))) if value >= 1 else 3
-        return fixed(value, places + extra, (0, 1)) if value else "0"
-    if not record["versus"]:
-        return _bounded(value, 3 + extra, 1, [0.5])
-    return "+" * (value > 0) + fixed(value, 3 + extra, (-1, 0, 1))
+    if record[field] is None:
+        return "−∞" if field == "lower" or record["lower"] is None else "∞"
+    return number(record[field], record, extra)
+
+
+def has_interval(record: Record) -> bool:
+    return record["lower"] is not None or record["upper"] is not None
 
 
 def _extra_places(record: Record) -> int:
@@ -66,14 +95,14 @@ def _extra_places(record: Record) -> int:
 
 def value(record: Record) -> str:
     """86.3% or 0.893."""
-    if record["estimate"] is None:
-        return "∞" if record["lower"] is not None else NOT_ESTIMABLE
-    return _text(record, "estimate", _extra_places(record)) + "%" * _is_share(record)
+    if record["estimate"] is None and not has_interval(record):
+        return NOT_ESTIMABLE
+    return _text(record, "estimate", _extra_places(record)) + unit(record)
 
 
 def interval(record: Record) -> str:
     """74.3 to 93.2."""
-    if record["lower"] is None:
+    if not has_interval(record):
         return "no interval"
     extra = _extra_places(record)
     return f"{_text(record, 'lower', extra)} to {_text(record, 'upper', extra)}"
@@ -81,9 +110,9 @@ def interval(record: Record) -> str:
 
 def details(record: Record, *, fraction: bool = True) -> list[str]:
     """What stands in brackets after a value: its fraction and its interval."""
-    if record["estimate"] is None and record["lower"] is None:
+    if record["estimate"] is None and not has_interval(record):
         return []
-    if fraction and _is_share(record):
+    if fraction and record["denominator"] is not None:
         return [f"{record['numerator']:,}/{record['denominator']:,}", interval(record)]
     return [interval(record)]
 
@@ -111,10 +140,24 @@ def level(share: float) -> str:
     return f"{100 * share:.6g}%"
 
 
-def rule(threshold: float, direction: str) -> str:
-    """≥ 0.42, with every digit that the plan gave."""
-    number = repr(threshold).removesuffix(".0").replace("-", "−")
-    return f"{'≥' if direction == 'higher' else '≤'}\u00a0{number}"
+def rule(threshold: float, direction: str, *, whole: bool = True) -> str:
+    """≥ 0.42, with every digit or, unless `whole`, with an ellipsis after the first six or so."""
+    digits = repr(threshold).removesuffix(".0").replace("-", "−")
+    if not whole:
+        digits = re.sub(r"(\.0*+\d{6})\d{2,}", r"\1…", digits)
+    return f"{'≥' if direction == 'higher' else '≤'}\u00a0{digits}"
+
+
+def p_phrase(p: float, confidence: float) -> str:
+    """p = 0.031 or p < 0.001."""
+    text = p_value(p, confidence)
+    sign, digits = (text[0], text[1:]) if text[0] in "<>" else ("=", text)
+    return f"p\u00a0{sign}\u00a0{digits}"
+
+
+def short(value: float) -> str:
+    """A score or a plain number, to six significant digits."""
+    return f"{value + 0:.6g}".replace("-", "−")
 
 
 def counted(count: int, noun: str) -> str:

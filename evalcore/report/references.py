@@ -10,10 +10,25 @@ METHODS = {
     "wilson": "Wilson",
     "clopper_pearson": "Clopper–Pearson",
     "jeffreys": "Jeffreys",
+    "hanley_mcneil": "Hanley–McNeil",
+    "jackknife": "Jackknife",
 }
 
 #: Authors, title, journal, and year;volume:pages.
 PAPERS = {
+    "austin": (
+        "Austin PC, Steyerberg EW",
+        "The Integrated Calibration Index (ICI) and related metrics for quantifying the "
+        "calibration of logistic regression models",
+        "Statistics in Medicine",
+        "2019;38:4051–4065",
+    ),
+    "bell": (
+        "Bell RM, McCaffrey DF",
+        "Bias reduction in standard errors for linear regression with multi-stage samples",
+        "Survey Methodology",
+        "2002;28:169–181",
+    ),
     "brown": (
         "Brown LD, Cai TT, DasGupta A",
         "Interval estimation for a binomial proportion",
@@ -26,12 +41,31 @@ PAPERS = {
         "Biometrika",
         "1934;26:404–413",
     ),
+    "cochran": (
+        "Cochran WG",
+        "The combination of estimates from different experiments",
+        "Biometrics",
+        "1954;10:101–129",
+    ),
+    "cox": (
+        "Cox DR",
+        "Two further applications of a model for binary regression",
+        "Biometrika",
+        "1958;45:562–565",
+    ),
     "delong": (
         "DeLong ER, DeLong DM, Clarke-Pearson DL",
         "Comparing the areas under two or more correlated receiver operating characteristic "
         "curves: a nonparametric approach",
         "Biometrics",
         "1988;44:837–845",
+    ),
+    "dorfman": (
+        "Dorfman DD, Alf E",
+        "Maximum-likelihood estimation of parameters of signal-detection theory and "
+        "determination of confidence intervals: rating-method data",
+        "Journal of Mathematical Psychology",
+        "1969;6:487–496",
     ),
     "efron": (
         "Efron B",
@@ -51,11 +85,29 @@ PAPERS = {
         "Scandinavian Journal of Statistics",
         "1979;6:65–70",
     ),
+    "hosmer": (
+        "Hosmer DW, Lemeshow S",
+        "Goodness of fit tests for the multiple logistic regression model",
+        "Communications in Statistics: Theory and Methods",
+        "1980;9:1043–1069",
+    ),
     "koopman": (
         "Koopman PAR",
         "Confidence intervals for the ratio of two binomial proportions",
         "Biometrics",
         "1984;40:513–517",
+    ),
+    "mcclish": (
+        "McClish DK",
+        "Analyzing a portion of the ROC curve",
+        "Medical Decision Making",
+        "1989;9:190–195",
+    ),
+    "mercaldo": (
+        "Mercaldo ND, Lau KF, Zhou XH",
+        "Confidence intervals for predictive values with an emphasis to case-control studies",
+        "Statistics in Medicine",
+        "2007;26:2170–2183",
     ),
     "newcombe": (
         "Newcombe RG",
@@ -70,11 +122,36 @@ PAPERS = {
         "Biometrics",
         "1997;53:567–578",
     ),
+    "provost": (
+        "Provost F, Fawcett T",
+        "Robust classification for imprecise environments",
+        "Machine Learning",
+        "2001;42:203–231",
+    ),
     "simel": (
         "Simel DL, Samsa GP, Matchar DB",
         "Likelihood ratios with confidence: sample size estimation for diagnostic test studies",
         "Journal of Clinical Epidemiology",
         "1991;44:763–770",
+    ),
+    "spiegelhalter": (
+        "Spiegelhalter DJ",
+        "Probabilistic prediction in patient management and clinical trials",
+        "Statistics in Medicine",
+        "1986;5:421–433",
+    ),
+    "tango": (
+        "Tango T",
+        "Equivalence test and confidence interval for the difference in proportions for the "
+        "paired-sample design",
+        "Statistics in Medicine",
+        "1998;17:891–908",
+    ),
+    "vickers": (
+        "Vickers AJ, Elkin EB",
+        "Decision curve analysis: a novel method for evaluating prediction models",
+        "Medical Decision Making",
+        "2006;26:565–574",
     ),
     "wilson": (
         "Wilson EB",

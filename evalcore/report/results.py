@@ -1,6 +1,7 @@
 """Looking things up in `results.json`."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -28,6 +29,12 @@ class SubgroupExcerpt:
     complete: bool
 
 
+def figure_key(record: Record) -> tuple[Any, ...]:
+    """What the records of one figure, by its several methods, have in common."""
+    fields = ("classifier", "versus", "metric", "group", "level", "period", "reader")
+    return *(record[field] for field in fields), repr(record["at"]), record.get("versus_threshold")
+
+
 class Results:
     def __init__(self, content: dict[str, Any]) -> None:
         self.design: Record = content["design"]
@@ -37,11 +44,19 @@ class Results:
         self.confusion: list[Record] = content["confusion"]
         self.curves: dict[str, Record] = {each["classifier"]: each for each in content["curves"]}
         self.classifiers: list[str] = list(self.design["classifiers"])
+        # A result that an earlier release stored lacks these.
+        self.tuning: list[Record] = content.get("thresholds", [])
+        self.best_points: list[Record] = content.get("best_points", [])
+        self.hulls: list[Record] = content.get("hulls", [])
+        self.dominance: list[Record] = content.get("dominance", [])
         self._figures: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
+        self._primary: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
         for r in self.estimates:
-            threshold = r["at"] and r["at"]["threshold"]
-            key = r["classifier"], r["metric"], threshold, r["group"], r["level"], r["versus"]
-            self._figures[key].append(r)
+            self._figures[figure_key(r)].append(r)
+            if r["primary"]:
+                self._primary[
+                    r["classifier"], r["versus"], r["metric"], r["group"], r["level"]
+                ] += [r]
 
     def get(
         self,
@@ -52,13 +67,34 @@ class Results:
         level: str | None = None,
     ) -> Record:
         """The primary record of a figure."""
-        return self._figures[classifier, metric, threshold, group, level, None][0]
+        at = None if threshold is None else {"threshold": threshold}
+        found = self._primary[classifier, None, metric, group, level]
+        return next(record for record in found if record["at"] == at)
+
+    def of(
+        self,
+        classifier: str,
+        metrics: Iterable[str],
+        threshold: float | None = None,
+        prevalence: float | None = None,
+    ) -> list[Record]:
+        """A classifier's primary records of some metrics, at all their points on the curve."""
+        return [
+            record
+            for metric in metrics
+            for record in self._primary[classifier, None, metric, None, None]
+            if (record["at"] or {}).get("prevalence") == prevalence
+            and (record["at"] or {}).get("threshold", threshold) == threshold
+        ]
+
+    def differences(self, pair: Record, metrics: Iterable[str]) -> list[Record]:
+        """The primary records of a pair of classifiers on some metrics."""
+        who = pair["classifier"], pair["versus"]
+        return [record for metric in metrics for record in self._primary[*who, metric, None, None]]
 
     def methods(self, record: Record) -> list[Record]:
         """The records of the same figure by every method, the primary one first."""
-        threshold = record["at"] and record["at"]["threshold"]
-        where = record["group"], record["level"], record["versus"]
-        return self._figures[record["classifier"], record["metric"], threshold, *where]
+        return self._figures[figure_key(record)]
 
     @property
     def failed(self) -> bool:
@@ -82,7 +118,18 @@ class Results:
 
     @cached_property
     def pairs(self) -> list[Record]:
-        return [record for record in self.estimates if record["versus"] and record["primary"]]
+        """The differences in AUC."""
+        return [r for r in self.estimates if r["versus"] and r["primary"] and r["metric"] == "auc"]
+
+    @cached_property
+    def margins(self) -> list[Record]:
+        """The differences that the plan gave a non-inferiority margin."""
+        return [record for record in self.estimates if record.get("margin") is not None]
+
+    @property
+    def forecasters(self) -> list[str]:
+        """The classifiers whose calibration was assessed."""
+        return [name for name, curves in self.curves.items() if curves.get("calibration_bins")]
 
     @property
     def all_equal(self) -> Record | None:
@@ -98,10 +145,22 @@ class Results:
         return [name for name, counts in self.flow["unscored"].items() if counts["rows"]]
 
     @cached_property
+    def small_groups(self) -> set[str]:
+        """The subgroup columns that have a level too small to judge."""
+        flagged = (r for r in self.estimates if r.get("too_small") and r["estimate"] is not None)
+        return {r["group"] for r in flagged if r["metric"] in ("auc", "sensitivity", "specificity")}
+
+    @cached_property
+    def contrasts(self) -> list[Record]:
+        """The first classifier's differences in AUC between levels: one per level compared."""
+        wanted = self.classifiers[0], "auc_difference", True
+        return [r for r in self.estimates if (r["classifier"], r["metric"], r["primary"]) == wanted]
+
+    @cached_property
     def subgroups(self) -> SubgroupExcerpt:
         groups: dict[str, dict[str, None]] = defaultdict(dict)
         for record in self.estimates:
-            if record["group"] is not None:
+            if record["level"] is not None:
                 groups[record["group"]][record["level"]] = None
         shown, room = {}, MOST_SUBGROUP_LEVELS
         for name, levels in groups.items():

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from evalcore.report import numbers
+from evalcore.report import labels, numbers
 from evalcore.report.results import Record, Results
 
 
@@ -19,6 +19,7 @@ def sentences(results: Results, positive: list[str]) -> list[str]:
         waived and f"The results may be biased: the author waived the findings of {waived}.",
         _discrimination(results),
         _comparison(results),
+        _margins(results),
         _operating_point(results),
         _missing_scores(results),
     ]
@@ -80,8 +81,11 @@ def _comparison(results: Results) -> str | None:
     at = f"at the {numbers.level(alpha)} level"
     if len(pairs) == 1:
         [pair] = pairs
-        fewer = pair["n"] < results.flow["analysed"]["rows"]
-        cases = f" on the {numbers.counted(pair['n'], 'case')} that both scored" if fewer else ""
+        cases = ""
+        if not pair["paired"]:
+            cases = " with each on its own cases"
+        elif pair["n"] < results.flow["analysed"]["rows"]:
+            cases = f" on the {numbers.counted(pair['n'], 'case')} that both scored"
         verdict = (
             f"is statistically significant {at}"
             if differing
@@ -110,6 +114,25 @@ def _comparison(results: Results) -> str | None:
     )
 
 
+def _margins(results: Results) -> str | None:
+    planned = results.margins
+    if not planned:
+        return None
+    shown = sum(record["non_inferior"] for record in planned)
+    if len(planned) > 1:
+        return (
+            f"Non-inferiority was shown in {shown:,} of the {len(planned):,} comparisons that have "
+            "a margin."
+        )
+    [record] = planned
+    margin = numbers.short(record["margin"] * (100 if numbers.unit(record) else 1))
+    return (
+        f"“{record['classifier']}” was {'' if shown else 'not '}shown to be non-inferior to "
+        f"“{record['versus']}” at a margin of {margin}{numbers.unit(record)} "
+        f"({labels.measure(record)})."
+    )
+
+
 def _operating_point(results: Results) -> str | None:
     """The first classifier in the plan that has a threshold."""
     if not results.operating_points:
@@ -119,10 +142,15 @@ def _operating_point(results: Results) -> str | None:
     positives, negatives = table["tp"] + table["fn"], table["fp"] + table["tn"]
     if not (positives and negatives):
         return None
-    rule = numbers.rule(threshold, results.design["classifiers"][name]["direction"])
+    splits = {
+        t["split"] for t in results.tuning if (t["classifier"], t["threshold"]) == (name, threshold)
+    }
+    direction = results.design["classifiers"][name]["direction"]
+    rule = numbers.rule(threshold, direction, whole=not splits)
+    origin = f", chosen on the {labels.SPLITS[min(splits)]} split" if splits else ""
     unit = "row" if results.design["cluster"] == "case" else "case"
     return (
-        f"At a score {rule}, “{name}” detected {table['tp']:,} of "
+        f"At a score {rule}{origin}, “{name}” detected {table['tp']:,} of "
         f"{numbers.counted(positives, f'positive {unit}')} and wrongly flagged {table['fp']:,} of "
         f"{numbers.counted(negatives, f'negative {unit}')}"
         f"{' that it scored' * (name in results.unscored)}"

@@ -100,8 +100,8 @@ def _guarded(
     """Allow, in the lower limit, for the top few of `size` negatives having been missed.
 
     A sample that misses them gives a figure that is too high, and no variance shows that. So the
-    limit shrinks as the figure would with `missed` negatives more at the top. It is also at most the
-    figure with every false-positive rate at its Wilson limit for `share` x _GUARD x z.
+    limit shrinks as the figure would with `missed` negatives more at the top. It is also at most
+    the figure with every false-positive rate at its Wilson limit for `share` x _GUARD x z.
     """
     limits = area.limits
     if not (limits and area.estimate):
@@ -203,7 +203,9 @@ def _model(functional: Functional, *, centred: bool) -> Model:
             parts.append((mass * each**2).sum(axis=-1)[usable] / (values * (1 - values))[usable])
         tables.append((values[usable], *parts))
 
-    def model(t: float, m: float, n: float) -> float:
-        return sum(float(np.interp(t, at, a / m + b / n)) for at, a, b in tables) / len(tables)
-
-    return model
+    grid = np.sort(np.concatenate([table[0] for table in tables]))
+    positive, negative = (
+        np.mean([np.interp(grid, table[0], table[side]) for table in tables], axis=0)
+        for side in (1, 2)
+    )
+    return lambda t, m, n: float(np.interp(t, grid, positive / m + negative / n))

@@ -64,8 +64,9 @@ def fit(ranking: Ranking) -> Fit:
     def score(at: Floats) -> Floats:
         return (_cells(at)[1] * mass[:, None]).sum(axis=0)
 
-    steps = 1e-6 * np.eye(len(estimate))
-    observed = np.array([score(estimate - step) - score(estimate + step) for step in steps]) / 2e-6
+    # A step along the imaginary axis gives a derivative without rounding error.
+    observed = np.array([score(estimate + step).imag for step in -1e-20j * np.eye(len(estimate))])
+    observed *= 1e20
     inverse = np.linalg.pinv((observed + observed.T) / 2, hermitian=True)
     covariance = inverse[:2, :2] / len(sample)
     if not sample.simple:

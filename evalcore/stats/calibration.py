@@ -53,10 +53,18 @@ class Forecast:
     def df(self) -> float:
         return self.sample.everyone.df
 
+    @cached_property
+    def design_effect(self) -> float:
+        """How much subjects inflate the variance of the mean residual, beyond what weights do."""
+        everyone = self.sample.everyone
+        if self.sample.subject is None:
+            return 1.0
+        return 1 / float(np.square(everyone.shares).sum()) / everyone.effective_size(self.residuals)
+
     def implied_variance(self, effects: Floats, probability: Floats) -> float:
-        """That of the mean of `effects` x outcome, if rows are independent with these chances."""
+        """That of the mean of `effects` x outcome, if outcomes have these chances."""
         terms = np.square(self.sample.everyone.shares * effects) * probability * (1 - probability)
-        return float(terms.sum())
+        return float(terms.sum()) * self.design_effect
 
     def variance(self, effects: Floats) -> float:
         """The variance of the mean of `effects` x (outcome - probability).
@@ -164,7 +172,7 @@ def coefficient(forecast: Forecast, *, slope: bool, method: str) -> Inference:
         shares = sample.everyone.shares
         curvature = shares * fitted * (1 - fitted)
         spreads = [curvature, curvature * np.square(effects)][: 1 + slope]
-        leverage = sample.by_subject(sum(each / each.sum() for each in spreads))
+        leverage = sample.by_subject(np.sum([each / each.sum() for each in spreads], axis=0))
         errors = sample.by_subject(shares * effects * (sample.truth - fitted))
         variance = max(variance, float(np.square(errors / np.maximum(1 - leverage, 0.1)).sum()))
     se = math.sqrt(variance)

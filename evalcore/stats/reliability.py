@@ -41,7 +41,8 @@ def hosmer_lemeshow(forecast: Forecast, bins: int) -> Inference:
     if not forecast.sample.simple:
         raise NotEstimable("the Hosmer–Lemeshow test cannot allow for subjects or weights")
     p, where = forecast.probability, equal_count(forecast, bins)
-    count, gap, expected, rest = (totals(where, w) for w in (None, forecast.residuals, p, 1 - p))
+    count, gap = np.bincount(where), totals(where, forecast.residuals)
+    expected, rest = totals(where, p), totals(where, 1 - p)
     variance = expected * rest / np.maximum(count, 1)
     varies = variance > 1e-100
     if not varies.any() or np.abs(gap[~varies]).max(initial=0) > 0.5:
@@ -58,7 +59,7 @@ def binned_error(forecast: Forecast, where: Ints) -> Inference:
     used = mass > 0
     predicted = totals(where, shares * p)[used] / mass[used]
     observed = np.clip(predicted + gaps[used] / mass[used], 0, 1)
-    sizes = mass[used] ** 2 / squares[used] / design_effect(forecast)
+    sizes = mass[used] ** 2 / squares[used] / forecast.design_effect
     return _distance(forecast, Reliability(predicted, observed, sizes), mass[used], gaps[where])
 
 
@@ -113,15 +114,6 @@ def _distance(
     return Inference(estimate=estimate, method="bound", limits=limits)
 
 
-def design_effect(forecast: Forecast) -> float:
-    """How much subjects inflate the variance of the mean residual, beyond what weights do."""
-    everyone = forecast.sample.everyone
-    if forecast.sample.subject is None:
-        return 1.0
-    rows = 1 / float(np.square(everyone.shares).sum())
-    return rows / everyone.effective_size(forecast.residuals)
-
-
 @kept
 def smooth(forecast: Forecast) -> Reliability:
     """Lowess: local lines over two thirds of the weight, fitted at steps of 1% of the range."""
@@ -146,7 +138,7 @@ def smooth(forecast: Forecast) -> Reliability:
             kernel *= 1 + offset * (point - x[0] + offset[0]) / spread
         fits.append((kernel * positive).sum())
         sizes.append(1 / (kernel * kernel * squares).sum())
-    return Reliability(points, np.array(fits), np.array(sizes) / design_effect(forecast))
+    return Reliability(points, np.array(fits), np.array(sizes) / forecast.design_effect)
 
 
 def _atoms(forecast: Forecast) -> tuple[Floats, Floats, Floats, Floats]:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from evalcore.study.schema import Study
 
 MOST_POINTS = 20
+#: A subgroup's figure is flagged when it rests on fewer subjects than this in a class.
+TOO_SMALL = 20
 
 Extra = Literal["curve_shape", "convex_hull", "all_comparisons"]
 Compared = Literal[

@@ -22,7 +22,7 @@ def tables(job: Job) -> Files:
 def figures(job: Job) -> Files:
     files: Files = {}
     index = {}
-    for kind, panels in drawing.draw(_results(job)).items():
+    for kind, panels in drawing.draw(_results(job), job.plan.study.report.extras).items():
         index[kind] = [
             panel.description(f"figures/{kind}-{n}.svg") for n, panel in enumerate(panels, 1)
         ]

@@ -104,7 +104,7 @@ class Pipeline:
             case "tables":
                 return upstream
             case "figures":
-                return [upstream, plan.software.templates_sha256]
+                return [upstream, plan.software.templates_sha256, plan.study.report.extras]
         return [upstream, plan.provenance()["run"]]
 
     def _settings(self, *unused: str) -> dict[str, Any]:

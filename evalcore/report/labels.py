@@ -1,0 +1,31 @@
+"""What a reader calls a figure, or a rule for a threshold."""
+
+from evalcore.report import numbers
+from evalcore.report.numbers import Record, level
+from evalcore.stats.metrics import METRICS
+
+SPLITS = {"train": "training", "tune": "tuning", "test": "test"}
+
+
+def measure(record: Record) -> str:
+    """The metric and where it was estimated, apart from the threshold and the prevalence."""
+    label, at = METRICS[numbers.base_metric(record)].label, record["at"] or {}
+    for rate in ("specificity", "sensitivity"):
+        if isinstance(at.get(rate), list):
+            return f"{label}, {rate} {level(at[rate][0])[:-1]}–{level(at[rate][1])}"
+        if rate in at:
+            return f"{label} at {level(at[rate])} {rate}"
+    return f"{label} at a risk of {level(at['risk'])}" if "risk" in at else label
+
+
+def tuning_rule(tuned: Record) -> str:
+    target = tuned["target"] and level(tuned["target"])
+    text = {
+        "sensitivity": f"Sensitivity at least {target}",
+        "specificity": f"Specificity at least {target}",
+        "alert_rate": f"Alert rate at most {target}",
+        "youden": "Highest Youden’s index",
+        "utility": "Highest utility",
+    }[tuned["rule"]]
+    prevalence = tuned["prevalence"]
+    return f"{text} at a prevalence of {numbers.percent(prevalence)}" if prevalence else text

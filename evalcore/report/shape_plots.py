@@ -1,0 +1,56 @@
+"""The normal-deviate plot, and convex hulls."""
+
+from statistics import NormalDist
+
+from evalcore.report import canvas
+from evalcore.report.axes import GUIDE, panel_size, square, unit_square
+from evalcore.report.canvas import Panel
+from evalcore.report.results import Record, Results
+
+_deviate = NormalDist().inv_cdf
+
+
+def normal_deviate(results: Results) -> list[Panel]:
+    size = panel_size(len(results.curves))
+    return [_normal_deviate(results, name, size) for name in results.curves]
+
+
+def _normal_deviate(results: Results, name: str, size: str) -> Panel:
+    figure, axes = square(size, "z(1 − specificity)", "z(sensitivity)", title=name)
+    roc, look = results.curves[name]["roc"], canvas.look(results.classifiers.index(name))
+    inside = [p for p in zip(roc["fpr"], roc["tpr"], strict=True) if min(p) > 0 and max(p) < 1]
+    x, y = ([_deviate(point[side]) for point in inside] for side in (0, 1))
+    reach = max([3, *map(abs, x), *map(abs, y)]) + 0.2
+    ends = [-reach, reach]
+    axes.set(xlim=ends, ylim=ends, xticks=[-2, 0, 2], yticks=[-2, 0, 2])
+    axes.plot(ends, ends, **GUIDE)
+    dots = {"linestyle": "", "markersize": 5 if len(x) < 20 else 2.5, "markeredgewidth": 0}
+    axes.plot(x, y, **look | dots, zorder=3)
+    a, b = (results.get(name, f"binormal_{part}")["estimate"] for part in "ab")
+    if a is not None:
+        axes.plot(ends, [a + b * end for end in ends], color="#1f2937", linewidth=0.8, zorder=4)
+    return canvas.panel(figure, size, f"Normal-deviate plot of {name}.")
+
+
+def hulls(results: Results) -> list[Panel]:
+    size = panel_size(len(results.hulls))
+    return [_hull(results, hull, size) for hull in results.hulls]
+
+
+def _hull(results: Results, hull: Record, size: str) -> Panel:
+    title = hull["classifier"] or "Hybrid"
+    figure, axes = square(size, "1 − specificity", "Sensitivity", title=title)
+    unit_square(axes, size)
+    axes.plot([0, 1], [0, 1], **GUIDE)
+    looks = {name: canvas.look(number) for number, name in enumerate(results.classifiers)}
+    for name in [hull["classifier"]] if hull["classifier"] else results.curves:
+        roc = results.curves[name]["roc"]
+        axes.plot(roc["fpr"], roc["tpr"], **looks[name] | {"marker": ""}, linewidth=1, zorder=3)
+    corners = [(1 - each["specificity"], each["sensitivity"]) for each in hull["vertices"]]
+    axes.plot(*zip(*corners, strict=True), color="#1f2937", linewidth=0.8, zorder=4)
+    for name, look in looks.items():
+        pairs = zip(corners[1:-1], hull["vertices"][1:-1], strict=True)
+        if own := [corner for corner, each in pairs if each["classifier"] == name]:
+            dots = look | {"linestyle": "", "markersize": 5 if len(corners) < 30 else 3}
+            axes.plot(*zip(*own, strict=True), **dots, zorder=5, clip_on=False)
+    return canvas.panel(figure, size, f"Convex hull: {title}.")
