@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint pins
+.PHONY: demo test lint pins schema
 
 demo: .venv/installed
 	$(BIN)/evalcore demo
@@ -14,6 +14,9 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile rules
+
+schema: .venv/installed
+	$(BIN)/evalcore schema > config/study.schema.json
 
 # Needs uv. Unlike a lock file, the result records no download addresses.
 pins:

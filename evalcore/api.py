@@ -10,6 +10,7 @@ from evalcore.analysis.resampled import by_bootstrap
 from evalcore.analysis.selection import select
 from evalcore.analysis.tasks import Task, auc_methods
 from evalcore.data.ingest import ingest
+from evalcore.data.parts import Part
 from evalcore.data.readers import read_arrays, read_frame
 from evalcore.errors import InputError
 from evalcore.stats.estimate import Estimate
@@ -84,7 +85,14 @@ def evaluate(
     study = parse_study(
         {**keys, "data": "data frame"} if isinstance(keys, Mapping) else keys, "plan"
     )
-    data, _ = ingest([read_frame(frame, study.needed_columns())], study)
+    if len(study.files) > 1 or (
+        isinstance(keys, Mapping) and isinstance(keys.get("data"), Mapping)
+    ):
+        raise InputError(
+            "plan: it takes the truth, scores or splits from separate files, which one data frame "
+            "cannot stand for. Name columns of the frame, or use `evalcore run`."
+        )
+    data, _ = ingest([Part(read_frame(frame, study.needed_columns()))], study)
     return stages.evaluate(data, study, _checked(cores))
 
 
@@ -112,7 +120,8 @@ def _estimate(
         "intervals": intervals,
     }
     study = validated(Study, plan, "arguments")
-    data, _ = ingest([read_arrays({name: columns[name] for name in study.needed_columns()})], study)
+    table = read_arrays({name: columns[name] for name in study.needed_columns()})
+    data, _ = ingest([Part(table)], study)
     test = select(data, study)
     view, *versus = test.shared(test.overall)
     method = auc_methods(study.intervals.auc, test.sample, difference=bool(versus))[0]

@@ -1,8 +1,13 @@
 """Errors meant for the user, and the exit codes of the command."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+MOST_FAULTS = 20
 
 
 class Exit(IntEnum):
@@ -22,6 +27,20 @@ class InputError(EvalcoreError, ValueError):
     """The plan or the data cannot be used. The message names the place, cause and remedy."""
 
     exit_code = Exit.INPUT
+
+
+def each(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """Do the work on every item, and report all the faults together instead of only the first."""
+    results, faults = [], []
+    for item in items:
+        try:
+            results.append(work(item))
+        except InputError as error:
+            faults += str(error).split("\n")
+    if lines := list(dict.fromkeys(faults)):
+        more = ["There are more faults than these."] * (len(lines) > MOST_FAULTS)
+        raise InputError("\n".join(lines[:MOST_FAULTS] + more))
+    return results
 
 
 def listed(items: Iterable[object], most: int = 12) -> str:

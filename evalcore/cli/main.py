@@ -87,6 +87,40 @@ def demo(
 
 
 @app.command()
+def init(
+    data: Annotated[list[Path], typer.Argument(metavar="DATA...", help="The files of scores.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="STUDY", help="The file to write.")
+    ] = Path("study.yaml"),
+    truth: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column of true classes.")
+    ] = None,
+    positive: Annotated[
+        list[str] | None, typer.Option(metavar="LABEL", help="A positive label. May be repeated.")
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="As read.encoding.")] = None,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="As read.sheet.")] = None,
+) -> None:
+    """Look at the data and write a commented study file for them."""
+    from evalcore.cli import terminal
+    from evalcore.study.load import validated
+    from evalcore.study.schema import Read
+    from evalcore.workflow.init import init as write_study
+
+    read = validated(Read, {"encoding": encoding, "sheet": sheet}, "options")
+    written = write_study(data, output, truth=truth, positive=positive or [], read=read)
+    terminal.show_proposal(written, output)
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of a study file, for editors."""
+    from evalcore.study.editor import json_schema
+
+    print(json_schema(), end="")
+
+
+@app.command()
 def check(study: Study) -> None:
     """Check the plan, the data and hygiene. Writes nothing."""
     from evalcore.cli import terminal

@@ -1,11 +1,12 @@
 """Progress on standard error, and the outcome on standard output."""
 
 import logging
+import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
@@ -16,6 +17,9 @@ from evalcore.report import numbers
 from evalcore.report.results import STATUS, Record, Results
 from evalcore.workflow.publishing import Outcome
 from evalcore.workflow.steps import PROGRESS
+
+if TYPE_CHECKING:
+    from evalcore.workflow.init import Written
 
 _COLOURS = {"pass": "green", "fail": "bold red", "warn": "yellow", "waived": "yellow"}
 
@@ -83,8 +87,13 @@ def show_outcome(outcome: Outcome, folder: Path) -> None:
     console.print(_test_set(results))
     if not results.failed:
         console.print(_headline(results))
+    skipped = [check for check in results.attention if check["status"] == "not_checked"]
     for check in results.attention:
-        _show_check(console, check)
+        if check not in skipped:
+            _show_check(console, check)
+    if skipped:
+        names = ", ".join(check["id"] for check in skipped)
+        console.print(Text(STATUS["not_checked"], "dim"), f"{names}. The report says why.")
     if results.failed:
         console.print("Hygiene failed, so no performance figures were computed.", style="bold red")
     for problem in outcome.problems:
@@ -102,11 +111,25 @@ def show_checks(results: Results, rows: Mapping[str, Any]) -> None:
     console.print(_test_set(results))
     for check in results.checks:
         _show_check(console, check)
-        if check["id"] in rows:
-            found = rows[check["id"]]
+        lists = [check["id"], *(["unmatched"] if check["id"] == "missing_data" else [])]
+        for found in (rows[name] for name in lists if name in rows):
             places = [f"{at.file} row {at.row}" for at in found.head(6).itertuples()]
             more = f" and {len(found) - len(places):,} more" if len(found) > len(places) else ""
             console.print(f"  See {', '.join(places)}{more}.")
+
+
+def show_proposal(written: "Written", study: Path) -> None:
+    console, proposal = _console(sys.stdout), written.proposal
+    console.print(f"Wrote {study}, with these proposals for you to check:", soft_wrap=True)
+    roles = {"truth": proposal.truth} | proposal.roles
+    for role, profile in roles.items():
+        console.print(f"  {role}: {profile.name}")
+    console.print(f"  classifiers: {', '.join(proposal.classifiers)}")
+    if written.unsettled:
+        console.print(Text("Still to settle", "yellow"), written.unsettled)
+    # A name that starts with a dash would be read as an option.
+    name = f"./{study}" if str(study).startswith("-") else str(study)
+    console.print(f"Then: evalcore run {shlex.quote(name)}", soft_wrap=True)
 
 
 def _test_set(results: Results) -> str:

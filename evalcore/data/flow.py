@@ -12,7 +12,7 @@ from evalcore.study.schema import Study
 def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
     """Counts that add up: rows = splits; test split = excluded + analysed = ... + unscored."""
     cases, positive = data.cases, data.positive
-    labelled, has_subjects = cases["truth"].notna().to_numpy(), data.has("subject")
+    labelled, has_subjects = data.labelled, data.has("subject")
 
     has_cases = data.has("case")
 
@@ -32,8 +32,9 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
         prevalence = float(np.average(positive[analysed], weights=weights / weights.max()))
     return {
         "prevalence": prevalence,
+        "joins": data.joins,
         "read": count(np.ones(len(cases), bool)),
-        "splits": {split: count((cases["split"] == split).to_numpy()) for split in SPLITS},
+        "splits": {split: count(data.in_split(split)) for split in SPLITS},
         "excluded": {
             reason: count(in_test & (cases["excluded"] == reason).to_numpy())
             for reason in EXCLUSIONS

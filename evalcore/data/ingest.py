@@ -1,79 +1,142 @@
-"""Stacking users' tables into the canonical tables."""
+"""From users' tables to the canonical tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from evalcore.data import labels
-from evalcore.data.column import Column, Table, check_size, refuse
-from evalcore.data.model import EXCLUSIONS, OCCASION_KEY, SPLITS, Dataset, absent, covariate
-from evalcore.data.values import numbers
+from evalcore.data.column import Column
+from evalcore.data.dates import dates
+from evalcore.data.model import (
+    EXCLUSIONS,
+    OCCASION_KEY,
+    SPLITS,
+    Dataset,
+    absent,
+    covariate,
+    feature,
+)
+from evalcore.data.parts import Part
+from evalcore.data.records import Found, Records
+from evalcore.data.rows import Rows
+from evalcore.data.scores import read_scores
+from evalcore.data.values import mostly_numbers, numbers
+from evalcore.errors import each
 from evalcore.stats.arrays import Bools, Floats, Ints, canonical_order
-from evalcore.study.schema import Classifier, Study
+from evalcore.study.schema import Study
+
+Parser = Callable[[Sequence[Column]], Any]
+#: These come last, so that naming one changes no row's place among the bootstrap's draws.
+_FOR_CHECKS = ("site", "date", "fingerprint")
 
 
-def ingest(tables: Sequence[Table], study: Study) -> tuple[Dataset, pd.DataFrame]:
+def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, pd.DataFrame]:
     """The canonical tables, and the file and row from which each case came.
 
-    The origins stay apart so that the canonical tables depend on nothing but the cases.
+    The origins stay apart so that the canonical tables depend on nothing but the cases. After
+    those of the cases come the origins of any rows that could not be joined to one.
     """
+    records = Records(parts, study)
+    facts, scores = _parse(records, study)
+    rows = Rows(records, facts, scores)
+    size, kind = len(rows), rows.kind
 
-    def stack(name: str) -> list[Column]:
-        return [table[name] for table in tables]
+    def fact(name: str) -> Any:
+        return rows.values(facts[name]) if name in facts else absent(size)
 
-    truth = stack(study.truth.column)
-    sizes = [len(column.rows) for column in truth]
-    size, columns, decimal = sum(sizes), study.columns, study.read.decimal
-    check_size(size, "data")
-
-    kind = labels.classes(truth, study.truth)
-    split = pd.Categorical.from_codes(np.full(size, SPLITS.index("test"), np.int8), SPLITS)
-    if columns.split:
-        split = labels.splits(stack(columns.split), study.read.splits)
     weight = np.full(size, np.nan)
-    if columns.weight:
-        needed = (split == "test") & (kind <= labels.POSITIVE)
-        weight = _weights(stack(columns.weight), needed, decimal)
+    if study.columns.weight:
+        needed = (rows.split == SPLITS.index("test")) & (kind <= labels.POSITIVE)
+        weight = _weights(rows, facts["weight"], needed)
     reasons = [kind == labels.NO_TRUTH, kind == labels.EXCLUDED, weight == 0]
-
     cases = pd.DataFrame(
         {
-            "case": labels.identifiers(stack(columns.case)) if columns.case else absent(size),
+            "case": fact("case"),
             "period": absent(size),
-            "subject": labels.identifiers(stack(columns.subject))
-            if columns.subject
-            else absent(size),
-            "split": split,
+            "subject": fact("subject"),
+            "split": pd.Categorical.from_codes(rows.split, SPLITS),
             "truth": pd.arrays.BooleanArray(kind == labels.POSITIVE, kind > labels.POSITIVE),
             "weight": weight,
             "excluded": pd.Categorical.from_codes(np.select(reasons, [0, 1, 2], -1), EXCLUSIONS),
-        }
+            **{
+                covariate(group.column): _with_unknown(fact(covariate(group.column)))
+                for group in study.subgroups
+            },
+            **{name: fact(name) for name in (*_FOR_CHECKS, *map(feature, study.features))},
+        },
+        copy=False,
     )
-    for subgroup in study.subgroups:
-        found = stack(subgroup.column)
-        values = numbers(found, decimal) if subgroup.cuts else labels.levels(found)
-        cases[covariate(subgroup.column)] = values
-    scores = {
-        name: _scores(stack(classifier.score), classifier, decimal)
-        for name, classifier in study.classifiers.items()
-    }
-
+    scored = {name: np.asarray(rows.values(found)) for name, found in scores.items()}
     order = _row_order(
-        cases["case"] if columns.case else None,
+        cases["case"] if study.columns.case else None,
         kind,
-        weight if columns.weight else None,
-        *scores.values(),
+        weight if study.columns.weight else None,
+        *scored.values(),
         *(cases[name] for name in cases.columns.drop(["case", "truth", "weight"])),
     )
-    origins = pd.DataFrame(
-        {
-            "file": pd.Categorical([column.source for column in truth]).repeat(sizes)[order],
-            "row": np.concatenate([column.rows for column in truth])[order],
-        }
-    )
-    return Dataset(cases.take(order).reset_index(drop=True), _long(scores, order)), origins
+    data = Dataset(cases.take(order).reset_index(drop=True), _long(scored, order), rows.joins())
+    return data, records.origins(np.append(rows.origin[order], np.flatnonzero(rows.unmatched)))
+
+
+def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, Found]]:
+    """The facts by their names in `cases`, and each classifier's scores."""
+    columns, read = study.columns, study.read
+    classes: dict[str, int] = {}
+    number = partial(numbers, decimal=read.decimal)
+
+    def truth(found: Sequence[Column]) -> Ints:
+        kinds, meaning = labels.classes(found, study.truth)
+        classes.update(meaning)
+        return kinds
+
+    def either(found: Sequence[Column]) -> Any:
+        return number(found) if mostly_numbers(found) else labels.categories(found)
+
+    parsers: dict[str, tuple[str | None, Parser]] = {
+        "truth": (study.truth.column, truth),
+        "split": (columns.split, partial(labels.splits, declared=read.splits)),
+        "case": (columns.case, labels.identifiers),
+        "subject": (columns.subject, labels.identifiers),
+        "weight": (columns.weight, number),
+        "site": (columns.site, labels.categories),
+        "date": (columns.date, partial(dates, stated=read.date_format)),
+        "fingerprint": (columns.fingerprint, labels.fingerprints),
+        **{
+            covariate(group.column): (group.column, number if group.cuts else labels.levels)
+            for group in study.subgroups
+        },
+        **{feature(name): (name, either) for name in study.features},
+    }
+    facts: dict[str, Found] = {}
+    scores: dict[str, Found] = {}
+
+    def fact(name: str) -> None:
+        column, parse = parsers[name]
+        if column:
+            facts[name] = records.fact(column, parse)
+
+    def score(name: str) -> None:
+        # Calls and class probabilities mean nothing until the truth has been understood.
+        if classes:
+            classifier = study.classifiers[name]
+            scores[name] = records.scores(
+                name, lambda stack: read_scores(stack, classifier, classes, read.decimal)
+            )
+
+    steps = [partial(fact, name) for name in parsers]
+    each(lambda step: step(), steps + [partial(score, name) for name in study.classifiers])
+    return facts, scores
+
+
+def _with_unknown(values: Any) -> Any:
+    """A case whose file lacks a subgroup's column has the unknown level."""
+    if not isinstance(values, pd.Categorical) or values.notna().all():
+        return values
+    levels = values.categories.union([labels.UNKNOWN])
+    return values.set_categories(levels).fillna(labels.UNKNOWN)
 
 
 def _row_order(*columns: Any) -> Ints:
@@ -89,32 +152,20 @@ def _row_order(*columns: Any) -> Ints:
     )
 
 
-def _weights(columns: Sequence[Column], needed: Bools, decimal: str | None) -> Floats:
-    values = numbers(columns, decimal)
-    refuse(
-        columns,
+def _weights(rows: Rows, found: Found, needed: Bools) -> Floats:
+    values = np.asarray(rows.values(found))
+    rows.refuse(
+        found,
         (values < 0) | (needed & np.isnan(values)),
         "a missing or negative weight",
         "Give every test row a weight of 0 or more.",
     )
-    refuse(
-        columns,
+    rows.refuse(
+        found,
         needed & (values > 0) & (values < 1e-12 * values[needed].max(initial=0)),
         "a weight under a trillionth of the largest",
         "Correct the weights, or give these rows 0 to exclude them.",
     )
-    return values
-
-
-def _scores(columns: Sequence[Column], classifier: Classifier, decimal: str | None) -> Floats:
-    values = numbers(columns, decimal)
-    if classifier.scale == "probability":
-        refuse(
-            columns,
-            (values < 0) | (values > 1),
-            "a probability outside 0 to 1",
-            "Correct the value, or declare `scale: score` or `scale: logit`.",
-        )
     return values
 
 

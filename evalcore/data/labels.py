@@ -12,12 +12,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalcore.data.column import Column, plain, refuse
+from evalcore.data.column import Column, refuse
 from evalcore.data.model import SPLITS
 from evalcore.data.values import MISSING, text
 from evalcore.errors import InputError, listed
 from evalcore.stats.arrays import Ints
-from evalcore.study.fields import Split, one_line
+from evalcore.study.fields import Split, label_form, one_line, word_form
 from evalcore.study.schema import Truth
 
 MOST_LEVELS = 500
@@ -31,7 +31,7 @@ _SPLIT_WORDS = {
 }
 
 
-class _Words:
+class Words:
     """The distinct spellings in a stacked column, so that each is interpreted only once."""
 
     def __init__(self, columns: Sequence[Column]) -> None:
@@ -45,20 +45,12 @@ class _Words:
         refuse(self.columns, np.array(bad, bool)[self.codes], cause, remedy)
 
 
-def _word(spelling: str) -> str:
-    """pandas writes 1 as 1.0 in any column that has a blank."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", plain(spelling))
+def classes(columns: Sequence[Column], truth: Truth) -> tuple[Ints, dict[str, int]]:
+    """NEGATIVE, POSITIVE, NO_TRUTH or EXCLUDED for each row, and for each label's form.
 
-
-def _label(spelling: str) -> str:
-    """One form for the spellings of a label: `1`, `1.0` and `TRUE`, or `Cancer` and `cancer`."""
-    word = _word(spelling)
-    return {"true": "1", "false": "0"}.get(word, word)
-
-
-def classes(columns: Sequence[Column], truth: Truth) -> Ints:
-    """NEGATIVE, POSITIVE, NO_TRUTH or EXCLUDED for each row. No class is ever guessed."""
-    words = _Words(columns)
+    No class is ever guessed.
+    """
+    words = Words(columns)
     if len(words.spellings) > MOST_LEVELS:
         raise InputError(
             f"{words.place}: {len(words.spellings):,} different values cannot be class labels. "
@@ -68,13 +60,13 @@ def classes(columns: Sequence[Column], truth: Truth) -> Ints:
     declared = {POSITIVE: truth.positive, NEGATIVE: truth.negative, EXCLUDED: truth.exclude}
     for kind, spellings in declared.items():
         for spelling in spellings:
-            if meaning.setdefault(_label(spelling), kind) != kind:
+            if meaning.setdefault(label_form(spelling), kind) != kind:
                 raise InputError(f"truth: the label {spelling!r} has two meanings. Keep one.")
     meaning = dict.fromkeys(MISSING, NO_TRUTH) | meaning
 
-    labels = [_label(spelling) for spelling in words.spellings]
+    labels = [label_form(spelling) for spelling in words.spellings]
     others = set(labels) - set(meaning)
-    found = listed(sorted({label for label in words.spellings if _label(label) not in MISSING}))
+    found = listed(sorted({label for label in words.spellings if label_form(label) not in MISSING}))
     if not truth.positive:
         if others - {"0", "1"} or truth.negative:
             raise InputError(
@@ -88,7 +80,7 @@ def classes(columns: Sequence[Column], truth: Truth) -> Ints:
             f"are {found}. Correct truth.positive."
         )
     elif others and not truth.negative:
-        absent = [label for label in truth.positive if _label(label) not in labels]
+        absent = [label for label in truth.positive if label_form(label) not in labels]
         if 0 < len(absent) < len(truth.positive):
             raise InputError(
                 f"{words.place}: no row has the positive label {listed(absent)}; the labels are "
@@ -106,22 +98,28 @@ def classes(columns: Sequence[Column], truth: Truth) -> Ints:
         f"The labels are {found}. Correct the value, or list each label under truth.positive, "
         "truth.negative or truth.exclude.",
     )
-    return np.array([meaning[label] for label in labels], np.int8)[words.codes]
+    return np.array([meaning[label] for label in labels], np.int8)[words.codes], meaning
 
 
-def splits(columns: Sequence[Column], declared: dict[str, Split]) -> pd.Categorical:
-    def bare(spelling: str) -> str:
-        return re.sub(r"(?<=[a-z])[\s_-]|(?<=.)set$", "", _label(spelling))
+def _bare(spelling: str) -> str:
+    return re.sub(r"(?<=[a-z])[\s_-]|(?<=.)set$", "", label_form(spelling))
 
-    meaning = {word: split for split, usual in _SPLIT_WORDS.items() for word in usual.split()}
-    meaning |= {bare(spelling): split for spelling, split in declared.items()}
-    if clashes := [word for word, split in declared.items() if meaning[bare(word)] != split]:
+
+def usual_split(spelling: str) -> str | None:
+    bare = _bare(spelling)
+    return next((split for split, words in _SPLIT_WORDS.items() if bare in words.split()), None)
+
+
+def splits(columns: Sequence[Column], declared: dict[str, Split]) -> Ints:
+    """Each row's position in SPLITS."""
+    meaning = {_bare(spelling): split for spelling, split in declared.items()}
+    if clashes := [word for word, split in declared.items() if meaning[_bare(word)] != split]:
         raise InputError(
             f"read.splits: {listed(clashes)} differs from another word only in case or spacing. "
             "Rename one of them in the data."
         )
-    words = _Words(columns)
-    meant = [meaning.get(bare(spelling)) for spelling in words.spellings[: MOST_LEVELS + 1]]
+    words = Words(columns)
+    meant = [meaning.get(_bare(s)) or usual_split(s) for s in words.spellings[: MOST_LEVELS + 1]]
     meant += [None] * (len(words.spellings) - len(meant))
     remedy = "Use train, tune and test, or say what a word means: `read: {splits: {WORD: test}}`."
     words.refuse([split is None for split in meant], "an unknown split", remedy)
@@ -130,8 +128,7 @@ def splits(columns: Sequence[Column], declared: dict[str, Split]) -> pd.Categori
             f"{words.place}: no row is in the test split; it holds {listed(words.spellings)}. "
             + remedy
         )
-    codes = np.array([SPLITS.index(split) for split in meant], np.int8)[words.codes]
-    return pd.Categorical.from_codes(codes, SPLITS)
+    return np.array([SPLITS.index(split) for split in meant], np.int8)[words.codes]
 
 
 def identifiers(columns: Sequence[Column]) -> pd.Series:
@@ -153,12 +150,15 @@ def identifiers(columns: Sequence[Column]) -> pd.Series:
     return pd.Series(values, dtype="str")
 
 
-def levels(columns: Sequence[Column]) -> pd.Categorical:
-    """Subgroup levels. Spellings that differ in case or spacing take the most common one.
+def fingerprints(columns: Sequence[Column]) -> pd.Series:
+    """Programs differ on whether a digest's hexadecimal digits are capitals."""
+    values = identifiers(columns)
+    return values.mask(values.str.fullmatch("[0-9A-Fa-f-]+"), values.str.lower())
 
-    Only a blank is unknown: `NA` may be North America.
-    """
-    words = _Words(columns)
+
+def levels(columns: Sequence[Column]) -> pd.Categorical:
+    """Subgroup levels: categories, if there are few enough to report on."""
+    words = Words(columns)
     distinct, rows = len(words.spellings), len(words.codes)
     if distinct > MOST_LEVELS or distinct == rows > 10:
         raise InputError(
@@ -166,9 +166,23 @@ def levels(columns: Sequence[Column]) -> pd.Categorical:
             f"subgroup (the limit is {MOST_LEVELS}). Remove it if it is an identifier, or give "
             f"cuts: `{{column: {columns[0].name}, cuts: [40, 65]}}`."
         )
+    return _categories(words)
+
+
+def categories(columns: Sequence[Column]) -> pd.Categorical:
+    """Sites and other categories, with null for the unknown one."""
+    found = _categories(Words(columns))
+    return found.set_categories(found.categories.drop(UNKNOWN, errors="ignore"))
+
+
+def _categories(words: Words) -> pd.Categorical:
+    """Spellings that differ in case or spacing take the most common one.
+
+    Only a blank is unknown: `NA` may be North America.
+    """
     names = [one_line(spelling) or UNKNOWN for spelling in words.spellings]
     usual: dict[str, str] = {UNKNOWN: UNKNOWN}
     for _, name in sorted(zip(-np.bincount(words.codes), names, strict=True)):
-        usual.setdefault(_word(name), name)
-    codes, categories = pd.factorize(pd.Series([usual[_word(name)] for name in names]), sort=True)
-    return pd.Categorical.from_codes(codes[words.codes], categories)
+        usual.setdefault(word_form(name), name)
+    codes, distinct = pd.factorize(pd.Series([usual[word_form(name)] for name in names]), sort=True)
+    return pd.Categorical.from_codes(codes[words.codes], distinct)

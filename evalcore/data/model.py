@@ -9,6 +9,9 @@
     weight          null where the plan names no weight column
     excluded        why a row takes no part in any figure; null for the rest
     covariate:NAME  text, or numbers where the subgroup has cuts
+    site, date, fingerprint
+                    null where the plan names no such column; site and date also where blank
+    feature:NAME    an input of a classifier: numbers or categories, null where missing
 
 `scores` has a row for every score that is present:
 
@@ -16,12 +19,13 @@
                     data without identifiers and for duplicates
     classifier, reader, repeat, replicate
                     who scored, and on which occasion; the last three are null for a locked model
-    score           as given, whatever the classifier's direction
+    score           as given, whatever the classifier's direction; a rating is its rank, from 1
 """
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -38,6 +42,10 @@ def covariate(name: str) -> str:
     return f"covariate:{name}"
 
 
+def feature(name: str) -> str:
+    return f"feature:{name}"
+
+
 def absent(rows: int) -> pd.Categorical:
     """An all-null column that costs a byte per row."""
     return pd.Categorical.from_codes(np.full(rows, -1, np.int8), pd.Index([], dtype="str"))
@@ -47,6 +55,8 @@ def absent(rows: int) -> pd.Categorical:
 class Dataset:
     cases: pd.DataFrame
     scores: pd.DataFrame
+    #: Where rows were joined into cases: for each source, its `rows` and how many were `unmatched`.
+    joins: list[dict[str, Any]] = field(default_factory=list)
 
     def has(self, column: str) -> bool:
         return bool(self.cases[column].notna().any())
@@ -57,9 +67,27 @@ class Dataset:
         keys = self.cases[[column for column in CASE_KEY if self.has(column)]]
         return np.cumsum((keys != keys.shift()).any(axis=1).to_numpy()) - 1
 
+    @cached_property
+    def _numbered(self) -> dict[str, tuple[Ints, pd.Index]]:
+        return {}
+
+    def numbered(self, column: str) -> tuple[Ints, pd.Index]:
+        """A column's distinct values, and first each row's position among them."""
+        if column not in self._numbered:
+            self._numbered[column] = self.cases[column].factorize()
+        return self._numbered[column]
+
+    def sides(self, codes: Ints) -> tuple[Bools, Bools]:
+        """For each of the codes 0, 1, 2, ...: whether a test row has it, and whether another."""
+        test = self.in_test
+        return np.bincount(codes, test) > 0, np.bincount(codes, ~test) > 0
+
     @property
     def in_test(self) -> Bools:
-        return (self.cases["split"] == "test").to_numpy()
+        return self.in_split("test")
+
+    def in_split(self, split: str) -> Bools:
+        return (self.cases["split"] == split).to_numpy()
 
     @property
     def analysed(self) -> Bools:
@@ -69,6 +97,10 @@ class Dataset:
     @property
     def positive(self) -> Bools:
         return self.cases["truth"].to_numpy(bool, na_value=False)
+
+    @property
+    def labelled(self) -> Bools:
+        return self.cases["truth"].notna().to_numpy()
 
     def score(self, classifier: str) -> Floats:
         """A classifier's score for each row of `cases`; NaN where it has none."""

@@ -1,6 +1,9 @@
 """Choosing the reader for a file, and reading typed tables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import gzip
+import io
+import zlib
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,55 +11,81 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from evalcore.data.column import Column, Table, check_size, locate
+from evalcore.data.column import Column, Table, Wanted, check_size, no_rows
 from evalcore.data.delimited import read_delimited
+from evalcore.data.header import every_column
+from evalcore.data.json_lines import is_json, read_json_lines
+from evalcore.data.workbook import read_workbook
 from evalcore.errors import InputError
-from evalcore.study.files import decode
-from evalcore.study.schema import Study
+from evalcore.study.files import check_unpacked, decode
+from evalcore.study.schema import Read
 
+_GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _UNREAD_FORMATS = {
-    b"PK\x03\x04": "a workbook or a zip archive",
-    b"\xd0\xcf\x11\xe0": "a workbook",
-    b"\x1f\x8b": "compressed",
+    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
+    _GZIP: "compressed twice",
+    b"BZh91AY": "compressed with bzip2",
+    b"\xfd7zXZ": "compressed with xz",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd",
+    b"ARROW1": "an Arrow file",
 }
 
 
-def read_file(content: bytes, source: str, study: Study) -> Table:
-    """The columns that the plan names. The content decides the format, not the file's name."""
-    names = study.needed_columns()
+def read_file(content: bytes, source: str, wanted: Wanted | None, read: Read) -> Table:
+    """The wanted columns, or else all. The content decides the format, not the file's name."""
+    packed = len(content)
+    if content.startswith(_GZIP):
+        content = _gunzip(content, source)
     if content.startswith(b"PAR1"):
-        return _read_parquet(content, source, names)
+        return _read_parquet(content, source, wanted)
+    if content.startswith(_ZIP):
+        return read_workbook(content, source, wanted, read.sheet, packed)
     for signature, kind in _UNREAD_FORMATS.items():
         if content.startswith(signature):
-            raise InputError(f"{source} is {kind}. Save the table as CSV, TSV or Parquet.")
-    return read_delimited(decode(content, source, study.read.encoding), source, names)
+            raise InputError(f"{source} is {kind}. Save the table as CSV, xlsx or Parquet.")
+    text = decode(content, source, read.encoding, data=True)
+    return (read_json_lines if is_json(text) else read_delimited)(text, source, wanted)
 
 
-def _read_parquet(content: bytes, source: str, names: Sequence[str]) -> Table:
+def _gunzip(content: bytes, source: str) -> bytes:
+    unpacked = io.BytesIO()
+    try:
+        with gzip.open(io.BytesIO(content)) as file:
+            while chunk := file.read(2**20):
+                unpacked.write(chunk)
+                check_unpacked(unpacked.tell(), len(content), source)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{source} is a damaged gzip file ({error}). Copy it again.") from None
+    return unpacked.getvalue()
+
+
+def _read_parquet(content: bytes, source: str, wanted: Wanted | None) -> Table:
     pd.io.parquet.get_engine("pyarrow")  # registers pandas' own types, such as periods
     try:
         file = pq.ParquetFile(pa.BufferReader(content))
         check_size(file.metadata.num_rows, source)
-        header = file.schema_arrow.names
-        found = {name: header[at] for name, at in locate(header, names, source).items()}
-        table = file.read(list(dict.fromkeys(found.values())))
+        schema = file.schema_arrow
+        flat = (field.name for field in schema if not pa.types.is_nested(field.type))
+        positions = (wanted or every_column(flat)).locate(schema.names, source)
+        found = {name: schema.names[at] for name, at in positions.items()}
+        table = file.read(list(found.values()))
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(
             f"{source} is a damaged Parquet file ({error}). Export it again."
         ) from None
     if not len(table):
-        raise InputError(f"{source} has columns but no rows. Export the data again.")
+        raise no_rows(source)
     rows = np.arange(1, len(table) + 1)
-    return {name: _typed(source, name, table[found[name]].combine_chunks(), rows) for name in names}
+    return {name: _typed(source, name, table[found[name]].combine_chunks(), rows) for name in found}
 
 
-def read_frame(frame: Any, names: Sequence[str]) -> Table:
+def read_frame(frame: Any, names: list[str]) -> Table:
     """The named columns of a pandas data frame, or of anything that pandas makes one from."""
     try:
         frame = pd.DataFrame(frame)
     except (ValueError, TypeError) as error:
         raise InputError(f"Give the data as a data frame; pandas says: {error}") from None
-    positions = locate([str(name) for name in frame.columns], names, "data frame")
+    positions = Wanted(names).locate([str(name) for name in frame.columns], "data frame")
     return read_arrays({name: frame.iloc[:, at] for name, at in positions.items()}, "data frame")
 
 
@@ -75,7 +104,10 @@ def read_arrays(arrays: Mapping[str, Any], source: str = "arguments") -> Table:
 def _read_array(values: Any, source: str, name: str) -> Column:
     shape = values.shape if hasattr(values, "shape") else np.array(values, object).shape
     if len(shape) != 1:
-        raise InputError(f"{source}: {name!r} has the shape {shape}. Give one value per case.")
+        raise InputError(
+            f"{source}: {name!r} has the shape {shape}. Give one value per case; of class "
+            "probabilities, give the positive class's column."
+        )
     try:
         array = pa.array(values, from_pandas=True)
     except (pa.ArrowException, OverflowError):  # mixed types, as read from a spreadsheet

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalcore.data.column import Column, refuse
-from evalcore.errors import InputError
+from evalcore.errors import InputError, each
 from evalcore.stats.arrays import Bools, Floats
 
 #: What programs write for a missing value, in lower case.
 MISSING = ("", "na", "n/a", "nan", "null", "#n/a", "<na>", "\\n")
-_MISSING_NUMBER = pa.array([*MISSING, "none", ".", "-"], pa.large_string())
+MISSING_NUMBER = (*MISSING, "none", ".", "-")
 _SPACING = " '’\u00a0\u202f"
 
 
@@ -37,9 +38,9 @@ def text(column: Column) -> pa.Array:
 
 def numbers(columns: Sequence[Column], decimal: str | None = None) -> Floats:
     """One column of the stacked files as numbers, NaN where missing."""
-    texts = [column.values for column in columns if _is_text(column)]
+    texts = [column.values for column in columns if is_text(column)]
     commas = len(columns) > 1 and any(pc.any(pc.match_substring(t, ",")).as_py() for t in texts)
-    parts = (_read(column, decimal, commas) for column in columns)
+    parts = each(lambda column: _read(column, decimal, commas), columns)
     values, percent = map(np.concatenate, zip(*parts, strict=True))
     if percent.any():
         mixed = ~percent & (np.abs(values) > 0)
@@ -49,7 +50,15 @@ def numbers(columns: Sequence[Column], decimal: str | None = None) -> Floats:
     return values
 
 
-def _is_text(column: Column) -> bool:
+def mostly_numbers(columns: Sequence[Column]) -> bool:
+    """Whether a column is meant to hold numbers, so that any word in it is a slip."""
+    cells = pc.ascii_lower(pa.concat_arrays([text(column) for column in columns]))
+    given = cells.filter(pc.invert(pc.is_in(cells, pa.array(MISSING_NUMBER, cells.type))))
+    number = rf"^[+−-]?[.,]?\d[\d.,{_SPACING}]*(e[+-]?\d+)?%?$"
+    return bool(np.count_nonzero(matches(given, number, missing=False)) >= 0.9 * len(given))
+
+
+def is_text(column: Column) -> bool:
     return column.values.type in (pa.string(), pa.large_string())
 
 
@@ -62,9 +71,16 @@ def _read(column: Column, decimal: str | None, commas_elsewhere: bool) -> tuple[
     kind, no_percent = column.values.type, np.zeros(len(column.rows), bool)
     if kind == pa.float64() or pa.types.is_integer(kind) or pa.types.is_boolean(kind):
         return _floats(column.values), no_percent
+    if (stored := column.stored) is not None:
+        values, percent = np.empty(len(stored)), no_percent
+        values[stored] = _floats(column.values.filter(stored))
+        if not stored.all():
+            written = replace(column.only(~stored), stored=None)
+            values[~stored], percent[~stored] = _read(written, decimal, commas_elsewhere)
+        return values, percent
     cells = pc.ascii_lower(text(column))
-    cells = pc.if_else(pc.is_in(cells, _MISSING_NUMBER), None, cells)
-    decimal = decimal if _is_text(column) else "."
+    cells = pc.if_else(pc.is_in(cells, pa.array(MISSING_NUMBER, pa.large_string())), None, cells)
+    decimal = decimal if is_text(column) else "."
     # Between semicolons, or beside a file with commas, 1.234 may be a thousand and more.
     expect_point = decimal == "." or not (decimal or column.delimiter == ";" or commas_elsewhere)
     if expect_point:
@@ -74,7 +90,7 @@ def _read(column: Column, decimal: str | None, commas_elsewhere: bool) -> tuple[
     cells = pc.replace_substring(cells, "−", "-")
     for word, digit in (("true", "1"), ("false", "0")):
         cells = pc.if_else(pc.equal(cells, word), digit, cells)
-    percent = _matches(cells, "^[^e]*%$", missing=False)
+    percent = matches(cells, "^[^e]*%$", missing=False)
     cells = pc.if_else(percent, pc.utf8_rtrim(cells, "%" + _SPACING), cells)
     mark = _decimal_mark(column, cells, decimal, expect_point)
     cells = pc.replace_substring_regex(cells, f"[{_other(mark)}{_SPACING}]", "")
@@ -86,7 +102,7 @@ def _read(column: Column, decimal: str | None, commas_elsewhere: bool) -> tuple[
 
 def _decimal_mark(column: Column, cells: pa.Array, stated: str | None, expect_point: bool) -> str:
     """The mark with which every cell is a number. It is never chosen on a guess."""
-    fits = {mark: _matches(cells, _pattern(mark), missing=True) for mark in stated or ".,"}
+    fits = {mark: matches(cells, _pattern(mark), missing=True) for mark in stated or ".,"}
     mark = max(fits, key=lambda mark: np.count_nonzero(fits[mark]))
     column.refuse(
         ~fits[mark],
@@ -95,7 +111,7 @@ def _decimal_mark(column: Column, cells: pa.Array, stated: str | None, expect_po
     )
     if not stated:
         for doubtful in [_other(mark)] if expect_point else ".,":
-            marked = _matches(cells, f"[{doubtful}]", missing=False)
+            marked = matches(cells, f"[{doubtful}]", missing=False)
             either_way = fits["."] & fits[","]
             # A decimal mark is beyond doubt once any cell settles it, as 1.234,5 does for both.
             if either_way[marked if doubtful != mark else slice(None)].all():
@@ -116,7 +132,7 @@ def _pattern(mark: str) -> str:
     return rf"^[+-]?({whole}([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d+)?$"
 
 
-def _matches(cells: pa.Array, pattern: str, *, missing: bool) -> Bools:
+def matches(cells: pa.Array, pattern: str, *, missing: bool) -> Bools:
     found = pc.match_substring_regex(cells, pattern).fill_null(missing)
     return found.to_numpy(zero_copy_only=False)
 

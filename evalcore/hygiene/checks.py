@@ -4,11 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 import pandas as pd
 
+from evalcore.data.model import Dataset
 from evalcore.errors import InputError, suggestion
-from evalcore.hygiene import completeness, identity, performance
+from evalcore.hygiene import (
+    completeness,
+    development,
+    identity,
+    lookalikes,
+    performance,
+    population,
+)
 from evalcore.hygiene.finding import Evidence, Finding, Performance
+from evalcore.stats.arrays import Bools
 from evalcore.study.schema import Study
 
 T = TypeVar("T")
@@ -36,6 +46,14 @@ GATE: dict[str, Check[Evidence]] = {
         "the subject.",
         "Split by subject, or remove these subjects from the test split.",
     ),
+    "fingerprint_overlap": Check(
+        "Content shared with development",
+        identity.fingerprint_overlap,
+        "A copy of a development case under another identifier is not a new case, and the "
+        "classifier may have memorised it.",
+        "Remove the copies from the test split. If different cases can share all their features, "
+        "name a digest of each case’s content in columns.fingerprint.",
+    ),
     "duplicate_cases": Check(
         "Duplicate cases",
         identity.duplicate_cases,
@@ -49,6 +67,58 @@ GATE: dict[str, Check[Evidence]] = {
         identity.label_conflict,
         "At least one of the labels is wrong, so a correct call can be counted as an error.",
         "Settle each case's label against the reference standard.",
+    ),
+    "lookalike_ids": Check(
+        "Look-alike identifiers",
+        lookalikes.lookalike_ids,
+        "They are taken as different. If they are one case or subject, an overlap or a duplicate "
+        "has gone unseen.",
+        "Look them up at the source, and give each case and subject one spelling.",
+    ),
+    "site_overlap": Check(
+        "Independence of sites",
+        population.site_overlap,
+        "A classifier can learn a site’s equipment, habits and patients. Results from a single "
+        "site, or from sites that it was developed on, are often better than those elsewhere.",
+        "Test at several sites that gave no development data, or limit the claim to these sites.",
+    ),
+    "time_order": Check(
+        "Order in time",
+        population.time_order,
+        "In use, a classifier meets only cases later than those it was built with. A test on "
+        "earlier ones hides drift, and lets it use knowledge from their future.",
+        "Test on cases collected after all the development data, or explain why time does not "
+        "matter.",
+    ),
+    "threshold_source": Check(
+        "Source of thresholds",
+        development.threshold_source,
+        "A threshold chosen on the test split fits its chance features, so sensitivity and "
+        "specificity there are too good.",
+        "Choose the threshold on the tuning split, or fix it before the test data are seen.",
+    ),
+    "development_steps": Check(
+        "Data used in development",
+        development.development_steps,
+        "Any step that saw the test split fits the classifier to it. Selecting features on all "
+        "the data can give a high AUC from pure noise.",
+        "Repeat every step without the test split, or test on new cases.",
+    ),
+    "capacity": Check(
+        "Training cases per parameter",
+        development.capacity,
+        "With so few cases even random labels can be fitted perfectly, so the fit shows nothing "
+        "and another training set could give a very different classifier.",
+        "Train on more cases, or use fewer parameters or strong regularisation. Rely only on the "
+        "test figures.",
+    ),
+    "split_shift": Check(
+        "Shift between splits",
+        population.split_shift,
+        "The splits do not look like samples of one population. Thresholds and calibration may "
+        "not carry over, and the test set may be easier or harder than the intended use.",
+        "Find the cause, and say which population the test set stands for. Scores that differ "
+        "only from training may just show overfitting.",
     ),
     "class_counts": Check(
         "Cases in each class",
@@ -73,7 +143,22 @@ AFTER_GATE: dict[str, Check[Performance]] = {
         "label is declared the wrong way round. Direction is never inferred from the data.",
         "Check the classifier's direction and truth.positive against its documentation.",
     ),
+    "resubstitution_gap": Check(
+        "Training against test AUC",
+        performance.resubstitution_gap,
+        "The classifier has fitted chance features of its training data, or the test cases are of "
+        "another kind. Any figure or threshold from the training data is then too optimistic.",
+        "Quote only the test figures. Consider a simpler model or more training cases.",
+    ),
+    "too_good": Check(
+        "Too good to be true",
+        performance.too_good,
+        "Such results often come from a leak that identifiers do not show, such as an input "
+        "recorded after the outcome, or from a test set without hard cases.",
+        "Check that every input is known before the outcome, and how the test cases were chosen.",
+    ),
 }
+_OVERLAPS = ("case_overlap", "subject_overlap", "fingerprint_overlap")
 
 
 def run_gate(evidence: Evidence) -> dict[str, Finding]:
@@ -90,6 +175,15 @@ def run_after_gate(study: Study, estimates: list[dict[str, Any]] | None) -> dict
         skipped = Finding("not_checked", "It needs estimates of performance, and none were made.")
         return dict.fromkeys(AFTER_GATE, skipped)
     return {name: check.run(Performance(study, estimates)) for name, check in AFTER_GATE.items()}
+
+
+def overlapping(data: Dataset, study: Study) -> Bools:
+    """The rows of the test split that a waived overlap concerns."""
+    rows = np.zeros(len(data.cases), bool)
+    for name in study.waive.keys() & _OVERLAPS:
+        if (found := GATE[name].run(Evidence(study, data)).rows) is not None:
+            rows |= found
+    return rows & data.in_test
 
 
 def as_records(findings: dict[str, Finding], study: Study) -> list[dict[str, Any]]:
@@ -110,6 +204,7 @@ def as_records(findings: dict[str, Finding], study: Study) -> list[dict[str, Any
                 "why": check.why if at_fault else None,
                 "remedy": check.remedy if at_fault else None,
                 "waiver": waiver,
+                "needs": finding.needs,
             }
         )
     return records
@@ -119,9 +214,12 @@ def offending_rows(
     findings: dict[str, Finding], cases: pd.DataFrame, origins: pd.DataFrame
 ) -> dict[str, pd.DataFrame]:
     """For each finding that has them, the rows at fault and where they are. Never published."""
-    shown = [name for name in ("case", "subject", "split", "truth") if cases[name].notna().any()]
-    return {
+    columns = ("case", "subject", "fingerprint", "date", "split", "truth")
+    shown = [name for name in columns if cases[name].notna().any()]
+    origins, unmatched = origins[: len(cases)], origins[len(cases) :]
+    lists = {
         name: pd.concat([origins[finding.rows], cases.loc[finding.rows, shown]], axis=1)
         for name, finding in findings.items()
         if finding.rows is not None
     }
+    return lists | ({"unmatched": unmatched} if len(unmatched) else {})

@@ -1,8 +1,10 @@
 """Checks on how much of the test set there is."""
 
 import numpy as np
+from scipy.special import chdtrc
 
-from evalcore.hygiene.finding import Evidence, Finding, of
+from evalcore.hygiene.finding import Evidence, Finding, named, of
+from evalcore.stats.arrays import Bools
 
 FEW_CASES = 20
 
@@ -17,9 +19,9 @@ def class_counts(evidence: Evidence) -> Finding:
         return Finding("fail", f"{message}.", fewest, total)
     smallest, unit = fewest, ""
     if data.has("subject"):
-        subjects = data.cases["subject"]
+        subjects = data.numbered("subject")[0]
         classes = (data.analysed & rows for rows in (data.positive, ~data.positive))
-        counts = [subjects[rows].nunique() for rows in classes]
+        counts = [int(np.count_nonzero(np.bincount(subjects[rows]))) for rows in classes]
         message += f", from {counts[0]:,} and {counts[1]:,} subjects"
         smallest, unit = min(counts), " subjects"
     if smallest < FEW_CASES:
@@ -32,9 +34,16 @@ def missing_data(evidence: Evidence) -> Finding:
     analysed, total = data.analysed, int(data.in_test.sum())
     excluded = data.in_test & ~analysed
     unscored = np.zeros_like(analysed)
+    uneven = []
     for name in evidence.study.classifiers:
-        unscored |= analysed & np.isnan(data.score(name))
+        missing = analysed & np.isnan(data.score(name))
+        unscored |= missing
+        uneven += _by_class(name, missing[analysed], data.positive[analysed])
     rows = excluded | unscored
+    unmatched = sum(source["unmatched"] for source in data.joins)
+    strays = f"{unmatched:,} of the rows read could not be joined to a case." * bool(unmatched)
+    if strays and not rows.any():
+        return Finding("warn", strays, 0, total)
     if not rows.any():
         return Finding(
             "pass", "Every test row has a label and a score from each classifier.", 0, total
@@ -50,4 +59,20 @@ def missing_data(evidence: Evidence) -> Finding:
         )
     count = int(rows.sum())
     message = f"{of(count, total, 'test rows')} could not be used in full: {'; '.join(causes)}."
-    return Finding("warn", message, count, total, rows)
+    return Finding("warn", " ".join([message, *uneven[:3], strays]).strip(), count, total, rows)
+
+
+def _by_class(name: str, missing: Bools, positive: Bools) -> list[str]:
+    """A sentence, if the classes lack scores at rates that differ at the 5% level.
+
+    The test is the N - 1 chi-squared, which keeps its level with small counts.
+    """
+    n, lost, positives = len(missing), int(missing.sum()), int(positive.sum())
+    both = int((missing & positive).sum())
+    spread = lost * (n - lost) * positives * (n - positives)
+    if not spread or chdtrc(1, (n - 1) * (both * n - lost * positives) ** 2 / spread) >= 0.05:
+        return []
+    return [
+        f"Missing scores depend on class for {named([name])}: it lacks "
+        f"{of(both, positives, 'positives')} and {of(lost - both, n - positives, 'negatives')}."
+    ]

@@ -1,5 +1,6 @@
 """What a check is given, and what it returns."""
 
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -34,10 +35,42 @@ class Finding:
     total: int | None = None
     #: The rows of `cases` at fault, for the private lists.
     rows: Bools | None = None
+    #: In a few words, what a check that was not made lacks.
+    needs: str | None = None
 
 
-def needs_column(role: str) -> Finding:
-    return Finding("not_checked", f"The plan names no {role} column (columns.{role}).")
+def needs_column(*roles: str) -> Finding:
+    keys = " or ".join(f"columns.{role}" for role in roles)
+    message = f"The plan names no {' or '.join(roles)} column ({keys})."
+    return Finding("not_checked", message, needs=f"columns.{roles[0]}")
+
+
+def cannot_compare(
+    evidence: Evidence, usable: Bools | None = None, how: str = ""
+) -> Finding | None:
+    """Why the test split cannot be set against development, if it cannot."""
+    if not evidence.study.has_splits:
+        return needs_column("split")
+    developed = ~evidence.data.in_test
+    if (developed if usable is None else developed & usable).any():
+        return None
+    message = f"The data hold no training or tuning rows{how} to compare with."
+    return Finding("not_checked", message, needs="development rows")
+
+
+def undeclared(what: str, names: Sequence[str], among: Sized, key: str) -> str:
+    """A sentence on what the plan leaves out for these classifiers, or nothing."""
+    whose = "" if len(names) == len(among) else f" for {named(names)}"
+    return f"The plan does not declare {what}{whose} ({key})." * bool(names)
+
+
+def and_(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def named(names: Sequence[str], most: int = 6) -> str:
+    more = [f"{len(names) - most} more"] * (len(names) > most)
+    return and_([f"“{name}”" for name in names[:most]] + more)
 
 
 def of(count: int, total: int, things: str) -> str:

@@ -1,10 +1,12 @@
 """Checks on identifiers: what is in two splits, or in one twice."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from evalcore.data.model import SPLITS, Dataset
-from evalcore.hygiene.finding import Evidence, Finding, needs_column, of
-from evalcore.stats.arrays import Bools
+from evalcore.data.model import SPLITS, Dataset, feature
+from evalcore.hygiene.finding import Evidence, Finding, Status, cannot_compare, needs_column, of
+from evalcore.stats.arrays import Bools, Ints
 
 
 def case_overlap(evidence: Evidence) -> Finding:
@@ -15,17 +17,20 @@ def subject_overlap(evidence: Evidence) -> Finding:
     return _overlap(evidence, "subject")
 
 
+def fingerprint_overlap(evidence: Evidence) -> Finding:
+    if evidence.data.has("fingerprint") or not evidence.study.features:
+        return _overlap(evidence, "fingerprint")
+    return _same_features(evidence)
+
+
 def _overlap(evidence: Evidence, role: str) -> Finding:
     data = evidence.data
     if not data.has(role):
         return needs_column(role)
-    if not evidence.study.columns.split:
-        return needs_column("split")
-    test, ids = data.in_test, data.cases[role]
-    if test.all():
-        return Finding("not_checked", "The data hold no training or tuning rows to compare with.")
-    codes, distinct = ids.factorize()
-    tested, developed = (np.bincount(codes, rows, len(distinct)) > 0 for rows in (test, ~test))
+    if skipped := cannot_compare(evidence):
+        return skipped
+    codes = data.numbered(role)[0]
+    tested, developed = data.sides(codes)
     shared = tested & developed
     count, total = int(shared.sum()), int(tested.sum())
     if not count:
@@ -36,36 +41,61 @@ def _overlap(evidence: Evidence, role: str) -> Finding:
     return Finding("fail", message, count, total, shared[codes])
 
 
+def _same_features(evidence: Evidence) -> Finding:
+    """Only a warning, since different cases can have the same features."""
+    data = evidence.data
+    features = data.cases[[feature(name) for name in evidence.study.features]]
+    given = features.notna().any(axis=1).to_numpy()
+    if skipped := cannot_compare(evidence, given, " with features"):
+        return skipped
+    if not (total := int((given & data.in_test).sum())):
+        return needs_column("fingerprint")
+    codes = features.groupby(list(features), dropna=False, sort=False).ngroup().to_numpy()
+    rows = np.logical_and(*data.sides(codes))[codes] & given
+    count = int((rows & data.in_test).sum())
+    same = "identical to a training or tuning row in every declared feature"
+    instead = "The plan names no fingerprint column (columns.fingerprint)."
+    if not count:
+        return Finding("pass", f"No test row is {same}. {instead}", 0, total)
+    message = f"{of(count, total, 'test rows')} {'is' if count == 1 else 'are'} {same}. {instead}"
+    return Finding("warn", message, count, total, rows)
+
+
 def duplicate_cases(evidence: Evidence) -> Finding:
     data = evidence.data
-    if not data.has("case"):
-        return needs_column("case")
-    place = data.case_numbers * len(SPLITS) + data.cases["split"].cat.codes.to_numpy()
-    rows = np.bincount(place)[place] > 1
-    return _cases_at_fault(
-        data, rows, "No case appears twice in one split.", "more than one row in the same split"
-    )
+
+    def repeated(codes: Ints) -> Bools:
+        place = codes * len(SPLITS) + data.cases["split"].cat.codes.to_numpy()
+        return np.bincount(place)[place] > 1
+
+    clean = "No case appears twice in one split."
+    return _by_identity(data, repeated, clean, "more than one row in the same split")
 
 
 def label_conflict(evidence: Evidence) -> Finding:
     data = evidence.data
-    if not data.has("case"):
-        return needs_column("case")
-    case = data.case_numbers
-    negative = data.cases["truth"].notna().to_numpy() & ~data.positive
-    both = (np.bincount(case, data.positive) > 0) & (np.bincount(case, negative) > 0)
-    return _cases_at_fault(
-        data,
-        both[case],
-        "No case is labelled both positive and negative.",
-        "both a positive and a negative label",
-    )
+    positive, negative = data.positive, data.labelled & ~data.positive
+
+    def both(codes: Ints) -> Bools:
+        return ((np.bincount(codes, positive) > 0) & (np.bincount(codes, negative) > 0))[codes]
+
+    clean = "No case is labelled both positive and negative."
+    return _by_identity(data, both, clean, "both a positive and a negative label")
 
 
-def _cases_at_fault(data: Dataset, rows: Bools, clean: str, fault: str) -> Finding:
-    case = data.case_numbers
-    count, total = len(np.unique(case[rows])), int(case.max()) + 1
-    if not count:
-        return Finding("pass", clean, 0, total)
-    message = f"{of(count, total, 'cases')} {'has' if count == 1 else 'have'} {fault}."
-    return Finding("fail", message, count, total, rows)
+def _by_identity(data: Dataset, find: Callable[[Ints], Bools], clean: str, fault: str) -> Finding:
+    """A fault of a case fails. One of a fingerprint warns, since an image may hold two cases."""
+    otherwise = needs_column("case")
+    kinds: dict[str, Status] = {"case": "fail", "fingerprint": "warn"}
+    for role, status in kinds.items():
+        if not data.has(role):
+            continue
+        codes = data.case_numbers if role == "case" else data.numbered(role)[0]
+        rows = find(codes)
+        count, total = len(np.unique(codes[rows])), int(codes.max()) + 1
+        if count:
+            message = f"{of(count, total, f'{role}s')} {'has' if count == 1 else 'have'} {fault}."
+            return Finding(status, message, count, total, rows)
+        if role == "case":
+            otherwise = Finding("pass", clean, 0, total)
+    return otherwise

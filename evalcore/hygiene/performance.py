@@ -1,24 +1,100 @@
 """Checks that need performance figures, and so run only after the gate."""
 
-from evalcore.hygiene.finding import Finding, Performance
+import math
+from typing import Any
+
+from evalcore.hygiene.finding import Finding, Performance, named
+
+Record = dict[str, Any]
+
+NEAR_PERFECT = 0.99
+#: A fall in AUC from training to test is large above the first, or above the second if sampling
+#: error cannot explain it.
+LARGE_GAP, NOTABLE_GAP = 0.1, 0.05
+_NO_AUC = Finding("not_checked", "No AUC could be estimated.")
+
+
+def _areas(performance: Performance, metric: str = "auc") -> dict[str, Record]:
+    """Each classifier's primary record, on the whole test set or the whole training split."""
+    split = None if metric == "auc" else "train"
+    records = [
+        record
+        for record in performance.estimates
+        if record["metric"] == metric
+        and record["estimate"] is not None
+        and record.get("split") == split
+        and not any(map(record.get, ("group", "versus", "period", "reader")))
+    ]
+    areas: dict[str, Record] = {}
+    for record in sorted(records, key=lambda record: not record.get("primary")):
+        areas.setdefault(record["classifier"], record)
+    return {name: areas[name] for name in performance.study.classifiers if name in areas}
 
 
 def direction(performance: Performance) -> Finding:
-    areas = {
-        record["classifier"]: record["estimate"]
-        for record in performance.estimates
-        if record["metric"] == "auc"
-        and record["estimate"] is not None
-        and not (record["group"] or record["versus"])
-    }
-    if not areas:
-        return Finding("not_checked", "No AUC could be estimated.")
+    if not (areas := _areas(performance)):
+        return _NO_AUC
     backwards = [
         f"“{name}” (declared {performance.study.classifiers[name].direction})"
         for name, area in areas.items()
-        if area < 0.5
+        if area["estimate"] < 0.5
     ]
     if backwards:
         message = f"The AUC is below 0.5 for {', '.join(backwards)}."
         return Finding("warn", message, len(backwards), len(areas))
     return Finding("pass", "No AUC is below 0.5 in the declared direction.", 0, len(areas))
+
+
+def _exceeds(high: Record, low: Record, by: float) -> bool:
+    """Whether two independent estimates differ by more than `by`, and by more than their error."""
+    gap = _gap(high, low)
+    if high["lower"] is None or low["upper"] is None:
+        return False
+    error = math.hypot(high["estimate"] - high["lower"], low["upper"] - low["estimate"])
+    return gap > max(by, error)
+
+
+def _gap(high: Record, low: Record) -> float:
+    return round(high["estimate"] - low["estimate"], 12)
+
+
+def too_good(performance: Performance) -> Finding:
+    if not (areas := _areas(performance)):
+        return _NO_AUC
+    trained = _areas(performance, "auc_resubstitution")
+    perfect = [name for name, area in areas.items() if area["estimate"] >= NEAR_PERFECT]
+    better = [n for n in areas if n in trained and _exceeds(areas[n], trained[n], NOTABLE_GAP)]
+    found = [f"The AUC is {NEAR_PERFECT} or more for {named(perfect)}."] * bool(perfect)
+    if better:
+        found.append(f"The AUC is clearly higher in test than in training for {named(better)}.")
+    if found:
+        return Finding("warn", " ".join(found), len({*perfect, *better}), len(areas))
+    also = ", or is clearly higher in test than in training" * bool(trained)
+    return Finding("pass", f"No AUC reaches {NEAR_PERFECT}{also}.", 0, len(areas))
+
+
+def resubstitution_gap(performance: Performance) -> Finding:
+    tested, trained = _areas(performance), _areas(performance, "auc_resubstitution")
+    gaps = {name: _gap(trained[name], area) for name, area in tested.items() if name in trained}
+    if not tested:
+        return _NO_AUC
+    if not gaps:
+        message = "No classifier has scores for training rows of both classes (columns.split)."
+        return Finding("not_checked", message, needs="training scores")
+    large = [
+        name
+        for name, gap in gaps.items()
+        if gap > LARGE_GAP or _exceeds(trained[name], tested[name], NOTABLE_GAP)
+    ]
+    unscored = [name for name in performance.study.classifiers if name not in gaps]
+    left = f" It could not be checked for {named(unscored)}." * bool(unscored)
+    falls = ", and ".join(
+        f"from {trained[name]['estimate']:.3f} in training to {tested[name]['estimate']:.3f} in "
+        f"test for {named([name])}"
+        for name in large or [max(gaps, key=gaps.__getitem__)]
+    )
+    if large:
+        return Finding("warn", f"The AUC falls {falls}.{left}", len(large), len(gaps))
+    if max(gaps.values()) <= 0:
+        return Finding("pass", f"No AUC is lower in test than in training.{left}", 0, len(gaps))
+    return Finding("pass", f"The largest fall in AUC is {falls}.{left}", 0, len(gaps))

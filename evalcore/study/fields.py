@@ -10,8 +10,11 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Discriminator,
+    Field,
     FiniteFloat,
     StringConstraints,
+    Tag,
     model_validator,
 )
 
@@ -22,6 +25,22 @@ def one_line(text: str) -> str:
     """Text with its spaces collapsed and without the control characters that pages cannot hold."""
     printable = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
     return " ".join(unicodedata.normalize("NFC", printable).split())
+
+
+def plain(name: str) -> str:
+    """A name without the differences of case and spacing that people do not mean."""
+    return one_line(name).casefold()
+
+
+def word_form(spelling: str) -> str:
+    """pandas writes 1 as 1.0 in any column that has a blank."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", plain(spelling))
+
+
+def label_form(spelling: str) -> str:
+    """One form for the spellings of a label: `1`, `1.0` and `TRUE`, or `Cancer` and `cancer`."""
+    word = word_form(spelling)
+    return {"true": "1", "false": "0"}.get(word, word)
 
 
 def _as_text(value: Any) -> Any:
@@ -49,6 +68,13 @@ Line = Annotated[str, StringConstraints(min_length=1), BeforeValidator(_as_line)
 Texts = Annotated[list[Text], BeforeValidator(as_list)]
 Lines = Annotated[list[Line], BeforeValidator(as_list)]
 Numbers = Annotated[list[FiniteFloat], BeforeValidator(as_list), AfterValidator(distinct)]
+Paths = Annotated[Texts, Field(min_length=1)]
+#: Paths or globs of files that are stacked, or those of each split.
+Files = Annotated[
+    Annotated[Paths, Tag("[paths]")]
+    | Annotated[dict[Split, Paths], Field(min_length=1), Tag("[splits]")],
+    Discriminator(lambda value: "[splits]" if isinstance(value, dict) else "[paths]"),
+]
 
 
 class Model(BaseModel):

@@ -1,15 +1,20 @@
 """Finding and reading the files that a user names."""
 
 import glob
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import charset_normalizer
 
 from evalcore.errors import InputError, listed
+from evalcore.study.fields import Files, Split
 
 MOST_DATA_BYTES = 4_000_000_000
+#: A compressed file may unpack to this many bytes, or to this many times its size if that is more.
+UNPACKED_BYTES, UNPACKED_TIMES = 200_000_000, 100
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 
 
@@ -34,7 +39,16 @@ def read_bytes(path: Path, *, most: int = MOST_DATA_BYTES) -> bytes:
         return path.read_bytes()
 
 
-def decode(content: bytes, name: str, encoding: str | None = None) -> str:
+def check_unpacked(unpacked: int, packed: int, name: str) -> None:
+    most = min(max(UNPACKED_BYTES, UNPACKED_TIMES * packed), MOST_DATA_BYTES)
+    if unpacked > most:
+        raise InputError(
+            f"{name} unpacks to more than {most:,} bytes, the limit for a file of its size. Save "
+            "the table as Parquet, or as CSV without compression."
+        )
+
+
+def decode(content: bytes, name: str, encoding: str | None = None, *, data: bool = False) -> str:
     """Text in the stated encoding, or else in UTF-8, UTF-16 or Windows-1252."""
     if encoding:
         try:
@@ -51,27 +65,51 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> str:
             f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 or, for a "
             "data file, name its encoding in read.encoding."
         )
+    if data and match.encoding == "cp1252":
+        _refuse_two_encodings(content, name)
     return str(match)
 
 
-def find_data(patterns: Sequence[str], folder: Path, skip: Callable[[Path], bool]) -> list[Path]:
-    """The files of the `data` key, in its order.
+def _refuse_two_encodings(content: bytes, name: str) -> None:
+    """In files that were pasted together, one name could be read as two and an overlap missed."""
+    text = content.decode("utf-8", "surrogateescape")
+    valid, invalid = re.search("[^\0-\x7f\udc80-\udcff]", text), re.search("[\udc80-\udcff]", text)
+    if valid and invalid:
+        first, second = (text.count("\n", 0, found.start()) + 1 for found in (valid, invalid))
+        raise InputError(
+            f"{name} mixes encodings: line {first} has {valid[0]!r} in UTF-8, and line {second} is "
+            "not UTF-8. Save all of it as UTF-8 or, if it is in one encoding, name that in "
+            "read.encoding."
+        )
 
-    A name that exists is never taken as a glob. A glob leaves out the files to `skip`.
-    """
-    paths = []
-    for pattern in patterns:
-        path = folder / pattern
-        if path.exists() or not glob.has_magic(pattern):
-            paths.append(path)
-            continue
-        names = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
-        matches = [folder / name for name in names if not skip(folder / name)]
-        if not matches:
-            raise InputError(f"data: no file in {folder} matches {pattern!r}. Correct the pattern.")
-        paths += matches
-    resolved = [path.resolve() for path in paths]
-    if len(set(resolved)) < len(resolved):
-        twice = {path.name for path in resolved if resolved.count(path) > 1}
-        raise InputError(f"data: {listed(sorted(twice))} would be read twice. Name each file once.")
-    return paths
+
+def find_data(
+    key: str, files: Files, folder: Path, skip: Callable[[Path], bool]
+) -> list[tuple[Path, Split | None]]:
+    """The files under one key of the plan, in its order, each with its split if it has one."""
+    groups: list[tuple[Split | None, list[str]]] = (
+        [*files.items()] if isinstance(files, dict) else [(None, files)]
+    )
+    found = [
+        (path, split)
+        for split, patterns in groups
+        for pattern in patterns
+        for path in _matches(key, pattern, folder, skip)
+    ]
+    counts = Counter(path.resolve() for path, _ in found)
+    if twice := sorted({path.name for path, count in counts.items() if count > 1}):
+        raise InputError(f"{key}: {listed(twice)} would be read twice. Name each file once.")
+    return found
+
+
+def _matches(key: str, pattern: str, folder: Path, skip: Callable[[Path], bool]) -> list[Path]:
+    """A name that exists is never taken as a glob. A glob leaves out the files to `skip`."""
+    path = folder / pattern
+    if path.exists() or not glob.has_magic(pattern):
+        return [path]
+    names = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+    # Excel keeps a lock file beside each workbook that is open.
+    paths = [folder / name for name in names if not Path(name).name.startswith("~$")]
+    if matches := [path for path in paths if not skip(path)]:
+        return matches
+    raise InputError(f"{key}: no file in {folder} matches {pattern!r}. Correct the pattern.")

@@ -1,9 +1,12 @@
 """Reading a study file, and saying what is wrong with one."""
 
+import json
 import re
 import types
 import typing
+from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +24,6 @@ _EXAMPLES = {
     "truth": "truth: {column: outcome, positive: cancer}",
     "column": "column: outcome",
     "classifiers": "classifiers: {new: {score: p_new}}",
-    "score": "score: p_new",
     **dict.fromkeys(("tp", "fp", "tn", "fn"), "utilities: {tp: 100, fp: -10, tn: 4, fn: -20}"),
 }
 
@@ -48,6 +50,16 @@ class _Loader(yaml.CBaseLoader):
 def read_plan(path: Path) -> Any:
     """The contents of a study file, not yet validated."""
     text = decode(read_bytes(path, most=MOST_BYTES), path.name)
+
+    def once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        for key, count in Counter(one_line(key) for key, _ in pairs).items():
+            if count > 1:
+                raise InputError(f"{path.name}: the key {key!r} is given twice. Keep one.")
+        return dict(pairs)
+
+    # YAML does not read all of JSON: not, for one, the pair of escapes that stands for an emoji.
+    with suppress(json.JSONDecodeError, RecursionError):
+        return json.loads(text, object_pairs_hook=once, parse_float=str, parse_int=str)
     try:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
@@ -88,7 +100,8 @@ def validated(model: type[M], values: dict[str, Any], name: str) -> M:
 
 def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
     # Parts in square brackets name a dictionary's key or a branch of a union, not a place.
-    path = [part for part in fault["loc"] if part not in ("[key]", "[number]", "[rule]")]
+    tags = ("[key]", "[number]", "[rule]", "[paths]", "[splits]")
+    path = [part for part in fault["loc"] if part not in tags]
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)[1:]
     given = fault["input"]
     match fault["type"]:
@@ -99,7 +112,7 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
         case "missing":
             return f"{key}: this key is required. Add it, for example `{_EXAMPLES[path[-1]]}`."
         case "value_error":
-            return f"{key}: {fault['ctx']['error']}.".removeprefix(": ")
+            return f"{key}: {fault['ctx']['error']}.".removeprefix(": ").replace("?.", "?")
         case "literal_error":
             choices = re.findall(r"'([^']*)'", fault["ctx"]["expected"])
             return f"{key}: {_shown(given)} is not allowed. {suggestion(_shown(given), choices)}"

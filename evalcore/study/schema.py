@@ -19,11 +19,22 @@ from evalcore.study.analyses import (
     Extra,
     Intersections,
     Shares,
-    Thresholds,
     Utilities,
     check_analyses,
 )
-from evalcore.study.fields import Line, Lines, Model, Numbers, Split, Text, Texts, as_list
+from evalcore.study.classifier import Classifier
+from evalcore.study.fields import (
+    Files,
+    Line,
+    Lines,
+    Model,
+    Numbers,
+    Split,
+    Text,
+    Texts,
+    as_list,
+    plain,
+)
 
 FORMAT = 1
 MOST_CLASSIFIERS = 50
@@ -62,6 +73,7 @@ class Truth(Model):
     positive: Lines = []
     negative: Lines = []
     exclude: Lines = []
+    file: Files | None = None
 
 
 class Columns(Model):
@@ -69,23 +81,10 @@ class Columns(Model):
     subject: Line | None = None
     split: Line | None = None
     weight: Line | None = None
-
-
-class Classifier(Model):
-    score: Line
-    direction: Literal["higher", "lower"] = "higher"
-    scale: Literal["score", "probability", "logit"] = "score"
-    threshold: Thresholds = []
-    version: Line | None = None
-
-    @model_validator(mode="after")
-    def _threshold_on_scale(self) -> Self:
-        cuts = [cut for cut in self.threshold if isinstance(cut, float)]
-        if self.scale == "probability" and not all(0 <= cut <= 1 for cut in cuts):
-            raise ValueError(
-                "the threshold of a probability must lie between 0 and 1. Write 42% as 0.42"
-            )
-        return self
+    site: Line | None = None
+    date: Line | None = None
+    fingerprint: Line | None = None
+    classifier: Line | None = None
 
 
 class Subgroup(Model):
@@ -113,6 +112,8 @@ class Read(Model):
     encoding: Line | None = None
     decimal: Literal[".", ","] | None = None
     splits: dict[Line, Split] = {}
+    date_format: Line | None = None
+    sheet: Line | None = None
 
 
 class Report(Model):
@@ -129,7 +130,7 @@ class Study(Model):
     title: Annotated[Line, Field(max_length=300)] = "Classifier evaluation"
     date: Annotated[datetime.date, BeforeValidator(_iso_date)] | None = None
     profile: Literal["regulatory"] = "regulatory"
-    data: Annotated[Texts, Field(min_length=1)]
+    data: Files
     truth: Annotated[Truth, BeforeValidator(_column_only)]
     columns: Columns = Columns()
     sampling: Literal["cohort", "enriched"] = "cohort"
@@ -162,21 +163,49 @@ class Study(Model):
     @model_validator(mode="after")
     def _columns_have_one_role(self) -> Self:
         subgroups = [subgroup.column.casefold() for subgroup in self.subgroups]
-        for role in ("case", "subject"):
+        for role in ("case", "subject", "fingerprint"):
             column = getattr(self.columns, role)
             if column and column.casefold() in subgroups:
                 raise ValueError(
-                    f"subgroups: {column!r} identifies each {role}, and a report holds no "
+                    f"subgroups: {column!r} is the {role} column, and a report holds no "
                     "identifiers. Remove it from the subgroups"
                 )
         if len(set(subgroups)) < len(subgroups):
             raise ValueError("subgroups: a column is listed twice. Remove one")
         for name, classifier in self.classifiers.items():
-            if classifier.score == self.truth.column:
+            together = (classifier.file or self.data) == (self.truth.file or self.data)
+            if together and self.truth.column in classifier.score_columns:
                 raise ValueError(
-                    f"classifiers.{name}.score: {classifier.score!r} is the truth column. "
+                    f"classifiers.{name}.score: {self.truth.column!r} is the truth column. "
                     "Name the column of scores"
                 )
+            if plain(self.truth.column) in map(plain, classifier.features):
+                raise ValueError(
+                    f"classifiers.{name}.features: {self.truth.column!r} is the truth column. A "
+                    "classifier that is given the truth cannot be evaluated. Correct the features"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _layout_can_be_joined(self) -> Self:
+        joined = [key for key in self.files if key != "data"]
+        joined += ["columns.classifier"] * bool(self.columns.classifier)
+        if joined and not self.columns.case:
+            raise ValueError(
+                f"{joined[0]}: rows are joined by their case, never by their position. Name the "
+                "column that identifies it in columns.case"
+            )
+        for key, files in self.files.items():
+            if isinstance(files, dict) and self.columns.split:
+                raise ValueError(f"{key}: both this and columns.split give the splits. Keep one")
+            if isinstance(files, dict) and not isinstance(self.data, dict):
+                raise ValueError(f"{key}: this has files per split, so `data` needs them too")
+            if isinstance(files, dict) and "test" not in files:
+                raise ValueError(f"{key}: there is no test split. Add `test:` with its file")
+        if self.columns.classifier and len(set(map(plain, self.classifiers))) < len(
+            self.classifiers
+        ):
+            raise ValueError("classifiers: two names differ only in case. Rename one")
         return self
 
     @model_validator(mode="after")
@@ -184,12 +213,34 @@ class Study(Model):
         check_analyses(self)
         return self
 
+    @property
+    def has_splits(self) -> bool:
+        """Whether the plan tells splits apart, by a column or by files."""
+        return bool(self.columns.split) or isinstance(self.data, dict)
+
+    @property
+    def files(self) -> dict[str, Files]:
+        """The data files under each key that names some."""
+        named = {"data": self.data, "truth.file": self.truth.file}
+        named |= {file_key(name): each.file for name, each in self.classifiers.items()}
+        return {key: files for key, files in named.items() if files}
+
+    @property
+    def features(self) -> list[str]:
+        """The columns that any classifier takes as input."""
+        return list(dict.fromkeys(f for each in self.classifiers.values() for f in each.features))
+
     def needed_columns(self) -> list[str]:
         """Every column of the data that the plan names."""
         names = [
             self.truth.column,
-            *(classifier.score for classifier in self.classifiers.values()),
+            *(name for each in self.classifiers.values() for name in each.score_columns),
             *self.columns.model_dump().values(),
             *(subgroup.column for subgroup in self.subgroups),
+            *self.features,
         ]
         return list(dict.fromkeys(name for name in names if name))
+
+
+def file_key(classifier: str) -> str:
+    return f"classifiers.{classifier}.file"

@@ -6,7 +6,7 @@ from evalcore.analysis.selection import select
 from evalcore.analysis.views import Evaluated
 from evalcore.data import ingest as canonical
 from evalcore.data.model import Dataset, from_parquet, to_parquet
-from evalcore.data.readers import read_file
+from evalcore.data.parts import read_parts
 from evalcore.hygiene.checks import offending_rows
 from evalcore.report.exports import as_csv
 from evalcore.workflow import stages
@@ -16,18 +16,20 @@ from evalcore.workflow.storage import as_json
 
 
 def read_data(plan: Plan) -> tuple[Dataset, pd.DataFrame]:
-    tables = [read_file(source.read(), source.name, plan.study) for source in plan.data]
-    return canonical.ingest(tables, plan.study)
+    return canonical.ingest(read_parts(plan.tables, plan.study), plan.study)
 
 
 def ingest(job: Job) -> Files:
     data, origins = read_data(job.plan)
     tables = map(to_parquet, (data.cases, data.scores, origins))
-    return dict(zip((*CANONICAL, "origins.parquet"), tables, strict=True))
+    files = dict(zip((*CANONICAL, "origins.parquet"), tables, strict=True))
+    return files | {"joins.json": as_json(data.joins)}
 
 
 def _dataset(job: Job) -> Dataset:
-    return Dataset(*(from_parquet(job.inputs["ingest"].read(name)) for name in CANONICAL))
+    entry = job.inputs["ingest"]
+    cases, scores = (from_parquet(entry.read(name)) for name in CANONICAL)
+    return Dataset(cases, scores, entry.json("joins.json"))
 
 
 def _test_set(job: Job) -> Evaluated:

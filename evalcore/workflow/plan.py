@@ -3,6 +3,7 @@
 import os
 import platform
 from collections.abc import Mapping
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,12 @@ from typing import Any
 from pydantic import BaseModel
 
 from evalcore import __version__, resources
-from evalcore.errors import InputError
+from evalcore.errors import InputError, each
 from evalcore.report.authored import Authored, template_files
 from evalcore.study import files
+from evalcore.study.fields import Split
 from evalcore.study.load import load_study
-from evalcore.study.schema import Study
+from evalcore.study.schema import Study, file_key
 from evalcore.workflow.folder import is_output
 from evalcore.workflow.storage import digest, file_digest, key_of
 
@@ -31,6 +33,7 @@ LIBRARIES = (
     "pillow",
     "pyarrow",
     "pydyf",
+    "python-calamine",
     "scipy",
     "snakemake",
     "weasyprint",
@@ -92,7 +95,8 @@ def _tree_digest(root: Path, paths: list[Path]) -> str:
 
 class Plan(BaseModel):
     study: Study
-    data: list[Source]
+    #: Under each key of `Study.files`, the files and the split that the plan gives each.
+    tables: dict[str, list[tuple[Source, Split | None]]]
     #: The author's files by kind (text, logo, template, font), then by section, name or number.
     assets: dict[str, dict[str, Source]]
     software: Software
@@ -109,8 +113,20 @@ class Plan(BaseModel):
             }
             for kind, names in _asset_paths(study, folder).items()
         }
-        data = [Source.of(path, folder) for path in files.find_data(study.data, folder, is_output)]
-        return cls(study=study, data=data, assets=assets, software=Software.installed(), pdf=pdf)
+        source = cache(lambda path: Source.of(path, folder))
+
+        def sources(key: str) -> list[tuple[Source, Split | None]]:
+            found = files.find_data(key, study.files[key], folder, is_output)
+            return each(lambda pair: (source(pair[0]), pair[1]), found)
+
+        tables = dict(zip(study.files, each(sources, study.files), strict=True))
+        software = Software.installed()
+        return cls(study=study, tables=tables, assets=assets, software=software, pdf=pdf)
+
+    @property
+    def data(self) -> list[Source]:
+        """Every data file, once."""
+        return list({s.path: s for found in self.tables.values() for s, _ in found}.values())
 
     @property
     def author_files(self) -> list[Source]:
@@ -130,13 +146,22 @@ class Plan(BaseModel):
             kind: {role: source.name for role, source in sources.items()}
             for kind, sources in self.assets.items()
         }
-        study["data"] = [source.name for source in self.data]
+        study["data"] = self._public_files("data")
+        study["truth"]["file"] = self._public_files("truth.file")
+        for name, classifier in study["classifiers"].items():
+            classifier["file"] = self._public_files(file_key(name))
         report = study["report"]
         report["text"] |= names["text"]
         report["logo"] = names["logo"].get("logo")
         report["fonts"] = list(names["font"].values())
         report["templates"] = report["templates"] and Path(report["templates"]).name
         return study
+
+    def _public_files(self, key: str) -> list[str] | dict[Any, list[str]] | None:
+        names: dict[Any, list[str]] = {}
+        for source, split in self.tables.get(key, []):
+            names.setdefault(split, []).append(source.name)
+        return names.get(None, names) or None
 
     def provenance(self) -> dict[str, Any]:
         """What the manifest and the report say of the run. `run` identifies all the rest."""

@@ -48,6 +48,7 @@ STEPS = {
     "pdf": Step("Writing the PDF", "render", ("html",)),
 }
 CANONICAL = ("cases.parquet", "scores.parquet")
+_DECLARATIONS = ("developed_on", "parameters", "training_cases")
 #: Files in the cache by which the command and the jobs, perhaps on other machines, communicate.
 PLAN_FILE, FAILURE = "plan.json", "failure.json"
 
@@ -89,15 +90,19 @@ class Pipeline:
         match step:
             case "ingest":
                 cuts = [(each.column, bool(each.cuts)) for each in plan.study.subgroups]
-                used = self._settings(
-                    "intervals", "sampling", "waive", "subgroups", "direction", "threshold"
-                )
-                return [used, cuts, [source.public() for source in plan.data]]
+                unused = ("intervals", "sampling", "waive", "subgroups", "direction", "threshold")
+                files = {
+                    key: [(source.public(), split) for source, split in found]
+                    for key, found in plan.tables.items()
+                }
+                return [self._settings(*unused, *_DECLARATIONS), cuts, files]
             case "hygiene":
                 return [upstream, self._settings("intervals")]
             case "metrics" | "compare" | "bootstrap":
                 tables = self.entry("ingest").digests()
-                return [[tables[name] for name in CANONICAL], self._settings("waive", "read")]
+                # What is waived decides which cases a figure is restated without; the reason not.
+                used = self._settings("waive", "read"), sorted(plan.study.waive)
+                return [[tables[name] for name in CANONICAL], used]
             case "results":
                 verdict = self.entry("hygiene").digests()["gate.json"]
                 return [verdict, upstream[1:], self._settings("read")]
@@ -114,7 +119,8 @@ class Pipeline:
         can cause a needless rerun but never a stale result.
         """
         exclude: dict[str, Any] = dict.fromkeys(("title", "date", "report", "data", *unused), True)
-        exclude["classifiers"] = {"__all__": {"version", *unused}}
+        exclude["classifiers"] = {"__all__": {"version", "file", *unused}}
+        exclude["truth"] = {"file"}
         return self.plan.study.model_dump(mode="json", exclude=exclude)
 
     def sift(self, steps: Sequence[str]) -> bool:

@@ -1,0 +1,118 @@
+"""Which columns are read from which of a study's files."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from evalcore.data.column import Table, Wanted
+from evalcore.data.readers import read_file
+from evalcore.errors import each
+from evalcore.study.fields import Split, plain
+from evalcore.study.schema import Study, file_key
+
+DATA, TRUTH = "data", "truth.file"
+
+
+class File(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def read(self) -> bytes: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One file's columns, under the key of the plan that names the file."""
+
+    table: Table
+    key: str = DATA
+    #: The split that the plan gives the whole file.
+    split: Split | None = None
+
+    def __len__(self) -> int:
+        return len(next(iter(self.table.values())).rows)
+
+    def describes(self, name: str, study: Study) -> bool:
+        """Whether it holds this column as a fact about the case, and not as its own scores."""
+        return name in self.table and name in _facts(self.key, study)
+
+
+def scored_in(key: str, study: Study) -> list[str]:
+    """The classifiers whose scores are in the files of a key."""
+    return [
+        name
+        for name, classifier in study.classifiers.items()
+        if key == (file_key(name) if classifier.file else DATA)
+    ]
+
+
+def _scores(key: str, study: Study) -> list[str]:
+    return [c for name in scored_in(key, study) for c in study.classifiers[name].score_columns]
+
+
+def _holds_truth(key: str, study: Study) -> bool:
+    """Not where a file's scores have the name that the truth has in another."""
+    home = TRUTH if study.truth.file else DATA
+    return key == home or plain(study.truth.column) not in map(plain, _scores(key, study))
+
+
+def _facts(key: str, study: Study) -> list[str]:
+    """The columns about a case that the files of a key may hold.
+
+    A classifier's own file need hold none. Those that bear on a leak are read if it does, so that
+    they can be compared.
+    """
+    columns = study.columns
+    names = [columns.case, columns.split, columns.subject]
+    names += [study.truth.column] * _holds_truth(key, study)
+    if key in (DATA, TRUTH):
+        names += [columns.weight, columns.site, columns.date, columns.fingerprint]
+        names += [*(subgroup.column for subgroup in study.subgroups), *study.features]
+    return [name for name in names if name]
+
+
+def _wanted(key: str, split: Split | None, study: Study, held: Sequence[str] = ()) -> Wanted:
+    """`held` are the facts that the files of this key supply, where that is not known before."""
+    columns, facts = study.columns, _facts(key, study)
+    supplied = facts if key == DATA and not study.truth.file else held
+    required = [columns.case, *supplied, *_scores(key, study)]
+    required.append({DATA: columns.classifier, TRUTH: study.truth.column}.get(key))
+    names = [name for name in required if name]
+    if split in (None, "test"):
+        return Wanted(names, facts)
+    # Development files are often only lists of cases. They need what the checks compare.
+    compared = [columns.case, columns.subject, columns.fingerprint, columns.site, columns.date]
+    needed = [name for name in names if name in compared] or names[:1]
+    return Wanted(needed, [*names, *facts])
+
+
+def read_parts(
+    files: Mapping[str, Sequence[tuple[File, Split | None]]], study: Study
+) -> list[Part]:
+    def read(key: str, file: File, split: Split | None, held: Sequence[str] = ()) -> Part:
+        wanted = _wanted(key, split, study, held)
+        return Part(read_file(file.read(), file.name, wanted, study.read), key, split)
+
+    named = [(key, file, split) for key, found in files.items() for file, split in found]
+    parts = each(lambda place: read(*place), named)
+    if not study.truth.file:
+        return parts
+
+    # A fact may be in the data or with the truth, but then in every file there.
+    held = {
+        key: {
+            n for part in parts if part.key == key for n in part.table if part.describes(n, study)
+        }
+        for key in (DATA, TRUTH)
+    }
+    held[DATA] |= set(_facts(DATA, study)) - held[TRUTH]
+    held[DATA].discard(study.truth.column)
+
+    def complete(at: int) -> None:
+        key, file, split = named[at]
+        facts = sorted(held.get(key, ()))
+        if not set(_wanted(key, split, study, facts).required) <= set(parts[at].table):
+            read(key, file, split, facts)  # which says what is missing, and offers the nearest
+
+    each(complete, range(len(parts)))
+    return parts

@@ -1,0 +1,77 @@
+"""Identifiers that differ, but only as two spellings of one would."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalcore.data.model import Dataset
+from evalcore.data.values import matches
+from evalcore.hygiene.finding import Evidence, Finding, needs_column, of
+from evalcore.stats.arrays import Bools, Ints
+
+#: What a spreadsheet makes of a long number. The digits that it dropped cannot be compared.
+_ROUNDED = r"^\d[.,]\d+[eE]\+\d\d$"
+
+
+def lookalike_ids(evidence: Evidence) -> Finding:
+    data = evidence.data
+    roles = [role for role in ("case", "subject") if data.has(role)]
+    if not roles:
+        return needs_column("case", "subject")
+    rows, found, count, total = np.zeros(len(data.cases), bool), [], 0, 0
+    for role in roles:
+        codes, distinct = data.numbered(role)
+        spellings = pa.chunked_array(pa.array(distinct)).combine_chunks()
+        tested, developed, alike, group = _groups(data, codes, spellings)
+        if (tested & alike).any():
+            across = _across(tested & alike, developed, group)
+            found.append(
+                f"{of(int((tested & alike).sum()), int(tested.sum()), f'{role} identifiers')} in "
+                "the test split can be matched to another if letter case, punctuation and leading "
+                f"zeros are ignored{f', {across:,} of them to one in development' * bool(across)}."
+            )
+        rounded = matches(spellings, _ROUNDED, missing=False)
+        if rounded.any():
+            found.append(
+                f"{of(int(rounded.sum()), len(rounded), f'{role} identifiers')} had digits "
+                "replaced by an exponent, as a spreadsheet does."
+            )
+        rows |= (alike | rounded)[codes]
+        count, total = count + int((tested & (alike | rounded)).sum()), total + int(tested.sum())
+    if found:
+        return Finding("warn", " ".join(found), count, total, rows)
+    message = f"No {' or '.join(roles)} identifier in the test split resembles another."
+    return Finding("pass", message, 0, total)
+
+
+def _groups(data: Dataset, codes: Ints, spellings: pa.Array) -> tuple[Bools, Bools, Bools, Ints]:
+    """Per identifier: if it is in test, in development, in a group that matters, and the group."""
+    tested, developed = data.sides(codes)
+    group = _skeletons(spellings).dictionary_encode().indices.to_numpy()
+    alike = ((np.bincount(group) > 1) & (np.bincount(group, tested) > 0))[group]
+    return tested, developed, alike, group
+
+
+def _across(among: Bools, developed: Bools, group: Ints) -> int:
+    return int((among & (np.bincount(group, developed)[group] > developed)).sum())
+
+
+def _skeletons(spellings: pa.Array) -> pa.Array:
+    """`P-007` and `p7` have one skeleton. `1-12` and `11-2` do not."""
+    if not pc.all(pc.string_is_ascii(spellings)).as_py():
+        spellings = pc.utf8_normalize(spellings, "NFKC")
+    # Where all are laid out alike, as most systems write them, no two can differ in layout only.
+    lower = pc.utf8_lower(spellings)
+    layout = "".join(
+        r"\d" if c.isdigit() else "[a-z]" if c.isalpha() else rf"\x{{{ord(c):x}}}"
+        for c in lower[0].as_py()[:200]
+    )
+    if matches(lower, f"^{layout}$", missing=False).all():
+        return lower
+    for pattern, replacement in (
+        (r"[^\pL\pM\pN]+", " "),
+        (r"(^|\D)0+(\d)", r"\1\2"),
+        (r" (\D|$)|(^|\D) ", r"\1\2"),
+    ):
+        lower = pc.replace_substring_regex(lower, pattern, replacement)
+    return lower

@@ -1,0 +1,117 @@
+"""The keys of one classifier: where its scores are, what they mean, and how it was developed."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializerFunctionWrapHandler,
+    field_serializer,
+    model_validator,
+)
+
+from evalcore.errors import listed, suggestion
+from evalcore.study.analyses import Thresholds
+from evalcore.study.fields import Files, Line, Lines, Model, as_list, label_form, plain
+
+MOST_RATINGS = 100
+MOST_FEATURES = 1000
+
+#: What a step of development saw. `external` is data outside the study's files.
+Seen = Annotated[
+    list[Literal["train", "tune", "test", "all", "external", "none"]],
+    BeforeValidator(as_list),
+    Field(min_length=1),
+]
+Count = Annotated[int, Field(ge=0, le=10**15)]
+
+
+class Classifier(Model):
+    score: Line | None = None
+    probabilities: dict[Line, Line] = {}
+    file: Files | None = None
+    ratings: Annotated[Lines, Field(max_length=MOST_RATINGS)] = []
+    direction: Literal["higher", "lower"] = "higher"
+    scale: Literal["score", "probability", "logit"] = "score"
+    threshold: Thresholds = []
+    version: Line | None = None
+    developed_on: dict[Line, Seen] = {}
+    features: Annotated[Lines, Field(max_length=MOST_FEATURES)] = []
+    parameters: Count | None = None
+    training_cases: Count | None = None
+
+    @property
+    def score_columns(self) -> list[str]:
+        return [self.score] if self.score else list(self.probabilities.values())
+
+    def seen_by(self, step: str) -> set[str]:
+        """What the author declares that a step saw; nothing if the step is not declared."""
+        named = (seen for name, seen in self.developed_on.items() if _step(name) == _step(step))
+        seen: set[str] = {each for splits in named for each in splits}
+        return seen | {"train", "tune", "test"} if "all" in seen else seen
+
+    @model_validator(mode="before")
+    @classmethod
+    def _implied(cls, keys: Any) -> Any:
+        if not isinstance(keys, dict):
+            return keys
+        if keys.get("probabilities") and not keys.get("scale"):
+            keys = keys | {"scale": "probability"}
+        if keys.get("ratings") and keys.get("threshold") is not None:
+            ratings = [str(rating) for rating in as_list(keys["ratings"])]
+            keys = keys | {"threshold": [_rank(cut, ratings) for cut in as_list(keys["threshold"])]}
+        return keys
+
+    @field_serializer("threshold", mode="wrap")
+    def _as_ratings(self, cuts: Any, dump: SerializerFunctionWrapHandler) -> Any:
+        """A rank could be read back as the rating of that name, so the rating is written."""
+        return [
+            self.ratings[int(cut) - 1] if self.ratings and isinstance(cut, float) else cut
+            for cut in dump(cuts)
+        ]
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not self.score_columns:
+            raise ValueError("the key `score` is required. Add it, for example `score: p_new`")
+        if self.probabilities and (self.score or self.ratings or self.scale != "probability"):
+            raise ValueError(
+                "`probabilities` takes the place of score, ratings and scale. Keep one"
+            )
+        if self.probabilities and len(set(self.score_columns)) < max(len(self.probabilities), 2):
+            raise ValueError(
+                "`probabilities` needs a different column for each class. Write it like "
+                "`{cancer: p_cancer, normal: p_normal}`, or name one column in `score`"
+            )
+        if self.ratings and len(set(map(label_form, self.ratings))) < max(len(self.ratings), 2):
+            raise ValueError("`ratings` needs two or more different labels. List each once")
+        if self.ratings and self.scale != "score":
+            raise ValueError("ratings have an order but no scale. Remove `scale`")
+        cuts = [cut for cut in self.threshold if isinstance(cut, float)]
+        if self.scale == "probability" and not all(0 <= cut <= 1 for cut in cuts):
+            raise ValueError(
+                "the threshold of a probability must lie between 0 and 1. Write 42% as 0.42"
+            )
+        return self
+
+
+def _step(name: str) -> str:
+    return re.sub(r"[ -]", "_", plain(name))
+
+
+def _rank(cut: Any, ratings: list[str]) -> Any:
+    """A rating's position, from 1. A number is a position only where no rating starts with one."""
+    if isinstance(cut, dict | list | Model):
+        return cut
+    forms, given = [label_form(rating) for rating in ratings], label_form(str(cut))
+    if not any(re.match(r"[+-]?\d", form) for form in forms):
+        forms += map(str, range(1, len(ratings) + 1))
+    if given in forms:
+        return forms.index(given) % len(ratings) + 1
+    if cut in ("youden", "utility"):
+        return cut
+    raise ValueError(
+        f"the threshold {listed([cut])} is not one of the ratings. "
+        + suggestion(str(cut), ratings).rstrip(".")
+    )

@@ -1,0 +1,47 @@
+"""The JSON Schema of a study file, for editors.
+
+It describes a file as it is typed: with the short forms, and with numbers where the plan has text.
+"""
+
+import json
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+
+from evalcore.study.schema import Study, Subgroup, Truth
+
+_SCALAR = {"type": ["string", "number", "boolean"]}
+
+
+class _AsTyped(GenerateJsonSchema):
+    def str_schema(self, schema: Any) -> JsonSchemaValue:
+        return dict(_SCALAR)
+
+    def list_schema(self, schema: Any) -> JsonSchemaValue:
+        array = super().list_schema(schema)
+        return {"anyOf": [array, array["items"]]}
+
+    def tagged_union_schema(self, schema: Any) -> JsonSchemaValue:
+        choices = [self.generate_inner(choice) for choice in schema["choices"].values()]
+        # A threshold may also be a rating, or the name of a rule.
+        return {"anyOf": choices + [dict(_SCALAR)] * ("[rule]" in schema["choices"])}
+
+    def default_schema(self, schema: Any) -> JsonSchemaValue:
+        """A key without a value is the same as no key."""
+        found = super().default_schema(schema)
+        default = {"default": found.pop("default")} if "default" in found else {}
+        choices = [c for c in found.get("anyOf", [found]) if c != {"type": "null"}]
+        return {"anyOf": [*choices, {"type": "null"}], **default}
+
+    def model_schema(self, schema: Any) -> JsonSchemaValue:
+        keys = super().model_schema(schema)
+        return {"anyOf": [keys, dict(_SCALAR)]} if schema["cls"] in (Truth, Subgroup) else keys
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def json_schema() -> str:
+    schema = Study.model_json_schema(schema_generator=_AsTyped)
+    head = {"$schema": _AsTyped.schema_dialect, "title": "evalcore study file"}
+    return json.dumps(head | schema | head, indent=1) + "\n"
