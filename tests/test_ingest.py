@@ -1,5 +1,6 @@
 """Files as people save them give the clean file's tables, or an error that names the cause."""
 
+import gzip
 import io
 
 import numpy as np
@@ -11,6 +12,7 @@ from evalcore import InputError
 from evalcore.workflow.compute import read_data
 from evalcore.workflow.plan import Plan
 from evalcore.workflow.stages import evaluate
+from tests.files import rows_of, workbook
 from tests.helpers import check, find, plan, run, scored, write_study
 
 CLEAN = "id,y,s,site\na,cancer,0.5,Zürich\nb,normal,0.07,NA\nc,cancer,,Zürich\nd,normal,-0.25,\n"
@@ -48,6 +50,10 @@ VARIANTS = {
     "trailing delimiters": CLEAN.replace("\n", ",\n").replace("site,", "site"),
     "percentages": CLEAN.replace("0.5", "50%").replace("0.07", "7 %").replace("-0.25", "−25%"),
     "notes over several lines": CLEAN.replace("\n", ',"a, b,\n3, 4"\n'),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
+    "json lines": clean_frame().to_json(orient="records", lines=True),
+    "json array": clean_frame().to_json(orient="records", indent=1).encode("utf-16"),
+    "xlsx": workbook({"Sheet1": [["Export"], [], *rows_of(clean_frame())]}),
     "parquet": parquet(clean_frame()),
     "parquet float32": parquet(clean_frame().astype({"s": "float32", "y": "category"})),
 }
@@ -94,6 +100,14 @@ def test_a_saved_file_gives_the_clean_values(tmp_path, variant):
         ("id,y,s,site\n", "no rows"),
         (b"PAR1 and then nothing", "damaged Parquet"),
         (b"PK\x03\x04", "workbook"),
+        (b"\xd0\xcf\x11\xe0", "old .xls"),
+        (VARIANTS["gzip"][:-9], "damaged gzip"),
+        (gzip.compress(VARIANTS["gzip"], mtime=0), "compressed twice"),
+        (CLEAN.encode() + "e,cancer,1,Zürich".encode("cp1252"), "mixes encodings: line 2 .*line 6"),
+        (
+            CLEAN.replace("0.07", "x").replace("a,c", ",c"),
+            r"(?s)identifier in row 2.*number in row 3",
+        ),
     ],
 )
 def test_faults_are_named(tmp_path, content, message):
@@ -205,7 +219,7 @@ def test_a_file_that_changes_after_it_was_hashed_is_refused(tmp_path):
         read_data(resolved)
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(210))
 def test_a_damaged_file_is_read_or_refused_but_never_crashes(tmp_path, seed):
     random = np.random.default_rng(seed)
     content = VARIANTS[list(VARIANTS)[seed % len(VARIANTS)]]

@@ -1,8 +1,11 @@
 import json
 
+import jsonschema
 import pytest
+import yaml
 
-from evalcore import InputError
+from evalcore import InputError, resources
+from evalcore.study.editor import json_schema
 from evalcore.study.load import load_study
 from evalcore.study.schema import Study
 from tests.helpers import ROOT
@@ -62,6 +65,22 @@ def test_json_indented_with_tabs(tmp_path):
         (MINIMAL + "columns: {subject: p}\nsubgroups: [p]", "holds no identifiers"),
         (MINIMAL + "titel: a\nsampling: x", "2 faults"),
         (MINIMAL + "title: &a [*a]", "study.yaml"),
+        ('{"data": "a", "data": "b"}', "the key 'data' is given twice"),
+        (MINIMAL.replace("score: s", "version: 1"), "classifiers.m: the key `score` is required"),
+        (MINIMAL.replace("s}", "s, file: m.csv}"), "classifiers.m.file: .*columns.case"),
+        (MINIMAL + "columns: {classifier: m}", "columns.classifier: .*columns.case"),
+        (MINIMAL.replace("d.csv", "{train: a.csv}"), "data: there is no test split"),
+        (MINIMAL.replace("d.csv", "{tset: a.csv}"), "data.tset: .*Did you mean 'test'"),
+        (MINIMAL.replace("d.csv", "{test: a}") + "columns: {split: p}", "Keep one"),
+        (MINIMAL.replace("s}", "s, ratings: [a, A]}"), "different labels"),
+        (MINIMAL.replace("s}", "s, ratings: [low, high], threshold: hi}"), r"mean 'high'\?$"),
+        (MINIMAL.replace("s}", "s, ratings: [0, 5], threshold: 2}"), "not one of the ratings"),
+        (MINIMAL.replace("s}", "s, probabilities: {0: a, 1: b}}"), "Keep one"),
+        (MINIMAL.replace("score: s", "probabilities: {1: b}"), "column for each class"),
+        (MINIMAL.replace("s}", "s, features: [Y]}"), "features: 'y' is the truth"),
+        (MINIMAL.replace("s}", "s, developed_on: {fitting: tets}}"), "Did you mean 'test'"),
+        (MINIMAL.replace("s}", "s, developed_on: {fitting: []}}"), "fitting: this is empty"),
+        (MINIMAL + "columns: {fingerprint: p}\nsubgroups: [p]", "holds no identifiers"),
         ("y,s\n1,2\n", "not a study file"),
         ("", "not a study file"),
     ],
@@ -69,6 +88,56 @@ def test_json_indented_with_tabs(tmp_path):
 def test_faults_are_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         load(tmp_path, text)
+
+
+def test_json_with_an_escaped_emoji(tmp_path):
+    text = json.dumps(yaml.safe_load(MINIMAL) | {"title": "🙂"})
+    assert "\\ud83d" in text
+    assert load(tmp_path, text).title == "🙂"
+
+
+@pytest.mark.parametrize(
+    ("ratings", "threshold", "ranks"),
+    [
+        ("[unlikely, possible, likely]", "Likely", [3]),
+        ("[unlikely, possible, likely]", "[possible, 3]", [2, 3]),
+        ("[0, 1, 2, 3]", "2", [3]),
+        ("[1, 2, 3, 4a, 4b, 5]", "[4a, 5.0]", [4, 6]),
+    ],
+)
+def test_a_rating_as_threshold_is_its_rank_however_often_it_is_read(
+    tmp_path, ratings, threshold, ranks
+):
+    study = load(
+        tmp_path, MINIMAL.replace("s}", f"s, ratings: {ratings}, threshold: {threshold}}}")
+    )
+    assert study.classifiers["m"].threshold == ranks
+    assert Study.model_validate_json(study.model_dump_json()) == study
+    assert load(tmp_path, study.model_dump_json()) == study
+
+
+def test_the_shipped_schema_is_current():
+    assert resources.SCHEMA.read_text("utf-8") == json_schema(), "Run `make schema`."
+
+
+@pytest.mark.parametrize(
+    ("text", "valid"),
+    [
+        *((path.read_text("utf-8"), True) for path in sorted(resources.EXAMPLES.glob("*.yaml"))),
+        (MINIMAL + "subgroups: sex\ntitle:\nprevalence: 0.1", True),
+        (MINIMAL.replace("d.csv", "{train: [a, b], test: c}"), True),
+        (MINIMAL.replace("s}", "s, version: 2.1, threshold: [1, youden, {sensitivity: 1}]}"), True),
+        (MINIMAL + "subgroup: sex", False),
+        (MINIMAL.replace("s}", "s, direction: low}"), False),
+        (MINIMAL.replace("s}", "s, threshold: {sensitivty: 0.9}}"), False),
+        (MINIMAL.replace("truth: y", "truth: {positive: 1}"), False),
+    ],
+)
+def test_the_schema_takes_a_study_as_it_is_typed(text, valid):
+    schema = json.loads(json_schema())
+    jsonschema.Draft202012Validator.check_schema(schema)
+    keys = json.loads(json.dumps(yaml.safe_load(text), default=str))
+    assert jsonschema.Draft202012Validator(schema).is_valid(keys) == valid
 
 
 def test_the_docs_name_every_key():

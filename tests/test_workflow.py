@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 
+import pandas as pd
 import pytest
 
 from evalcore import resources
@@ -239,6 +240,34 @@ def test_a_failed_gate_exits_3_and_keeps_identifiers_private(tmp_path):
     for content in files.values():
         assert b"MRN-77" not in content
         assert str(tmp_path).encode() not in content
+
+
+def test_the_leaky_demo_stops_at_the_gate(tmp_path):
+    command("demo", "leaky", "--no-pdf", "-o", tmp_path, expect=3)
+    files = published(tmp_path)
+    results = json.loads(files["results.json"])
+    failed = {each["id"]: each["count"] for each in results["checks"] if each["status"] == "fail"}
+    frame = pd.read_csv(resources.EXAMPLES / "leaky.csv")
+    train, test = (set(frame.patient[frame.split == split]) for split in ("train", "test"))
+    planted = {"fingerprint_overlap": 6, "threshold_source": 1, "development_steps": 1}
+    assert failed == {"subject_overlap": len(train & test), **planted}
+    assert results["estimates"] == []
+    public = b"".join(content for name, content in files.items() if not name.startswith("private/"))
+    assert not any(name.encode() in public for name in [*frame.image, *frame.sha256])
+
+
+def test_joined_files_are_hashed_counted_and_published_without_their_paths(tmp_path):
+    other, out = tmp_path / "other.csv", tmp_path / "study" / "out"
+    other.write_text("id,s\nd,1\nc,2\nb,3\na,4\nMRN-9,5\n")
+    keys = plan({"file": str(other)}, columns={"case": "id"})
+    study = write_study(tmp_path / "study", BASE.assign(id=list("abcd")), keys)
+    assert find(run(study), "auc")["estimate"] == 1
+    files = published(out)
+    assert files.pop("private/unmatched.csv").endswith(b"other.csv,6\n")
+    assert b"Not joined" in files["report.html"]
+    assert not any(str(tmp_path).encode() in content for content in files.values())
+    other.write_text("id,s\nd,4\nc,3\nb,2\na,1\nMRN-9,5\n")
+    assert find(run(study), "auc")["estimate"] == 0
 
 
 def test_check_writes_nothing(tmp_path):

@@ -60,7 +60,8 @@ def _read(column: Column, stated: str | None) -> Dates:
     clear = _parse(tidy, _CLEAR)
     readings = [_either(clear, _parse(tidy, forms)) for forms in _ORDERS]
     sizes = np.bincount(codes)
-    best = min(readings, key=lambda reading: sizes[np.isnat(reading)].sum())
+    # A two-digit year first is too rare to be assumed, but makes the other orders uncertain.
+    best = min(readings[:-1], key=lambda reading: sizes[np.isnat(reading)].sum())
     column.refuse(
         (np.isnat(best) & ~missing)[codes],
         "not a date, or not in the order of the other dates,",
@@ -98,7 +99,7 @@ def _as_stated(spellings: pa.Array, stated: str) -> Dates:
         unit, origin = _COUNTS[stated.lower()]
         written = pd.Series(spellings, dtype="str").str.replace(",", ".")
         days: Any = pd.to_numeric(written, errors="coerce").to_numpy(float) * (unit / 86400)
-        days = np.where(np.abs(days) < 200_000, np.floor(np.round(np.nan_to_num(days), 9)), np.nan)
+        days = np.floor(np.where(np.abs(days) < 200_000, days, np.nan).round(9))
         return np.datetime64(origin) + days.astype("m8[D]")
     try:
         if "%" not in stated:

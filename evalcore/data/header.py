@@ -87,9 +87,11 @@ def find_header(head: Sequence[list[str]], wanted: Wanted | None, source: str) -
 
 
 def _likely_header(head: Sequence[list[str]], rows: list[int]) -> Header:
-    """Without a plan: the first row that is filled about as far as the rows usually are."""
+    """Without a plan: of the rows that are about as full as usual, the fullest without a number."""
     usual = sorted(_filled(head[at]) for at in rows)[len(rows) // 2]
-    at = next(at for at in rows if _filled(head[at]) >= max(usual - 1, min(usual, 2)))
+    full = [at for at in rows if _filled(head[at]) >= max(usual - 1, min(usual, 2))]
+    wordy = [at for at in full if not any(_NUMBER.fullmatch(cell.strip()) for cell in head[at])]
+    at = max(wordy, key=lambda at: _filled(head[at]), default=full[0])
     width = len(head[at])
     alike = sum(len(head[row]) in (width, width + 1) for row in rows if row >= at)
     return Header(head[at], list(head[:at]), False, alike if _filled(head[at]) > 1 else 0)

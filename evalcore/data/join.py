@@ -66,7 +66,7 @@ def join(source: Ints, case: Ints, split: Ints, kind: Ints) -> Join:
     rows = np.zeros(key.max() + 1, int)
     np.maximum.at(rows, key, size)
     serves = np.where(repeat == size - 1, rows[key] - repeat, 1)
-    check_size(int(rows.sum()), "data")
+    check_size(int(max(rows.sum(), serves.sum() - len(key))), "data")
     pair = np.repeat(np.arange(len(key)), serves)
     further = np.arange(len(pair)) - np.repeat(np.cumsum(serves) - serves, serves)
     row = (np.cumsum(rows) - rows)[key[pair]] + repeat[pair] + further

@@ -121,11 +121,13 @@ def propose(profiles: list[Profile], source: str, truth_column: str | None) -> P
         or by_name("split"),
         **{role: by_name(role) for role in ("fingerprint", "subject", "case", "site", "date")},
         "weight": by_name("weight", lambda p: p.numeric),
-        "classifier": by_name("classifier", lambda p: len(p.labels) > 1),
     }
     found["case"] = found["case"] or take(lambda p: p.words.endswith(" id") and p.unique)
+    # A column named "model" may be the scanner's, unless cases repeat.
+    unit = found["case"] or found["subject"]
+    found["classifier"] = by_name("classifier", lambda p: p.labels and unit and not unit.unique)
     if found["classifier"] and not found["case"]:
-        found["case"], found["subject"] = found["subject"], None
+        found["case"], found["subject"] = unit, None
     subgroups = [p for p in free if re.fullmatch(_SUBGROUP, p.words) and len(p.labels) > 1]
     free = [p for p in free if p not in subgroups]
     binary = [p for p in free if len(p.labels) == 2 and not re.fullmatch(_SCORE, p.words)]

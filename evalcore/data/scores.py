@@ -37,10 +37,11 @@ def read_scores(
     if any(map(_has_numbers, columns)):
         return numbers(columns, decimal)
     labelled = {label: float(kind) for label, kind in classes.items() if kind <= POSITIVE}
+    # Calls in the words of the truth mean what those do, even if "no" is the positive class.
+    reversed_ = any(_CALLS.get(label, call) != call for label, call in labelled.items())
     return _looked_up(
         Words(columns),
-        # Calls in the words of the truth mean what those do, even if "no" is the positive class.
-        labelled if labelled.keys() & _CALLS.keys() else _CALLS | labelled,
+        labelled if reversed_ else _CALLS | labelled,
         "not a number or a yes/no call",
         "Correct the value or, for ordered labels, list them from low to high under `ratings`.",
     )
