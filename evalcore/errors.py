@@ -53,5 +53,7 @@ def listed(items: Iterable[object], most: int = 12) -> str:
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or all of them when none is near."""
     options = list(choices)
-    nearest = difflib.get_close_matches(word, options, n=1)
-    return f"Did you mean {nearest[0]!r}?" if nearest else f"The choices are {listed(options, 20)}."
+    folded = {option.casefold(): option for option in options}
+    if nearest := difflib.get_close_matches(word.casefold(), folded, n=1):
+        return f"Did you mean {folded[nearest[0]]!r}?"
+    return f"The choices are {listed(options, 20)}."

@@ -47,11 +47,16 @@ VARIANTS = {
     "r's missing value": CLEAN.replace("cancer,,", "cancer,NA,"),
     "r's row names": '"id","y","s","site"\n'
     + "".join(f'"{n}",{row}\n' for n, row in enumerate(CLEAN.split()[1:])),
+    "r's named rows": '"id"\t"y"\t"s"\t"site"\n'
+    + "".join(f'"r{n}",{row}\n'.replace(",", "\t") for n, row in enumerate(CLEAN.split()[1:])),
     "trailing delimiters": CLEAN.replace("\n", ",\n").replace("site,", "site"),
     "percentages": CLEAN.replace("0.5", "50%").replace("0.07", "7 %").replace("-0.25", "−25%"),
     "notes over several lines": CLEAN.replace("\n", ',"a, b,\n3, 4"\n'),
     "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "json lines": clean_frame().to_json(orient="records", lines=True),
+    "commented json": "# {Export}\n"
+    + clean_frame().to_json(orient="records", lines=True)
+    + "// end",
     "json array": clean_frame().to_json(orient="records", indent=1).encode("utf-16"),
     "xlsx": workbook({"Sheet1": [["Export"], [], *rows_of(clean_frame())]}),
     "parquet": parquet(clean_frame()),
@@ -86,6 +91,7 @@ def test_a_saved_file_gives_the_clean_values(tmp_path, variant):
         ("id;y;s;site\na;cancer;1.234;x\nb;normal;987;x\n", "decimals or thousands.*decimal"),
         ("id\ty\ts\tsite\na\tcancer\t1,234\tx\nb\tnormal\t987\tx\n", "decimals or thousands"),
         (CLEAN.replace("site", "sites"), "no column 'site'. Did you mean 'sites'"),
+        (CLEAN.replace("site", "SITES"), "Did you mean 'SITES'"),
         (CLEAN.replace("site", "s"), "2 columns are named 's'"),
         (CLEAN + "e,unsure,1,x\n", r"row 6 \('unsure'\).*truth.exclude"),
         (CLEAN.replace("cancer", "tumour"), "no row has the positive label 'cancer'"),

@@ -138,6 +138,19 @@ def test_a_leak_that_only_the_truths_file_shows_is_found(tmp_path):
     assert [source["unmatched"] for source in data.joins] == [1, 0]
 
 
+def test_a_case_without_a_fingerprint_is_still_compared_in_other_ways(tmp_path):
+    files = {
+        "a": "id,s,f\na,2,f1\nb,1,f2\n",
+        "b": "id,y,p,part\na,1,p1,test\nb,0,p2,test\nc,0,p1,train\nd,1,p3,train\ne,1,p4,test\n",
+    }
+    columns = {"case": "id", "subject": "p", "split": "part", "fingerprint": "f"}
+    data, study = load(tmp_path, files, APART | {"columns": columns})
+    found = run_gate(Evidence(study, data))
+    names = ("subject_overlap", "fingerprint_overlap", "duplicate_cases", "label_conflict")
+    assert [found[name].status for name in names] == ["fail", "not_checked", "pass", "pass"]
+    assert flow_of_cases(data, study)["unscored"]["s"]["rows"] == 1
+
+
 def test_scores_may_have_the_truths_name_in_another_file(tmp_path):
     files = {"a": "id,y\na,0\nb,1\n", "b": "id,y\na,1\nb,1\n"}
     data, _ = load(tmp_path, files, APART | {"classifiers": {"s": {"score": "y"}}})

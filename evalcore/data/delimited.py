@@ -82,11 +82,13 @@ def _headers(content: bytes, source: str, wanted: Wanted | None) -> Iterator[tup
 
 
 def _past_row_names(layout: Layout, content: bytes, lines: int, delimiter: str) -> Layout:
-    """R's write.table starts each row with a quoted number that has no cell in the header."""
+    """R's write.table starts each row with a quoted name that has no cell in the header."""
     last, first = [*islice(_lines(content), lines - 1, lines + 1), ""][:2]
     cells = next(csv.reader([first], delimiter=delimiter), [])
     extra = len(cells) == layout.most + 1 and bool(cells[-1].strip())
-    if not (extra and last.rstrip().endswith('"') and re.match(r'"\d+"', first)):
+    # Between commas, a decimal comma also gives a row one cell more.
+    name = re.match(r'"\d+"' if delimiter == "," else '"', first)
+    if not (extra and name and last.rstrip().endswith('"')):
         return layout
     shifted = {name: at + 1 for name, at in layout.positions.items()}
     return Layout(shifted, layout.least + 1, layout.most + 1)

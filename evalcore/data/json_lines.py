@@ -15,7 +15,9 @@ from evalcore.errors import InputError
 from evalcore.study.fields import one_line, plain
 
 _BATCH = 512
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
+_COMMENT = r"(?:#|//|```)[^\r\n]*+"
+_OPENING = re.compile(rf'(?:\s|{_COMMENT})*+(\[\s*)?(?=\{{\s*["}}])')
+_BETWEEN = re.compile(rf"(?:[\s,\ufeff]|{_COMMENT})*+")
 #: An object is a tuple of its pairs, so that a key given twice can be seen.
 _DECODER = json.JSONDecoder(
     object_pairs_hook=tuple, parse_float=Number, parse_int=Number, parse_constant=str
@@ -23,7 +25,7 @@ _DECODER = json.JSONDecoder(
 
 
 def is_json(text: str) -> bool:
-    return bool(re.match(r'\s*(\[\s*)?\{\s*["}]', text))
+    return bool(_OPENING.match(text))
 
 
 def read_json_lines(text: str, source: str, wanted: Wanted | None) -> Table:
@@ -75,8 +77,10 @@ def _joined(chunks: list[Column], rows: Any) -> Column:
 
 
 def _objects(text: str, source: str) -> Iterator[tuple[int, Any]]:
-    start, end = text.index("{"), len(text.rstrip())
-    if "[" in text[:start]:
+    opening = _OPENING.match(text)
+    assert opening
+    start, end = opening.end(), len(text.rstrip())
+    if opening[1]:
         if text[end - 1] != "]":
             raise InputError(f"{source}: its JSON array is not closed. Export the data again.")
         end -= 1

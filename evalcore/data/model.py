@@ -10,7 +10,7 @@
     excluded        why a row takes no part in any figure; null for the rest
     covariate:NAME  text, or numbers where the subgroup has cuts
     site, date, fingerprint
-                    null where the plan names no such column; site and date also where blank
+                    null where the plan names no such column, or no file gives the value
     feature:NAME    an input of a classifier: numbers or categories, null where missing
 
 `scores` has a row for every score that is present:
@@ -72,7 +72,7 @@ class Dataset:
         return {}
 
     def numbered(self, column: str) -> tuple[Ints, pd.Index]:
-        """A column's distinct values, and first each row's position among them."""
+        """A column's distinct values, and first each row's position among them, or -1."""
         if column not in self._numbered:
             self._numbered[column] = self.cases[column].factorize()
         return self._numbered[column]

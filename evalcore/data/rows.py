@@ -48,8 +48,8 @@ class Rows:
 
         listing = np.array([source.lists_cases for source in records.sources])[records.source]
         kept = (self._of_case(listing) >= 0) & (joined.split != UNKNOWN)
-        for name in facts.keys() & {"subject", "fingerprint"}:
-            kept &= self._of_case(facts[name].held) >= 0
+        if "subject" in facts:
+            kept &= self._of_case(facts["subject"].held) >= 0
         if "weight" in facts:
             kept &= (self._of_case(facts["weight"].held) >= 0) | (joined.split != _TEST)
         self._kept = kept

@@ -64,6 +64,11 @@ def undeclared(what: str, names: Sequence[str], among: Sized, key: str) -> str:
     return f"The plan does not declare {what}{whose} ({key})." * bool(names)
 
 
+def blanks(rows: Bools, what: str) -> str:
+    """A sentence to append, if any rows lack what a check compares."""
+    return f" The {what} is missing in {of(int(rows.sum()), len(rows), 'rows')}." * bool(rows.any())
+
+
 def and_(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 

@@ -5,7 +5,15 @@ from collections.abc import Callable
 import numpy as np
 
 from evalcore.data.model import SPLITS, Dataset, feature
-from evalcore.hygiene.finding import Evidence, Finding, Status, cannot_compare, needs_column, of
+from evalcore.hygiene.finding import (
+    Evidence,
+    Finding,
+    Status,
+    blanks,
+    cannot_compare,
+    needs_column,
+    of,
+)
 from evalcore.stats.arrays import Bools, Ints
 
 
@@ -27,15 +35,19 @@ def _overlap(evidence: Evidence, role: str) -> Finding:
     data = evidence.data
     if not data.has(role):
         return needs_column(role)
-    if skipped := cannot_compare(evidence):
+    codes = data.numbered(role)[0] + 1
+    given = codes > 0
+    if skipped := cannot_compare(evidence) or cannot_compare(evidence, given, f" with a {role}"):
         return skipped
-    codes = data.numbered(role)[0]
     tested, developed = data.sides(codes)
+    tested[0] = False
     shared = tested & developed
     count, total = int(shared.sum()), int(tested.sum())
+    if not total:
+        return Finding("not_checked", f"No test row has a {role}.")
     if not count:
         message = f"None of the {total:,} {role}s in the test split is in training or tuning."
-        return Finding("pass", message, 0, total)
+        return Finding("pass", message + blanks(~given, role), 0, total)
     verb = "is" if count == 1 else "are"
     message = f"{of(count, total, f'{role}s in the test split')} {verb} also in training or tuning."
     return Finding("fail", message, count, total, shared[codes])
@@ -91,7 +103,7 @@ def _by_identity(data: Dataset, find: Callable[[Ints], Bools], clean: str, fault
         if not data.has(role):
             continue
         codes = data.case_numbers if role == "case" else data.numbered(role)[0]
-        rows = find(codes)
+        rows = find(codes + 1) & (codes >= 0)
         count, total = len(np.unique(codes[rows])), int(codes.max()) + 1
         if count:
             message = f"{of(count, total, f'{role}s')} {'has' if count == 1 else 'have'} {fault}."

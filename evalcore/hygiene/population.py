@@ -8,7 +8,15 @@ import pandas as pd
 
 from evalcore.data.labels import UNKNOWN
 from evalcore.data.model import Dataset, covariate, feature
-from evalcore.hygiene.finding import Evidence, Finding, cannot_compare, named, needs_column, of
+from evalcore.hygiene.finding import (
+    Evidence,
+    Finding,
+    blanks,
+    cannot_compare,
+    named,
+    needs_column,
+    of,
+)
 from evalcore.stats.arrays import Bools
 from evalcore.stats.distance import chance_distance, kolmogorov_smirnov, total_variation
 
@@ -28,7 +36,7 @@ def site_overlap(evidence: Evidence) -> Finding:
     total, count = int(tested.sum()), int((tested & developed).sum())
     if not total:
         return Finding("not_checked", "No test row has a site.")
-    blank = _blanks(codes == 0, "site")
+    blank = blanks(codes == 0, "site")
     found = ["The test split comes from a single site."] * (total == 1)
     rows = np.append(False, tested & developed)[codes] & data.in_test
     if count:
@@ -56,7 +64,7 @@ def time_order(evidence: Evidence) -> Finding:
     if not tested.any():
         return Finding("not_checked", "No test row has a date.")
     rows = tested & (days < development.max())
-    count, total, blank = int(rows.sum()), int(tested.sum()), _blanks(~dated, "date")
+    count, total, blank = int(rows.sum()), int(tested.sum()), blanks(~dated, "date")
     if not count:
         return Finding(
             "pass", f"No test row is older than a training or tuning row.{blank}", 0, total
@@ -68,10 +76,6 @@ def time_order(evidence: Evidence) -> Finding:
         f"training or tuning row{earliest}."
     )
     return Finding("warn", message + blank, count, total, rows)
-
-
-def _blanks(rows: Bools, what: str) -> str:
-    return f" The {what} is blank in {of(int(rows.sum()), len(rows), 'rows')}." * bool(rows.any())
 
 
 def split_shift(evidence: Evidence) -> Finding:
