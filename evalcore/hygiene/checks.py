@@ -101,7 +101,7 @@ GATE: dict[str, Check[Evidence]] = {
         "Data used in development",
         development.development_steps,
         "Any step that saw the test split fits the classifier to it. Selecting features on all "
-        "the data can give a high AUC from pure noise.",
+        "the data can make pure noise look informative.",
         "Repeat every step without the test split, or test on new cases.",
     ),
     "capacity": Check(
@@ -144,7 +144,7 @@ AFTER_GATE: dict[str, Check[Performance]] = {
         "Check the classifier's direction and truth.positive against its documentation.",
     ),
     "resubstitution_gap": Check(
-        "Training against test AUC",
+        "Gap between training and test",
         performance.resubstitution_gap,
         "The classifier has fitted chance features of its training data, or the test cases are of "
         "another kind. Any figure or threshold from the training data is then too optimistic.",
