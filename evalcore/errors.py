@@ -1,8 +1,13 @@
 """Errors meant for the user, and the exit codes of the command."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+MOST_FAULTS = 20
 
 
 class Exit(IntEnum):
@@ -24,6 +29,20 @@ class InputError(EvalcoreError, ValueError):
     exit_code = Exit.INPUT
 
 
+def each(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """Do the work on every item, and report all the faults together instead of only the first."""
+    results, faults = [], []
+    for item in items:
+        try:
+            results.append(work(item))
+        except InputError as error:
+            faults += str(error).split("\n")
+    if lines := list(dict.fromkeys(faults)):
+        more = ["There are more faults than these."] * (len(lines) > MOST_FAULTS)
+        raise InputError("\n".join(lines[:MOST_FAULTS] + more))
+    return results
+
+
 def listed(items: Iterable[object], most: int = 12) -> str:
     """Quote items for a message, cutting long items and long lists short."""
     texts = [str(item) for item in items]
@@ -34,5 +53,7 @@ def listed(items: Iterable[object], most: int = 12) -> str:
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or all of them when none is near."""
     options = list(choices)
-    nearest = difflib.get_close_matches(word, options, n=1)
-    return f"Did you mean {nearest[0]!r}?" if nearest else f"The choices are {listed(options, 20)}."
+    folded = {option.casefold(): option for option in options}
+    if nearest := difflib.get_close_matches(word.casefold(), folded, n=1):
+        return f"Did you mean {folded[nearest[0]]!r}?"
+    return f"The choices are {listed(options, 20)}."
