@@ -5,9 +5,14 @@ data: wisconsin.csv
 truth: {column: diagnosis, positive: malignant, negative: benign}
 columns: {case: sample, split: split}
 classifiers:
-  All features: {score: p_all, scale: probability, threshold: 0.53}
-  Nuclear size: {score: p_size, scale: probability, threshold: 0.46}
-  Nuclear texture: {score: p_texture, scale: probability, threshold: 0.17}
+  All features:
+    score: p_all
+    scale: probability
+    threshold: 0.53
+    parameters: 30
+    developed_on: &steps {feature_selection: none, fitting: train, threshold: tune}
+  Nuclear size: {score: p_size, scale: probability, threshold: 0.46, parameters: 2, developed_on: *steps}
+  Nuclear texture: {score: p_texture, scale: probability, threshold: 0.17, parameters: 2, developed_on: *steps}
 subgroups:
   - {column: symmetry, cuts: [0.18]}
   - {column: fractal dimension, cuts: [0.062]}

@@ -15,6 +15,7 @@ class Exit(IntEnum):
     TOOL = 1
     INPUT = 2
     HYGIENE = 3
+    NOT_MET = 4
 
 
 class EvalcoreError(Exception):

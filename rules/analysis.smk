@@ -1,3 +1,12 @@
+rule criteria:
+    input:
+        ancient(flow.inputs("criteria")),
+    output:
+        flow.output("criteria"),
+    run:
+        flow.run("criteria", wildcards.key)
+
+
 rule metrics:
     input:
         ancient(flow.inputs("metrics")),

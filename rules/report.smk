@@ -25,6 +25,15 @@ rule html:
         flow.run("html", wildcards.key)
 
 
+rule workbook:
+    input:
+        ancient(flow.inputs("workbook")),
+    output:
+        flow.output("workbook"),
+    run:
+        flow.run("workbook", wildcards.key)
+
+
 rule pdf:
     input:
         ancient(flow.inputs("pdf")),

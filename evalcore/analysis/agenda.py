@@ -23,7 +23,7 @@ class Agenda:
         self.study = study
         self.alpha = 1 - study.intervals.level
         ranges = [each.model_dump(exclude_none=True) for each in study.curve.partial_auc]
-        self._points: dict[str | None, list[dict[str, Any]]] = {
+        self.points: dict[str | None, list[dict[str, Any]]] = {
             None: [{}],
             "range": [each for n, each in enumerate(ranges) if each not in ranges[:n]],
             "specificity": [{"specificity": each} for each in study.curve.specificity],
@@ -82,9 +82,10 @@ class Agenda:
                 (metric.basis == "table") == (threshold is not None)
                 and (metric.basis != "forecast" or view.scores.forecasts)
                 and (metric.in_subgroups or view.group is None)
+                and (name in HEADLINE or not self.test.agreement)
                 and all(self._settings[need] for need in metric.needs)
             ):
-                for point in self._points[metric.points]:
+                for point in self.points[metric.points]:
                     yield self.task(view, name, threshold, **point)
 
     def of_view(self, view: View) -> Iterator[Task]:

@@ -85,7 +85,7 @@ def describe(view: View, agenda: Agenda) -> Record:
 
 def _against_prevalence(view: View, agenda: Agenda) -> Points | None:
     """Predictive values and accuracy at each threshold, if its two rates held everywhere."""
-    if not view.scores.thresholds:
+    if agenda.test.agreement or not view.scores.thresholds:
         return None
     grid = np.union1d(PREVALENCES, agenda.study.prevalence)
     thresholds = np.repeat(view.scores.thresholds, len(grid))

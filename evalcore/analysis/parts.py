@@ -25,8 +25,9 @@ def per_classifier(agenda: Agenda) -> Part:
         part["estimates"] += formula_records(agenda.of_view(view), alpha)
         part["confusion"] += descriptions.confusion(view)
         if view.both_classes:
-            part["estimates"] += geometry.slope_records(view, alpha)
             part["curves"].append(descriptions.describe(view, agenda))
+        if view.both_classes and not test.agreement:
+            part["estimates"] += geometry.slope_records(view, alpha)
             part["best_points"] += geometry.best_points(view, agenda)
             part["hulls"].append(geometry.convex_hull([view], agenda))
     part["estimates"] += formula_records(agenda.scenarios(), alpha)
@@ -63,5 +64,7 @@ def between_classifiers(agenda: Agenda) -> Part:
     return {
         "estimates": [*estimates, all_equal_record(test, shared)],
         "dominance": list(geometry.dominance(views, agenda)),
-        "hulls": [geometry.convex_hull(shared, agenda)] if shared[0].both_classes else [],
+        "hulls": [geometry.convex_hull(shared, agenda)]
+        if shared[0].both_classes and not test.agreement
+        else [],
     }

@@ -7,11 +7,21 @@ from typing import Any
 
 from evalcore.stats.comparison import holm
 from evalcore.stats.metrics import METRICS
+from evalcore.study.dossier import AGREEMENT
 from evalcore.study.schema import Study
 
 FORMAT = 1
 Json = dict[str, Any]
-LISTS = ("estimates", "confusion", "curves", "thresholds", "best_points", "hulls", "dominance")
+LISTS = (
+    "criteria",
+    "estimates",
+    "confusion",
+    "curves",
+    "thresholds",
+    "best_points",
+    "hulls",
+    "dominance",
+)
 _FIGURE = ("classifier", "versus", "group", "level", "at", "versus_threshold")
 
 
@@ -66,7 +76,8 @@ def _judge(record: Json, worst: list[Json], margin: float | None) -> None:
         record |= {"margin": margin, "non_inferior": least > -margin}
 
 
-def assemble(study: Study, combined: Json, checks: list[Json], flow: Json) -> Json:
+def assemble(study: Study, combined: Json, checks: list[Json], verdict: Json) -> Json:
+    flow = verdict["flow"]
     counts = flow["analysed"]
     repeated = counts["cases"] < counts["rows"]
     design = {
@@ -76,12 +87,18 @@ def assemble(study: Study, combined: Json, checks: list[Json], flow: Json) -> Js
         "sampling": study.sampling,
         "cluster": "subject" if study.columns.subject else "case" if repeated else None,
         "weighted": study.columns.weight is not None,
+        "reference_standard": study.truth.reference_standard,
+        "acceptance": study.acceptance.model_dump(),
         "prevalence": study.prevalence,
         "utilities": study.utilities and study.utilities.model_dump(),
         "classifiers": {
-            name: {"direction": classifier.direction, "scale": classifier.scale}
+            name: classifier.model_dump(include={"direction", "scale", "ratings"})
             for name, classifier in study.classifiers.items()
         },
     }
-    head = {"format": FORMAT, "design": design, "flow": flow, "checks": checks, "criteria": []}
-    return head | combined
+    head = {"format": FORMAT, "design": design, "flow": flow, "checks": checks}
+    if not study.truth.reference_standard:
+        for record in (*combined["estimates"], *combined["criteria"]):
+            rate, joint, rest = record["metric"].partition("_")
+            record["metric"] = AGREEMENT.get(rate, rate) + joint + rest
+    return head | combined | {"population": verdict["population"]}

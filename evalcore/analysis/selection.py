@@ -16,6 +16,7 @@ from evalcore.errors import InputError, suggestion
 from evalcore.stats.arrays import Bools, Ints
 from evalcore.stats.sample import Sample
 from evalcore.study.analyses import Rule
+from evalcore.study.fields import label_form, plain
 from evalcore.study.schema import Study, Subgroup
 
 CROSSED = " × "
@@ -37,23 +38,32 @@ def select(data: Dataset, study: Study) -> Evaluated:
         if not thresholds and scores.bare_calls:
             thresholds = [1.0 if scores.direction == "higher" else 0.0]
         classifiers.append(replace(scores, thresholds=list(dict.fromkeys(thresholds))))
-    groups = {
-        each.column: _group(each, data.cases[covariate(each.column)][data.analysed])
-        for each in study.subgroups
-    }
+    groups = {each.name: each for each in groups_of(data, study, data.analysed)}
     crossed = [_crossed([groups[name] for name in names]) for names in study.intersections]
     return replace(
         test,
         classifiers=classifiers,
         groups=[*groups.values(), *crossed],
         tuning=tuning,
-        train=split("train") if study.columns.split else None,
+        train=split("train") if study.has_splits else None,
     )
+
+
+def groups_of(data: Dataset, study: Study, rows: Bools) -> list[Group]:
+    """The plan's subgroup columns on some rows, and the site if it is not among them."""
+    cases, site = data.cases, study.columns.site
+    groups = [_group(each, cases[covariate(each.column)][rows]) for each in study.subgroups]
+    named = [plain(each.column) for each in study.subgroups]
+    if site and plain(site) not in named and cases["site"].nunique() <= MOST_LEVELS:
+        sites = cases["site"][rows]
+        sites = sites.cat.set_categories(sites.cat.categories.union([UNKNOWN])).fillna(UNKNOWN)
+        groups.append(_group(Subgroup(column=site), sites))
+    return groups
 
 
 def split_of(data: Dataset, study: Study, split: str) -> Evaluated:
     """The rows of one split that are not excluded, without thresholds or subgroups."""
-    rows = ((data.cases["split"] == split) & data.cases["excluded"].isna()).to_numpy()
+    rows = data.in_split(split) & data.cases["excluded"].isna().to_numpy()
     weight = data.cases["weight"].to_numpy()[rows]
     weighted = study.columns.weight and not np.isnan(weight).any()
     return Evaluated(
@@ -63,6 +73,7 @@ def split_of(data: Dataset, study: Study, split: str) -> Evaluated:
             for name, each in study.classifiers.items()
         ],
         enriched=study.sampling == "enriched",
+        agreement=not study.truth.reference_standard,
     )
 
 
@@ -95,13 +106,18 @@ def _group(subgroup: Subgroup, values: pd.Series) -> Group:
     return Group(subgroup.column, levels, position[codes], _reference(subgroup, levels))
 
 
+def find_level(typed: str, levels: list[str]) -> str | None:
+    def form(text: str) -> str:
+        return label_form(text).replace(">=", "≥").replace(" ", "")
+
+    return typed if typed in levels else next((x for x in levels if form(x) == form(typed)), None)
+
+
 def _reference(subgroup: Subgroup, levels: list[str]) -> str | None:
     if subgroup.reference is None:
         return None
-    typed = subgroup.reference.replace(">=", "≥").casefold().replace(" ", "")
-    for level in levels:
-        if level.casefold().replace(" ", "") == typed:
-            return level
+    if found := find_level(subgroup.reference, levels):
+        return found
     raise InputError(
         f"subgroups: the test set has no level {subgroup.reference!r} of {subgroup.column!r} to be "
         f"the reference. {suggestion(subgroup.reference, levels)}"

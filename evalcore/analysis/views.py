@@ -142,6 +142,8 @@ class Evaluated:
     groups: list[Group] = field(default_factory=list)
     #: Whether the sizes of the classes were fixed by design.
     enriched: bool = False
+    #: Whether the truth is only a comparator, with which a classifier can agree but not be right.
+    agreement: bool = False
     #: How each threshold that a rule chose came about, as `results.json` says it.
     tuning: list[dict[str, Any]] = field(default_factory=list)
     #: The rows whose case, subject or fingerprint was also in development, if a waiver let any in.
@@ -150,7 +152,7 @@ class Evaluated:
 
     @property
     def has_prevalence(self) -> bool:
-        return not self.enriched or self.sample.weight is not None
+        return not self.agreement and (not self.enriched or self.sample.weight is not None)
 
     def view(self, scores: Scores, among: Bools | None = None) -> View:
         """A classifier on the rows that it scored. A view holds much memory: do not keep many."""

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from evalcore import __version__, resources
+from evalcore.cli.samplesize import samplesize
 from evalcore.errors import EvalcoreError, Exit, InputError, suggestion
 
 app = typer.Typer(
@@ -16,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit codes: 0 done; 1 the tool or its environment failed; 2 the plan or the data "
-    "cannot be used; 3 a hygiene check failed.",
+    "cannot be used; 3 a hygiene check failed; 4 a criterion is not met.",
 )
 
 Study = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file, in YAML or JSON.")]
@@ -131,6 +132,9 @@ def check(study: Study) -> None:
     results = Results(found)
     terminal.show_checks(results, rows)
     raise typer.Exit(Exit.HYGIENE if results.failed else Exit.OK)
+
+
+app.command()(samplesize)
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from evalcore.report import numbers
-from evalcore.report.results import STATUS, Record, Results
+from evalcore.report.results import STATUS, Record, Results, verdict_word
 from evalcore.workflow.publishing import Outcome
 from evalcore.workflow.steps import PROGRESS
 
@@ -87,6 +87,7 @@ def show_outcome(outcome: Outcome, folder: Path) -> None:
     console.print(_test_set(results))
     if not results.failed:
         console.print(_headline(results))
+        _show_verdicts(console, results)
     skipped = [check for check in results.attention if check["status"] == "not_checked"]
     for check in results.attention:
         if check not in skipped:
@@ -144,7 +145,11 @@ def _headline(results: Results) -> Table:
     metrics = ["sensitivity", "specificity"] if results.operating_points else []
     table = Table(box=None, pad_edge=False, padding=(0, 1))
     level = numbers.level(results.design["level"])
-    for heading in ["Classifier", f"AUC ({level} CI)", *map(str.capitalize, metrics)]:
+    for heading in [
+        "Classifier",
+        f"AUC ({level} CI)",
+        *(results.said(m.capitalize()) for m in metrics),
+    ]:
         table.add_column(heading, overflow="fold")
     for name in results.classifiers:
         figures = [results.get(name, "auc")]
@@ -153,6 +158,17 @@ def _headline(results: Results) -> Table:
         cells = (numbers.inline(figure, fraction=False) for figure in figures)
         table.add_row(name, *(cell.replace(" to ", "-") for cell in cells))
     return table
+
+
+def _show_verdicts(console: Console, results: Results) -> None:
+    for verdict in results.deciding:
+        where = f", {verdict['group']} {verdict['level']}" if verdict["group"] else ""
+        who = " minus ".join(filter(None, [verdict["classifier"], verdict["versus"]]))
+        console.print(
+            Text(verdict_word(verdict), "green" if verdict["met"] else "bold red"),
+            f"{verdict['number']}: {results.said(verdict['metric'])} of {who}{where}; "
+            f"limit {numbers.limit(verdict)}, goal {numbers.goal(verdict)}",
+        )
 
 
 def _show_check(console: Console, check: Record) -> None:

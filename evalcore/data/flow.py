@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from evalcore.data.model import EXCLUSIONS, SPLITS, Dataset
+from evalcore.data.model import EXCLUSIONS, NO_RESULTS, SPLITS, Dataset, no_result
 from evalcore.stats.arrays import Bools, Ints
 from evalcore.study.schema import Study
 
@@ -42,6 +42,14 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
         "analysed": count(analysed),
         "unscored": {
             name: count(analysed & np.isnan(data.score(name))) for name in study.classifiers
+        },
+        "no_result": {
+            name: {
+                kind: count(analysed & (cases[no_result(name)] == code).to_numpy())
+                for code, kind in enumerate(NO_RESULTS)
+            }
+            for name in study.classifiers
+            if no_result(name) in cases
         },
     }
 

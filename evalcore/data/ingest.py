@@ -18,11 +18,12 @@ from evalcore.data.model import (
     absent,
     covariate,
     feature,
+    no_result,
 )
 from evalcore.data.parts import Part
 from evalcore.data.records import Found, Records
 from evalcore.data.rows import Rows
-from evalcore.data.scores import read_scores
+from evalcore.data.scores import no_results, read_scores
 from evalcore.data.values import mostly_numbers, numbers
 from evalcore.errors import each
 from evalcore.stats.arrays import Bools, Floats, Ints, canonical_order
@@ -70,6 +71,8 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, pd.DataFrame]:
         copy=False,
     )
     scored = {name: np.asarray(rows.values(found)) for name, found in scores.items()}
+    for name in [name for name in scored if name not in study.classifiers]:
+        cases[name] = scored.pop(name).astype(np.float32)
     order = _row_order(
         cases["case"] if study.columns.case else None,
         kind,
@@ -82,7 +85,7 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, pd.DataFrame]:
 
 
 def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, Found]]:
-    """The facts by their names in `cases`, and each classifier's scores."""
+    """The facts by their names in `cases`, and each classifier's scores and lack of results."""
     columns, read = study.columns, study.read
     classes: dict[str, int] = {}
     number = partial(numbers, decimal=read.decimal)
@@ -125,6 +128,11 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
             scores[name] = records.scores(
                 name, lambda stack: read_scores(stack, classifier, classes, read.decimal)
             )
+            if classifier.equivocal or classifier.failed:
+                column = classifier.score_columns[0]
+                scores[no_result(name)] = records.scores(
+                    name, lambda stack: no_results(stack(column), classifier)
+                )
 
     steps = [partial(fact, name) for name in parsers]
     each(lambda step: step(), steps + [partial(score, name) for name in study.classifiers])

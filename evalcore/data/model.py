@@ -12,6 +12,7 @@
     site, date, fingerprint
                     null where the plan names no such column, or no file gives the value
     feature:NAME    an input of a classifier: numbers or categories, null where missing
+    no_result:NAME  where a classifier's cell says equivocal or failed: the position in NO_RESULTS
 
 `scores` has a row for every score that is present:
 
@@ -34,6 +35,7 @@ from evalcore.stats.arrays import Bools, Floats, Ints
 
 SPLITS = ("train", "tune", "test")
 EXCLUSIONS = ("no_truth", "excluded_label", "zero_weight")
+NO_RESULTS = ("equivocal", "failed")
 CASE_KEY = ("case", "period")
 OCCASION_KEY = ("reader", "repeat", "replicate")
 
@@ -44,6 +46,10 @@ def covariate(name: str) -> str:
 
 def feature(name: str) -> str:
     return f"feature:{name}"
+
+
+def no_result(classifier: str) -> str:
+    return f"no_result:{classifier}"
 
 
 def absent(rows: int) -> pd.Categorical:

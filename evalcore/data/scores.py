@@ -1,8 +1,11 @@
 """A classifier's output as one number per row: scores, class probabilities, ratings or calls."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
+import pyarrow.compute as pc
 
 from evalcore.data.column import Column, refuse
 from evalcore.data.labels import NEGATIVE, POSITIVE, Words
@@ -25,6 +28,8 @@ def read_scores(
     decimal: str | None,
 ) -> Floats:
     """`stack` gives a column from each file, and `classes` what each true label means."""
+    if classifier.equivocal or classifier.failed:
+        stack = partial(_blanked, stack, classifier)
     if not classifier.score:
         return _positive_share(stack, classifier.probabilities, classes, decimal)
     columns = stack(classifier.score)
@@ -45,6 +50,27 @@ def read_scores(
         "not a number or a yes/no call",
         "Correct the value or, for ordered labels, list them from low to high under `ratings`.",
     )
+
+
+def no_results(columns: Sequence[Column], classifier: Classifier) -> Floats:
+    """0 where a cell says that the result is equivocal, 1 where it failed, and otherwise NaN."""
+    meaning = {label_form(word): 0.0 for word in classifier.equivocal}
+    meaning |= {label_form(word): 1.0 for word in classifier.failed}
+    words = Words(columns)
+    return np.array([meaning.get(label_form(each), np.nan) for each in words.spellings])[
+        words.codes
+    ]
+
+
+def _blanked(
+    stack: Callable[[str], list[Column]], classifier: Classifier, name: str
+) -> list[Column]:
+    return [
+        replace(
+            each, values=pc.if_else(np.isnan(no_results([each], classifier)), each.values, None)
+        )
+        for each in stack(name)
+    ]
 
 
 def _has_numbers(column: Column) -> bool:

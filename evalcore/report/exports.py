@@ -48,6 +48,8 @@ def _flow(flow: Record) -> list[Record]:
         ("excluded", flow["excluded"]),
     ]
     stages += [("analysed", {None: flow["analysed"]}), ("unscored", flow["unscored"])]
+    for kind in ("equivocal", "failed"):
+        stages.append((kind, {name: each[kind] for name, each in flow["no_result"].items()}))
     return [
         {"stage": stage, "detail": detail, **counts}
         for stage, parts in stages
@@ -64,14 +66,23 @@ def _points(results: Results, curve: str) -> list[Record]:
     ]
 
 
-def tables(results: Results) -> dict[str, bytes]:
+def records(results: Results) -> dict[str, list[Record]]:
     """Every table that has rows, by name."""
-    parts: dict[str, list[Record]] = {"estimates": [], "comparisons": [], "subgroups": []}
-    for record in results.estimates:
+    content = results.content
+    parts: dict[str, list[Record]] = {"criteria": content["criteria"]}
+    parts |= {"estimates": [], "comparisons": [], "subgroups": []}
+    for record in content["estimates"]:
         compares = record["versus"] is not None or record["classifier"] is None
         part = "comparisons" if compares else "subgroups" if record["group"] else "estimates"
         parts[part].append(record)
     parts |= {"confusion": results.confusion, "checks": results.checks, "flow": _flow(results.flow)}
+    parts["joins"] = results.flow["joins"]
+    parts["population"] = [
+        {"split": split["split"], "group": group, "level": level, "rows": rows}
+        for split in results.population
+        for group, levels in split["levels"].items()
+        for level, rows in levels.items()
+    ]
     parts |= {curve: _points(results, curve) for curve in _CURVES}
     parts |= {"thresholds": results.tuning, "best_points": results.best_points}
     parts["hulls"] = [
@@ -83,8 +94,11 @@ def tables(results: Results) -> dict[str, bytes]:
         {field: value for field, value in pair.items() if field != "at"}
         for pair in results.dominance
     ]
+    return {name: [_flat(record) for record in rows] for name, rows in parts.items() if rows}
+
+
+def tables(results: Results) -> dict[str, bytes]:
     return {
-        name: as_csv(list(_flat(records[0])), (_flat(record).values() for record in records))
-        for name, records in parts.items()
-        if records
+        name: as_csv(list(rows[0]), (row.values() for row in rows))
+        for name, rows in records(results).items()
     }

@@ -123,6 +123,17 @@ def inline(record: Record, *, fraction: bool = True) -> str:
     return f"{value(record)} ({'; '.join(parts)})" if parts else value(record)
 
 
+def limit(verdict: Record) -> str:
+    """The confidence limit that decided a criterion."""
+    return "none" if verdict["limit"] is None else number(verdict["limit"], verdict) + unit(verdict)
+
+
+def goal(verdict: Record) -> str:
+    """> 80%, with every digit that the plan gave."""
+    digits = f"{verdict['bound'] * (100 if unit(verdict) else 1) + 0:.14g}".replace("-", "−")
+    return f"{'>' if verdict['side'] == 'above' else '<'}\u00a0{digits}{unit(verdict)}"
+
+
 def p_value(p: float | None, confidence: float) -> str:
     if p is None:
         return "–"
@@ -140,10 +151,14 @@ def level(share: float) -> str:
     return f"{100 * share:.6g}%"
 
 
-def rule(threshold: float, direction: str, *, whole: bool = True) -> str:
+def rule(
+    threshold: float, direction: str, *, whole: bool = True, ratings: Sequence[str] = ()
+) -> str:
     """≥ 0.42, with every digit or, unless `whole`, with an ellipsis after the first six or so."""
     digits = repr(threshold).removesuffix(".0").replace("-", "−")
-    if not whole:
+    if ratings:
+        digits = ratings[int(threshold) - 1]
+    elif not whole:
         digits = re.sub(r"(\.0*+\d{6})\d{2,}", r"\1…", digits)
     return f"{'≥' if direction == 'higher' else '≤'}\u00a0{digits}"
 

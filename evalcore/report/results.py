@@ -1,10 +1,14 @@
 """Looking things up in `results.json`."""
 
+import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+from evalcore.study.dossier import AGREEMENT
 
 Record = dict[str, Any]
 
@@ -32,7 +36,23 @@ class SubgroupExcerpt:
 def figure_key(record: Record) -> tuple[Any, ...]:
     """What the records of one figure, by its several methods, have in common."""
     fields = ("classifier", "versus", "metric", "group", "level", "period", "reader")
-    return *(record[field] for field in fields), repr(record["at"]), record.get("versus_threshold")
+    return (
+        *(record.get(field) for field in fields),
+        repr(record["at"]),
+        record.get("versus_threshold"),
+    )
+
+
+def _known_as(record: Record) -> Record:
+    """The report looks percent agreement up as sensitivity and specificity."""
+    for rate, name in AGREEMENT.items():
+        if record["metric"].startswith(name):
+            return record | {"metric": record["metric"].replace(name, rate)}
+    return record
+
+
+def verdict_word(verdict: Record) -> str:
+    return "Met" if verdict["met"] else "Not met" if verdict["tested"] else "Not tested"
 
 
 class Results:
@@ -40,7 +60,19 @@ class Results:
         self.design: Record = content["design"]
         self.flow: Record = content["flow"]
         self.checks: list[Record] = content["checks"]
-        self.estimates: list[Record] = content["estimates"]
+        self.content = content
+        #: Whether the truth is only a comparator.
+        self.agreement: bool = not self.design.get("reference_standard", True)
+        self.criteria = [
+            _known_as(each) | {"goals": [each["bound"]]} for each in content["criteria"]
+        ]
+        goals = defaultdict(list)
+        for verdict in self.criteria:
+            goals[figure_key(verdict)].append(verdict["bound"])
+        self.estimates: list[Record] = [
+            record | {"goals": goals[figure_key(record)]} if goals else record
+            for record in map(_known_as, content["estimates"])
+        ]
         self.confusion: list[Record] = content["confusion"]
         self.curves: dict[str, Record] = {each["classifier"]: each for each in content["curves"]}
         self.classifiers: list[str] = list(self.design["classifiers"])
@@ -49,6 +81,8 @@ class Results:
         self.best_points: list[Record] = content.get("best_points", [])
         self.hulls: list[Record] = content.get("hulls", [])
         self.dominance: list[Record] = content.get("dominance", [])
+        self.population: list[Record] = content.get("population", [])
+        self.freeze: Record | None = content.get("freeze")
         self._figures: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
         self._primary: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
         for r in self.estimates:
@@ -101,6 +135,35 @@ class Results:
         return any(check["status"] == "fail" for check in self.checks)
 
     @property
+    def missed(self) -> bool:
+        return not all(verdict["met"] for verdict in self.criteria)
+
+    @cached_property
+    def deciding(self) -> list[Record]:
+        """For each criterion and comparator, the verdict that came nearest to a miss."""
+        found = defaultdict(list)
+        for verdict in self.criteria:
+            found[verdict["number"], verdict["versus"], verdict["side"]].append(verdict)
+
+        def room(verdict: Record) -> float:
+            limit, sign = verdict["limit"], 1 if verdict["side"] == "above" else -1
+            return -math.inf if limit is None else sign * limit
+
+        return [min(each, key=room) | {"levels": len(each)} for each in found.values()]
+
+    @property
+    def lead(self) -> str:
+        """The classifier that the report is about."""
+        named = (each["classifier"] for each in (*self.criteria, *self.operating_points))
+        return next(named, self.classifiers[0])
+
+    def said(self, text: str) -> str:
+        """The software's own words, with PPA and NPA for the two rates if they are agreement."""
+        if not self.agreement:
+            return text
+        return re.sub(r"\b[Ss]ensitivity", "PPA", re.sub(r"\b[Ss]pecificity", "NPA", text))
+
+    @property
     def attention(self) -> list[Record]:
         """The checks that did not pass, the gravest first."""
         order = list(STATUS)
@@ -137,7 +200,8 @@ class Results:
 
     @property
     def has_prevalence(self) -> bool:
-        return self.design["sampling"] == "cohort" or self.design["weighted"]
+        sampled = self.design["sampling"] == "cohort" or self.design["weighted"]
+        return sampled and not self.agreement
 
     @property
     def unscored(self) -> list[str]:

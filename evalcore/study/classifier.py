@@ -32,6 +32,8 @@ class Classifier(Model):
     probabilities: dict[Line, Line] = {}
     file: Files | None = None
     ratings: Annotated[Lines, Field(max_length=MOST_RATINGS)] = []
+    equivocal: Lines = []
+    failed: Lines = []
     direction: Literal["higher", "lower"] = "higher"
     scale: Literal["score", "probability", "logit"] = "score"
     threshold: Thresholds = []
@@ -88,6 +90,9 @@ class Classifier(Model):
             raise ValueError("`ratings` needs two or more different labels. List each once")
         if self.ratings and self.scale != "score":
             raise ValueError("ratings have an order but no scale. Remove `scale`")
+        words = [label_form(word) for word in (*self.ratings, *self.equivocal, *self.failed)]
+        if len(set(words)) < len(words):
+            raise ValueError("a word is listed twice among ratings, equivocal and failed. Keep one")
         cuts = [cut for cut in self.threshold if isinstance(cut, float)]
         if self.scale == "probability" and not all(0 <= cut <= 1 for cut in cuts):
             raise ValueError(

@@ -22,6 +22,7 @@ MOST_BYTES = 1_000_000
 _EXAMPLES = {
     "data": "data: scores.csv",
     "truth": "truth: {column: outcome, positive: cancer}",
+    "metric": "metric: sensitivity",
     "column": "column: outcome",
     "classifiers": "classifiers: {new: {score: p_new}}",
     **dict.fromkeys(("tp", "fp", "tn", "fn"), "utilities: {tp: 100, fp: -10, tn: 4, fn: -20}"),

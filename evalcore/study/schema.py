@@ -23,6 +23,7 @@ from evalcore.study.analyses import (
     check_analyses,
 )
 from evalcore.study.classifier import Classifier
+from evalcore.study.dossier import Acceptance, Criteria, Dossier, Topic, check_dossier
 from evalcore.study.fields import (
     Files,
     Line,
@@ -43,6 +44,8 @@ MOST_REPLICATES = 1_000_000
 
 Section = Literal[
     "summary",
+    Topic,
+    "criteria",
     "data",
     "hygiene",
     "discrimination",
@@ -53,8 +56,10 @@ Section = Literal[
     "subgroups",
     "curve_shape",
     "convex_hull",
+    "limitations",
     "methods",
     "provenance",
+    "model_card",
 ]
 
 
@@ -74,6 +79,7 @@ class Truth(Model):
     negative: Lines = []
     exclude: Lines = []
     file: Files | None = None
+    reference_standard: bool = True
 
 
 class Columns(Model):
@@ -146,6 +152,9 @@ class Study(Model):
     curve: Curve = Curve()
     calibration: Calibration = Calibration()
     comparison: Comparison = Comparison()
+    criteria: Criteria = []
+    acceptance: Acceptance = Acceptance()
+    dossier: Dossier | None = None
     intervals: Intervals = Intervals()
     waive: dict[Line, Line] = {}
     read: Read = Read()
@@ -211,7 +220,13 @@ class Study(Model):
     @model_validator(mode="after")
     def _analyses_have_what_they_need(self) -> Self:
         check_analyses(self)
+        check_dossier(self)
         return self
+
+    @property
+    def submission(self) -> Dossier | None:
+        """The dossier's settings, if the report is one. Criteria alone make it one."""
+        return self.dossier or (Dossier() if self.criteria else None)
 
     @property
     def has_splits(self) -> bool:

@@ -5,6 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from evalcore.analysis.agenda import Agenda
+from evalcore.analysis.criteria import claims
 from evalcore.analysis.formulas import auc_records
 from evalcore.analysis.selection import select
 from evalcore.hygiene.checks import offending_rows
@@ -21,7 +23,12 @@ def check(study_file: Path) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     verdict, findings = stages.gate(data, plan.study)
     parts = []
     if verdict["passed"]:
-        parts = [{"estimates": auc_records(select(data, plan.study), plan.study)}]
+        test = select(data, plan.study)
+        for _ in claims(
+            Agenda(test, plan.study)
+        ):  # A fault in a criterion is found, not its verdict.
+            pass
+        parts = [{"estimates": auc_records(test, plan.study)}]
     results = stages.conclude(plan.study, verdict, parts)
     results["estimates"] = []
     return results, offending_rows(findings, data.cases, origins)

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from evalcore.analysis.selection import select
 from evalcore.analysis.views import Evaluated
 from evalcore.data import ingest as canonical
 from evalcore.data.model import Dataset, from_parquet, to_parquet
@@ -33,7 +32,7 @@ def _dataset(job: Job) -> Dataset:
 
 
 def _test_set(job: Job) -> Evaluated:
-    return select(_dataset(job), job.plan.study)
+    return stages.test_set(_dataset(job), job.plan.study)
 
 
 def hygiene(job: Job) -> Files:
@@ -59,6 +58,12 @@ def compare(job: Job) -> Files:
 
 def bootstrap(job: Job) -> Files:
     part = stages.bootstrap(_test_set(job), job.plan.study, job.cores, job.progress)
+    return {"part.json": as_json(part)}
+
+
+def criteria(job: Job) -> Files:
+    study = job.plan.study
+    part = stages.criteria(_test_set(job), study, job.cores) if study.criteria else {}
     return {"part.json": as_json(part)}
 
 

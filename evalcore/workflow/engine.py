@@ -137,7 +137,11 @@ class Flow:
         for problem in outcome.problems:
             print(problem, file=sys.stderr)
         if outcome.exit_code != Exit.OK:
-            cause = "A hygiene check failed" if outcome.exit_code == Exit.HYGIENE else "No PDF"
+            causes = {
+                Exit.HYGIENE: "A hygiene check failed",
+                Exit.NOT_MET: "A criterion is not met",
+            }
+            cause = causes.get(outcome.exit_code, "No PDF")
             raise WorkflowError(f"{cause}. See {self._folder.path / 'report.html'}.")
         self._publication.store({})
 

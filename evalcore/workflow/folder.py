@@ -14,7 +14,16 @@ from evalcore.workflow.storage import PARTIAL, digest, file_digest, write
 
 MANIFEST = "manifest.json"
 #: The manifest is first to go and last to come, so a folder that has one is complete.
-PUBLISHED = (MANIFEST, "report.html", "report.pdf", "results.json", "tables", "figures", "private")
+PUBLISHED = (
+    MANIFEST,
+    "report.html",
+    "report.pdf",
+    "results.json",
+    "tables.xlsx",
+    "tables",
+    "figures",
+    "private",
+)
 
 
 def default_folder(study_file: Path) -> Path:

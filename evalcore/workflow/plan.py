@@ -37,6 +37,7 @@ LIBRARIES = (
     "scipy",
     "snakemake",
     "weasyprint",
+    "xlsxwriter",
 )
 _MOST_ASSET_BYTES = {"text": 1_000_000, "logo": 1_000_000, "template": 1_000_000, "font": 10**8}
 

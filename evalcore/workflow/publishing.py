@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from evalcore.errors import EvalcoreError, Exit, InputError
+from evalcore.report.results import Results
 from evalcore.workflow.cache import PROBLEM
 from evalcore.workflow.folder import MANIFEST, PUBLISHED, Folder
 from evalcore.workflow.plan import Plan
@@ -60,13 +61,15 @@ def publish(pipeline: Pipeline, folder: Folder) -> Outcome:
         {"format": MANIFEST_FORMAT, **pipeline.plan.provenance(), "files": listed}
     )
     folder.publish(files)
+    results = pipeline.entry("results").json("results.json")
     codes = [
         Exit.OK if pipeline.passed else Exit.HYGIENE,
+        Exit.NOT_MET if Results(results).missed else Exit.OK,
         *(Exit(each["exit"]) for each in problems),
     ]
     return Outcome(
         max(codes),
-        pipeline.entry("results").json("results.json"),
+        results,
         list(files),
         [problem["message"] for problem in problems],
     )

@@ -6,6 +6,7 @@ from evalcore.report import figures as drawing
 from evalcore.report.html import render_html
 from evalcore.report.pdf import PangoMissing, render_pdf
 from evalcore.report.results import Results
+from evalcore.report.workbook import make_workbook
 from evalcore.workflow.cache import PROBLEM
 from evalcore.workflow.steps import Files, Job
 from evalcore.workflow.storage import as_json
@@ -42,6 +43,11 @@ def html(job: Job) -> Files:
     provenance["results_sha256"] = job.inputs["results"].digests()["results.json"]
     page = render_html(_results(job), job.plan.study, provenance, panels, job.plan.authored())
     return {"report.html": page.encode()}
+
+
+def workbook(job: Job) -> Files:
+    page = job.inputs["html"].read("report.html").decode()
+    return {"tables.xlsx": make_workbook(page, exports.records(_results(job)), job.plan.study.date)}
 
 
 def pdf(job: Job) -> Files:

@@ -1,10 +1,13 @@
 """The stages from canonical tables to results, in memory, for jobs and Python callers alike."""
 
+from dataclasses import replace
 from typing import Any
 
 from evalcore.analysis import results
 from evalcore.analysis.agenda import Agenda
+from evalcore.analysis.criteria import verdicts
 from evalcore.analysis.parts import between_classifiers, per_classifier
+from evalcore.analysis.population import population
 from evalcore.analysis.resampled import bootstrap_records
 from evalcore.analysis.selection import select
 from evalcore.analysis.views import Evaluated
@@ -23,7 +26,13 @@ def gate(data: Dataset, study: Study) -> tuple[Json, dict[str, Finding]]:
     findings = checks.run_gate(Evidence(study, data))
     records = checks.as_records(findings, study)
     passed = all(record["status"] != "fail" for record in records)
-    return {"passed": passed, "checks": records, "flow": flow_of_cases(data, study)}, findings
+    counts = {"flow": flow_of_cases(data, study), "population": population(data, study)}
+    return {"passed": passed, "checks": records, **counts}, findings
+
+
+def test_set(data: Dataset, study: Study) -> Evaluated:
+    overlapping = checks.overlapping(data, study)[data.analysed]
+    return replace(select(data, study), overlapping=overlapping if overlapping.any() else None)
 
 
 def metrics(test: Evaluated, study: Study) -> Json:
@@ -40,12 +49,16 @@ def bootstrap(
     return {"estimates": bootstrap_records(Agenda(test, study), cores, progress)}
 
 
+def criteria(test: Evaluated, study: Study, cores: int | None) -> Json:
+    return {"criteria": verdicts(Agenda(test, study), cores)}
+
+
 def conclude(study: Study, verdict: Json, parts: list[Json]) -> Json:
     """The contents of `results.json`. There are no parts when the gate has failed."""
     combined = results.combine(parts, study)
     late = checks.run_after_gate(study, combined["estimates"] if verdict["passed"] else None)
     return results.assemble(
-        study, combined, [*verdict["checks"], *checks.as_records(late, study)], verdict["flow"]
+        study, combined, [*verdict["checks"], *checks.as_records(late, study)], verdict
     )
 
 
@@ -53,6 +66,7 @@ def evaluate(data: Dataset, study: Study, cores: int | None) -> Json:
     verdict, _ = gate(data, study)
     parts = []
     if verdict["passed"]:
-        test = select(data, study)
-        parts = [metrics(test, study), compare(test, study), bootstrap(test, study, cores)]
+        test = test_set(data, study)
+        parts = [criteria(test, study, cores), metrics(test, study), compare(test, study)]
+        parts.append(bootstrap(test, study, cores))
     return conclude(study, verdict, parts)

@@ -34,10 +34,11 @@ class Step:
 
 
 GATE = ("ingest", "hygiene")
-ANALYSES = ("metrics", "compare", "bootstrap")
+ANALYSES = ("criteria", "metrics", "compare", "bootstrap")
 STEPS = {
     "ingest": Step("Reading the data", "compute"),
     "hygiene": Step("Checking hygiene", "compute", ("ingest",)),
+    "criteria": Step("Judging criteria", "compute", ("ingest",)),
     "metrics": Step("Computing metrics", "compute", ("ingest",)),
     "compare": Step("Comparing classifiers", "compute", ("ingest",)),
     "bootstrap": Step("Bootstrapping", "compute", ("ingest",)),
@@ -45,9 +46,11 @@ STEPS = {
     "tables": Step("Writing tables", "render", ("results",)),
     "figures": Step("Drawing figures", "render", ("results",)),
     "html": Step("Writing the HTML", "render", ("results", "figures")),
+    "workbook": Step("Writing the workbook", "render", ("results", "html")),
     "pdf": Step("Writing the PDF", "render", ("html",)),
 }
 CANONICAL = ("cases.parquet", "scores.parquet")
+_GOALS = ("criteria", "acceptance")
 _DECLARATIONS = ("developed_on", "parameters", "training_cases")
 #: Files in the cache by which the command and the jobs, perhaps on other machines, communicate.
 PLAN_FILE, FAILURE = "plan.json", "failure.json"
@@ -95,13 +98,14 @@ class Pipeline:
                     key: [(source.public(), split) for source, split in found]
                     for key, found in plan.tables.items()
                 }
-                return [self._settings(*unused, *_DECLARATIONS), cuts, files]
+                return [self._settings(*unused, *_DECLARATIONS, *_GOALS), cuts, files]
             case "hygiene":
-                return [upstream, self._settings("intervals")]
-            case "metrics" | "compare" | "bootstrap":
+                return [upstream, self._settings("intervals", *_GOALS)]
+            case "criteria" | "metrics" | "compare" | "bootstrap":
                 tables = self.entry("ingest").digests()
                 # What is waived decides which cases a figure is restated without; the reason not.
-                used = self._settings("waive", "read"), sorted(plan.study.waive)
+                goals = () if step == "criteria" else _GOALS
+                used = self._settings("waive", "read", *goals), sorted(plan.study.waive)
                 return [[tables[name] for name in CANONICAL], used]
             case "results":
                 verdict = self.entry("hygiene").digests()["gate.json"]
@@ -118,7 +122,9 @@ class Pipeline:
         Naming what a step ignores, and not what it reads, means that a key added to the schema
         can cause a needless rerun but never a stale result.
         """
-        exclude: dict[str, Any] = dict.fromkeys(("title", "date", "report", "data", *unused), True)
+        exclude: dict[str, Any] = dict.fromkeys(
+            ("title", "date", "report", "dossier", "data", *unused), True
+        )
         exclude["classifiers"] = {"__all__": {"version", "file", *unused}}
         exclude["truth"] = {"file"}
         return self.plan.study.model_dump(mode="json", exclude=exclude)

@@ -1,0 +1,54 @@
+"""Who is in each split: the baseline table of development against test data."""
+
+from typing import Any
+
+import numpy as np
+
+from evalcore.analysis.selection import groups_of
+from evalcore.data.model import SPLITS, Dataset, covariate
+from evalcore.study.schema import Study
+
+
+def population(data: Dataset, study: Study) -> list[dict[str, Any]]:
+    """Unweighted counts of the rows that are not excluded, for each split that has any."""
+    cases, kept = data.cases, data.cases["excluded"].isna().to_numpy()
+    groups = groups_of(data, study, kept)
+    found = []
+    for split in SPLITS:
+        rows = data.in_split(split) & kept
+        if not rows.any():
+            continue
+        dates = cases["date"][rows].dropna()
+        numeric = {
+            each.column: cases[covariate(each.column)][rows].dropna()
+            for each in study.subgroups
+            if each.cuts
+        }
+        found.append(
+            {
+                "split": split,
+                "rows": int(rows.sum()),
+                "positives": int((rows & data.positive).sum()),
+                "subjects": int(cases["subject"][rows].nunique()) if data.has("subject") else None,
+                "months": [f"{day:%Y-%m}" for day in (dates.min(), dates.max())]
+                if len(dates)
+                else None,
+                "levels": {
+                    group.name: dict(
+                        zip(
+                            group.levels,
+                            np.bincount(
+                                group.codes[rows[kept]], minlength=len(group.levels)
+                            ).tolist(),
+                            strict=True,
+                        )
+                    )
+                    for group in groups
+                },
+                "quartiles": {
+                    name: values.quantile([0.25, 0.5, 0.75]).tolist() if len(values) else None
+                    for name, values in numeric.items()
+                },
+            }
+        )
+    return found
