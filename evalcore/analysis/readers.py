@@ -1,0 +1,197 @@
+"""The records of a reader study: each modality's panel, comparisons, single readers, agreement."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+
+from evalcore.analysis.agenda import HEADLINE, Agenda
+from evalcore.analysis.formulas import formula_records
+from evalcore.analysis.panels import Modality, ReaderStudy
+from evalcore.analysis.tasks import Record, record
+from evalcore.analysis.views import Scores, View
+from evalcore.stats import agreement, covariance, curves, table
+from evalcore.stats.arrays import Bools, Floats
+from evalcore.stats.estimate import Estimate, Inference, NotEstimable
+from evalcore.stats.readers import Panel, Reading
+from evalcore.stats.training import area
+from evalcore.study.schema import Study
+
+#: A modality, or a standalone classifier as if every reader had given its scores, at a threshold.
+Arm = tuple[Modality, float | None]
+_GRID = np.linspace(0, 1, 201)
+
+
+class Slice:
+    """The cases that the panel read, or those of one subgroup."""
+
+    def __init__(
+        self, design: ReaderStudy, study: Study, among: Bools, place: tuple[str, str] | None = None
+    ) -> None:
+        self._design, self._study, self._place = design, study, place or (None, None)
+        self._rows = np.flatnonzero(among)
+        self._alpha = 1 - study.intervals.level
+        self._views: dict[Scores, View] = {}
+
+    def view(self, scores: Scores) -> View:
+        if scores not in self._views:
+            self._views[scores] = View(self._design.test.sample, scores, self._rows, *self._place)
+        return self._views[scores]
+
+    def _reading(self, scores: Scores, metric: str, threshold: float | None) -> Reading:
+        view, method = self.view(scores), self._study.readers.covariance
+        if missing := int(np.count_nonzero(~scores.present[self._rows])):
+            raise NotEstimable(f"“{scores.name}” has no score for {missing:,} of the panel’s cases")
+        if threshold is None:
+            view.sample.require_both_classes()
+            return Reading(area(view.ranking), partial(covariance.of_auc, view.ranking, method))
+        share, calls = getattr(table, metric), view.table(threshold)
+        among, hits = calls.part(share.among), calls.rows(share.hits)
+        error = partial(covariance.of_share, view.sample, among, hits, method)
+        return Reading(among.mean(hits), error)
+
+    def _panel(self, metric: str, arms: Sequence[Arm]) -> Panel:
+        readings = [[self._reading(s, metric, cut) for s in arm.readers] for arm, cut in arms]
+        sample = self.view(arms[0][0].readers[0]).sample
+        part = {"sensitivity": sample.positives, "specificity": sample.negatives}
+        df = part.get(metric, sample.everyone).df
+        return Panel(readings, fixed=self._study.readers.effect == "fixed", df=df)
+
+    def _record(
+        self, arm: Arm, metric: str, infer: Callable[[], Inference], method: str = "orh"
+    ) -> Record:
+        try:
+            result = infer().at(self._alpha)
+        except NotEstimable as error:
+            result = Estimate(method=method, note=f"Not estimable: {error}.")
+        view, at = self.view(arm[0].readers[0]), _at(arm[1])
+        return record(view, metric, result.noting(arm[0].remark), at=at)
+
+    def means(self) -> Iterator[Record]:
+        for modality in self._design.modalities:
+            for metric, arm in _figures(modality):
+                yield self._record(arm, metric, lambda: self._panel(metric, [arm]).mean(0))  # noqa: B023
+
+    def _pooled(self, metric: str, pair: Sequence[Arm] = ()) -> list[Arm]:
+        """All modalities, if each has one such figure; else, or with a standalone, the pair."""
+        arms = [_arms(modality, metric) for modality in self._design.modalities]
+        if all(len(each) == 1 for each in arms) and not any(arm.standalone for arm, _ in pair):
+            return [each[0] for each in arms]
+        return list(pair)
+
+    def differences(self) -> Iterator[Record]:
+        for one, other in combinations(self._design.arms, 2):
+            for metric in () if one.standalone and other.standalone else HEADLINE:
+                ours, theirs = _arms(one, metric), _arms(other, metric)
+                crossed = [(a, b) for a in ours for b in theirs]
+                in_order = list(zip(ours, theirs, strict=False))
+                for pair in crossed if 1 in (len(ours), len(theirs)) else in_order:
+                    yield self._difference(metric, *pair)
+
+    def _difference(self, metric: str, first: Arm, second: Arm) -> Record:
+        arms, sides = self._pooled(metric, [first, second]), [None, None]
+
+        def infer() -> Inference:
+            panel, places = self._panel(metric, arms), [arms.index(first), arms.index(second)]
+            sides[:] = panel.values[places].mean(1).tolist()
+            return panel.difference(*places)
+
+        found = self._record(first, metric, infer)
+        found |= dict(zip(("classifier_estimate", "versus_estimate"), sides, strict=True))
+        return found | {"versus": second[0].name, "versus_threshold": second[1], "paired": True}
+
+    def models(self) -> Iterator[Record]:
+        """For each figure that all modalities have once: the test of equality, the components."""
+        for metric in HEADLINE:
+            if not (arms := self._pooled(metric)):
+                continue
+            shared = {"classifier": None, "at": None}
+            if len(arms) > 1:
+                test = self._record(arms[0], "", lambda: self._panel(metric, arms).all_equal())  # noqa: B023
+                yield test | shared | {"metric": f"{metric}_modalities_equal"}
+            try:
+                components = self._panel(metric, arms).components()
+            except NotEstimable:
+                continue
+            for name, value in components.items():
+                result, view = Estimate(estimate=value, method="orh"), self.view(arms[0][0].readers[0])
+                yield record(view, f"{metric}_{name}", result, **shared)
+
+    def agreement(self, modality: Modality) -> Iterator[Record]:
+        if len(modality.readers) > 1:
+            yield from _agreement(self.view(modality.readers[0]), modality.readers, self._alpha)
+
+
+def _at(threshold: float | None) -> Record | None:
+    return None if threshold is None else {"threshold": threshold}
+
+
+def _arms(modality: Modality, metric: str) -> list[Arm]:
+    cuts = [None] if metric == "auc" else modality.readers[0].thresholds
+    return [(modality, cut) for cut in cuts]
+
+
+def _figures(modality: Modality) -> list[tuple[str, Arm]]:
+    return [(metric, arm) for metric in HEADLINE for arm in _arms(modality, metric)]
+
+
+def _agreement(
+    view: View, readings: Sequence[Scores], alpha: float, suffix: str = ""
+) -> Iterator[Record]:
+    scores = np.array([each.sign * each.values[view.rows] for each in readings])
+    figures: list[tuple[str, float | None, Callable[[], Inference]]] = [
+        ("weighted_kappa", None, partial(agreement.kappa, view.sample, scores))
+    ]
+    for threshold in view.scores.thresholds:
+        calls = scores >= np.array([[each.cuts[threshold]] for each in readings])
+        figures += [
+            ("reader_agreement", threshold, partial(agreement.same_call, view.sample, calls)),
+            ("kappa", threshold, partial(agreement.kappa, view.sample, calls.astype(float))),
+        ]
+    for metric, cut, infer in figures:
+        try:
+            result = infer().at(alpha)
+        except NotEstimable as error:
+            result = Estimate(method="jackknife", note=f"Not estimable: {error}.")
+        yield record(view, metric + suffix, result, at=_at(cut))
+
+
+def _curves(views: Sequence[View], readers: Sequence[str]) -> Iterator[Record]:
+    """Each reader's ROC curve, then their mean sensitivity at each specificity."""
+    name = views[0].scores.name
+    for reader, view in zip(readers, views, strict=True):
+        fpr, tpr = curves.roc(view.ranking)
+        yield {"classifier": name, "reader": reader, "fpr": fpr.tolist(), "tpr": tpr.tolist()}
+    heights: Floats = np.mean([np.interp(_GRID, *view.ranking.rates()) for view in views], axis=0)
+    fpr, tpr = np.append(0, _GRID), np.append(0, heights)
+    yield {"classifier": name, "reader": None, "fpr": fpr.tolist(), "tpr": tpr.tolist()}
+
+
+def reader_part(design: ReaderStudy, study: Study) -> dict[str, list[Record]]:
+    test, part = design.test, defaultdict[str, list[Record]](list)
+    agenda, whole = Agenda(test, study), Slice(design, study, design.read)
+    estimates = [*whole.means(), *whole.differences(), *whole.models()]
+    for modality in design.modalities:
+        views = [whole.view(scores) for scores in modality.readers]
+        estimates += whole.agreement(modality)
+        for reader, view, again in zip(design.readers, views, modality.repeats, strict=True):
+            tasks = (
+                replace(task, method=task.metric.default) if task.resampled else task
+                for task in agenda.figures(view, HEADLINE)
+            )
+            own = list(formula_records(tasks, agenda.alpha))
+            if again:
+                twice = test.view(view.scores, again.present)
+                own += _agreement(twice, [view.scores, again], agenda.alpha, "_within")
+            estimates += [each | {"reader": reader} for each in own]
+        if views[0].both_classes:
+            part["reader_curves"] += _curves(views, design.readers)
+    for group in test.groups:
+        for code, level in enumerate(group.levels):
+            if (among := design.read & (group.codes == code)).any():
+                piece = Slice(design, study, among, (group.name, level))
+                estimates += [*piece.means(), *piece.differences()]
+    return {**part, "estimates": estimates}

@@ -1,0 +1,272 @@
+"""From the scores of a classifier's refits to records that describe its training procedure."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from evalcore.analysis.schedule import Schedule
+from evalcore.analysis.tasks import Record, record
+from evalcore.analysis.views import Scores, View
+from evalcore.fitting.worker import Outcome
+from evalcore.stats import auc, training
+from evalcore.stats.arrays import Floats
+from evalcore.stats.estimate import Estimate, Inference, NotEstimable
+from evalcore.stats.ranking import Ranking
+from evalcore.stats.training import around
+from evalcore.study.fields import one_line
+
+#: The cases that a refit is judged on: those it was fitted on, the other training cases, the test.
+On = Literal["fitted", "held_out", "test"]
+_UNWEIGHTED = "Unweighted: some training rows have no weight."
+
+
+class Refits:
+    """Some refits' AUCs, without those that failed or whose cases lack a class."""
+
+    def __init__(self, positions: Sequence[int], areas: Sequence[float]) -> None:
+        self._areas, self._planned = np.array(areas), len(positions)
+        self._usable = np.isfinite(self._areas)
+        self.positions = np.array(positions, int)[self._usable].tolist()
+        self.dropped = self._planned - len(self.positions)
+
+    @property
+    def areas(self) -> Floats:
+        if 2 * self.dropped > self._planned or len(self.positions) < min(self._planned, 2):
+            raise NotEstimable(f"{self._lost} failed or had one class to score")
+        return self._areas[self._usable]
+
+    @property
+    def _lost(self) -> str:
+        return f"{self.dropped:,} of {self._planned:,} refits"
+
+    @property
+    def note(self) -> str | None:
+        note = f"{self._lost} failed or had one class to score, and were left out."
+        return note if self.dropped else None
+
+
+class Procedure:
+    """One classifier's outcomes, in the order of the schedule's refits."""
+
+    def __init__(self, schedule: Schedule, name: str, outcomes: Sequence[Outcome]) -> None:
+        assert schedule.study.training
+        self._schedule, self._name, self._outcomes = schedule, name, outcomes
+        self._settings = schedule.study.training
+        self._alpha = 1 - schedule.study.intervals.level
+        self._df = schedule.train.everyone.df
+
+    def _ranking(self, at: int, on: On) -> Ranking:
+        schedule, scores = self._schedule, self._outcomes[at].scores
+        assert scores is not None
+        if on == "test":
+            return Ranking(schedule.test, scores[len(schedule.train) :][: len(schedule.test)])
+        rows = np.flatnonzero((schedule.counts(schedule.refits[at]) > 0) == (on == "fitted"))
+        return Ranking(schedule.train.take(rows), scores[rows])
+
+    def _refits(self, kind: str, on: On, share: float = 1.0) -> Refits:
+        wanted = enumerate(self._schedule.refits)
+        positions = [at for at, each in wanted if (each.kind, each.share) == (kind, share)]
+        lost = {at for at in positions if self._outcomes[at].scores is None}
+        areas = [math.nan if at in lost else training.area(self._ranking(at, on)) for at in positions]
+        return Refits(positions, areas)
+
+    def _whole(self, on: On) -> float:
+        return training.area(self._ranking(0, on))
+
+    def _size(self, refits: Refits) -> float:
+        """The mean number of subjects in these fits."""
+        return float(np.mean([self._schedule.refits[at].counts.sum() for at in refits.positions]))
+
+    def _record(
+        self, metric: str, on: On, refits: Refits | None, infer: Callable[[], Inference], **keys: Any
+    ) -> Record:
+        """`keys` has the method's name, for a figure that proves not to be estimable."""
+        schedule, method = self._schedule, keys.pop("method")
+        try:
+            result = infer().at(self._alpha)
+            if refits:
+                result = replace(result, replicates_dropped=refits.dropped).noting(refits.note)
+        except NotEstimable as error:
+            result = Estimate(method=method, note=f"Not estimable: {error}.")
+        sample = schedule.test if on == "test" else schedule.train
+        if schedule.study.columns.weight and sample.weight is None:
+            result = result.noting(_UNWEIGHTED)
+        view = View(sample, Scores(self._name, np.empty(0)), np.arange(len(sample)))
+        return record(view, metric, result, split=None if on == "test" else "train", **keys)
+
+    def records(self) -> Iterator[Record]:
+        classifier = self._schedule.study.classifiers[self._name]
+        if not classifier.fitted:
+            # Where the locked model scored the training split too, its record is the primary one.
+            locked = self._schedule.data.score(self._name)[self._schedule.rows]
+            train = self._schedule.train
+            own = len(set(train.truth[~np.isnan(locked[: len(train)])])) == 2
+            yield self._record(
+                "auc_resubstitution",
+                "fitted",
+                None,
+                lambda: replace(auc.envelope(self._ranking(0, "fitted")), method="refit"),
+                method="refit",
+                primary=not own,
+            )
+        for method in self._settings.methods:
+            yield from getattr(self, f"_{method}")()
+
+    def _bootstrap632(self) -> Iterator[Record]:
+        refits, apparent = self._refits("bootstrap", "held_out"), self._whole("fitted")
+        blends: dict[str, Callable[[float, float], float]] = {
+            "auc_out_of_bag": lambda _, out_of_bag: out_of_bag,
+            "auc_632": training.point632,
+            "auc_632_plus": training.point632_plus,
+        }
+        for metric, blend in blends.items():
+
+            def infer(blend: Callable[[float, float], float] = blend) -> Inference:
+                areas = refits.areas
+                estimate, df = blend(apparent, float(areas.mean())), min(self._df, len(areas) - 1)
+                return around(estimate, float(areas.var(ddof=1)), "out_of_bag", df)
+
+            yield self._record(metric, "held_out", refits, infer, method="out_of_bag")
+
+    def _cross_validation(self) -> Iterator[Record]:
+        refits = self._refits("cross_validation", "held_out")
+        yield self._record(
+            "auc_cross_validation",
+            "held_out",
+            refits,
+            lambda: training.cross_validated(refits.areas, self._settings.folds, self._df),
+            method="nadeau_bengio",
+        )
+
+    def _jackknife(self) -> Iterator[Record]:
+        schedule = self._schedule
+        places: dict[str, On] = {"auc_jackknife": "fitted", "auc_jackknife_test": "test"}
+        for metric, on in list(places.items())[: 1 + schedule.has_test]:
+            refits = self._refits("jackknife", on)
+
+            def infer(on: On = on, refits: Refits = refits) -> Inference:
+                if refits.dropped:
+                    raise NotEstimable("the jackknife needs every refit, and some have no AUC")
+                left_out = np.array([1 - schedule.refits[at].counts.mean() for at in refits.positions])
+                corrected, variance = training.jackknifed(self._whole(on), refits.areas, left_out)
+                df = min(self._df, schedule.subjects - 1, len(left_out) - 1)
+                return around(corrected, None if on == "test" else variance, "jackknife", df)
+
+            yield self._record(metric, on, refits, infer, method="jackknife")
+
+    def _learning_curve(self) -> Iterator[Record]:
+        new: On = "test" if self._schedule.has_test else "held_out"
+        yield from self._curve("", new)
+        yield from self._curve("_resubstitution", "fitted")
+
+    def _curve(self, suffix: str, on: On) -> Iterator[Record]:
+        points = {share: self._refits("learning_curve", on, share) for share in self._settings.shares}
+        if on != "held_out":
+            points[1.0] = self._refits("full", on)
+        for share, refits in points.items():
+            at = {"training_share": share, "training_size": refits.positions and self._size(refits)}
+            yield self._record(
+                f"auc_learning_curve{suffix}",
+                on,
+                refits,
+                lambda refits=refits: self._point(refits, on),  # type: ignore[misc]
+                method="subsampling",
+                at=at | {"training_size": at["training_size"] or None},
+            )
+        lines = {"fukunaga_hayes": [0.5, 1.0], "least_squares": list(points)}
+        for number, method in enumerate(list(lines)[on == "held_out" :]):
+
+            def infer(method: str = method) -> Inference:
+                used = [points[share] for share in lines[method]]
+                areas = np.array([refits.areas.mean() for refits in used])
+                sizes = np.array([self._size(refits) for refits in used])
+                return around(training.extrapolated(sizes, areas), None, method)
+
+            metric = f"auc_extrapolated{suffix}"
+            yield self._record(metric, on, points[0.5], infer, method=method, primary=not number)
+
+    def _point(self, refits: Refits, on: On) -> Inference:
+        mean = float(refits.areas.mean())
+        if on != "test":
+            note = "No interval: the subsets overlap, so their spread understates the error."
+            return Inference(estimate=mean, method="subsampling", note=note)
+        rankings = (self._ranking(at, on) for at in refits.positions)
+        df = self._schedule.test.everyone.df
+        return around(mean, training.variance_of_mean(rankings), "subsampling", df)
+
+    def _variance(self) -> Iterator[Record]:
+        schedule = self._schedule
+        refits = self._refits("bootstrap", "test") if schedule.has_test else None
+        found: list[training.Split] = []
+
+        def split() -> training.Split:
+            if not refits:
+                raise NotEstimable("it needs a test split with both classes")
+            if len(refits.areas) and not found:
+                rankings = (self._ranking(at, "test") for at in refits.positions)
+                found.append(training.split_variance(rankings))
+            return found[0]
+
+        def mean() -> Inference:
+            parts, df = split(), min(self._df, schedule.test.everyone.df)
+            return around(parts.mean, parts.test + max(parts.training, 0), parts.method, df)
+
+        yield self._record("auc_refitted", "test", refits, mean, method="u_statistic")
+        for part in ("training", "test"):
+
+            def infer(part: str = part) -> Inference:
+                value = getattr(split(), part)
+                note = "Negative by chance: too small to tell from 0." if value < -1e-15 else None
+                return Inference(estimate=value, method=split().method, note=note)
+
+            yield self._record(f"auc_variance_{part}", "test", refits, infer, method="u_statistic")
+
+    @cached_property
+    def failures(self) -> dict[str, Outcome]:
+        outcomes = enumerate(self._outcomes)
+        return {self._schedule.name(at): each for at, each in outcomes if each.error}
+
+    def description(self) -> Record:
+        schedule = self._schedule
+        classifier = schedule.study.classifiers[self._name]
+        return {
+            "classifier": self._name,
+            "source": "trainer" if classifier.trainer else "refit_scores",
+            "n": len(schedule.train),
+            "positives": schedule.train.positives.count,
+            "subjects": schedule.subjects,
+            "refits": dict(Counter(refit.kind for refit in schedule.refits[1:])),
+            "leave_out": schedule.leave_out if "jackknife" in self._settings.methods else None,
+            "failures": [
+                {"replicate": name, "error": publishable(each.error or "")}
+                for name, each in self.failures.items()
+            ],
+            "selection": self._selection(classifier.features),
+        }
+
+    def _selection(self, features: Sequence[str]) -> Record | None:
+        """Over the refits of the first method, if any of them leaves a feature out."""
+        refits = self._schedule.refits
+        pairs = zip(refits, self._outcomes, strict=True)
+        told = [each.selected for r, each in pairs if r.kind == refits[1].kind and not each.error]
+        if not told or None in told or np.all(np.array(told)):
+            return None
+        whole = self._outcomes[0].selected or [None] * len(features)
+        counts = zip(features, np.array(told).sum(0).tolist(), whole, strict=True)
+        rows = [{"feature": name, "selected": n, "in_full_fit": kept} for name, n, kept in counts]
+        return {"method": refits[1].kind, "refits": len(told), "features": rows}
+
+
+def publishable(error: str) -> str:
+    """An error's first line, without the arrays, folders and addresses that it may quote."""
+    line = error.partition("\n")[0][:1000]
+    line = re.sub(r"\[.*(\]|$)", "[…]", line)
+    line = re.sub(r"(?<![\w.])(?:[A-Za-z]:)?[/\\](?:[^/\\'\":]+[/\\])+", "", line)
+    line = one_line(re.sub(r"\b0x[0-9a-fA-F]{6,}", "0x…", line))
+    return line if len(line) <= 200 else f"{line[:199]}…"

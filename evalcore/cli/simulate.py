@@ -1,0 +1,26 @@
+"""`evalcore simulate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def simulate(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR")] = Path(
+        "results/simulation"
+    ),
+    experiments: Annotated[int, typer.Option(min=10, max=100_000, metavar="N")] = 900,
+    seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, metavar="N")] = 1,
+    no_pdf: Annotated[bool, typer.Option("--no-pdf", help="Write the HTML report only.")] = False,
+) -> None:
+    """Report on simulated experiments in which the truth is known."""
+    from evalcore.report.simulation import DESIGNS
+    from evalcore.workflow.folder import Folder
+    from evalcore.workflow.simulate import write_simulation
+
+    found = write_simulation(Folder(output), experiments, seed, pdf=not no_pdf)
+    print("Mean AUC reported on pure noise, where the truth is 0.5:")
+    for each in found["designs"]["designs"]:
+        print(f"  {DESIGNS[each['design']]:<32}{each['auc_on_noise']['mean']:.3f}")
+    print(f"Report: {output / 'report.html'}")

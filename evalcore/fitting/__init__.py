@@ -1,0 +1,1 @@
+"""Running a user's trainer. No other package runs code that a study names."""

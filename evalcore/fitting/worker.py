@@ -1,0 +1,145 @@
+"""Fits in a process of their own.
+
+A trainer may print, exit, crash or use global random state, and sums in linear algebra vary with
+the number of threads. Apart and on one thread, it gives the same bytes wherever it runs.
+"""
+
+import importlib
+import importlib.util
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evalcore.errors import EvalcoreError, InputError
+from evalcore.fitting import estimator
+from evalcore.fitting.code import located
+from evalcore.stats.arrays import Bools, Floats, Ints
+
+_THREADS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM", "NUMBA_NUM")
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    #: How often each training row enters the fit.
+    counts: Ints
+    seed: int
+    #: Whether the rows outside the training split are scored too.
+    scores_others: bool
+    keeps_model: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """Only the training rows come with their truth, so no other can enter a fit."""
+
+    key: str
+    trainer: str
+    folder: Path
+    scale: str
+    train: pd.DataFrame
+    truth: Bools
+    weight: Floats | None
+    others: pd.DataFrame
+    fits: list[Fit]
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    #: For the training rows, then perhaps the others.
+    scores: Floats | None = None
+    selected: list[bool] | None = None
+    model: bytes | None = None
+    error: str | None = None
+    traceback: str | None = None
+
+
+def load(trainer: str, folder: Path) -> Callable[[], Any]:
+    home, name, function = located(trainer, folder)
+    sys.path.insert(0, str(home))
+    if not name.endswith(".py"):
+        return getattr(importlib.import_module(name), function)
+    spec = importlib.util.spec_from_file_location(name.removesuffix(".py"), home / name)
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    sys.modules.setdefault(spec.name, module)  # Pickle looks up the trainer's classes there.
+    spec.loader.exec_module(module)
+    return getattr(module, function)
+
+
+def attempt(make: Callable[[], Any], request: Request, fit: Fit) -> Outcome:
+    rows = np.repeat(np.arange(len(request.truth)), fit.counts)
+    # In the order of cases, a learner that is sensitive to order might meet one class first.
+    np.random.default_rng(fit.seed).shuffle(rows)
+    train = request.train.take(rows).reset_index(drop=True)
+    weight = None if request.weight is None else request.weight[rows]
+    tables = [request.train, request.others][: 1 + fit.scores_others]
+    try:
+        model = estimator.fitted(make, train, request.truth[rows], weight, fit.seed)
+        # Scored apart, since an estimator may standardise whatever it is given at once.
+        scores = [estimator.scored(model, t.copy(), request.scale) for t in tables if len(t)]
+    except MemoryError:
+        raise  # It says nothing of the procedure, and would not recur on another machine.
+    except (Exception, SystemExit) as error:
+        return Outcome(error=_described(error), traceback=traceback.format_exc())
+    saved = None
+    if fit.keeps_model:
+        with suppress(pickle.PicklingError, AttributeError, TypeError):
+            saved = pickle.dumps(model)
+    return Outcome(np.concatenate(scores), estimator.selected(model, list(train)), saved)
+
+
+def _described(error: BaseException) -> str:
+    return f"{type(error).__name__}: {str(error).strip()}".removesuffix(": ")
+
+
+def run(request: Request) -> list[Outcome]:
+    environment = {f"{name}_THREADS": "1" for name in _THREADS} | {"PYTHONHASHSEED": "0"}
+    environment["PYTHONPATH"] = os.pathsep.join(str(Path(path).absolute()) for path in sys.path)
+    with tempfile.TemporaryDirectory() as scratch:
+        asked, answered = Path(scratch, "request"), Path(scratch, "outcomes")
+        asked.write_bytes(pickle.dumps(request))
+        # Compiled files are judged by time and size, so an edit could go unseen: none is written.
+        argv = [sys.executable, "-B", "-P", "-c", f"from {__name__} import serve; serve()", scratch]
+        done = subprocess.run(
+            argv,
+            cwd=request.folder,
+            env=os.environ | environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            check=False,
+        )
+        if done.returncode or not answered.exists():
+            said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise EvalcoreError(
+                f"{request.key}: the process that fits it ended with status {done.returncode}. It "
+                f"may have crashed or run out of memory. {said}".strip()
+            )
+        outcomes = pickle.loads(answered.read_bytes())
+    if isinstance(outcomes, str):
+        raise InputError(f"{request.key}: it cannot be loaded. {outcomes}. Correct the trainer.")
+    return outcomes
+
+
+def serve() -> None:
+    scratch = Path(sys.argv.pop())
+    request: Request = pickle.loads((scratch / "request").read_bytes())
+    outcomes: list[Outcome] | str
+    try:
+        make = load(request.trainer, request.folder)
+    except (Exception, SystemExit) as error:
+        outcomes = _described(error)
+    else:
+        outcomes = [attempt(make, request, fit) for fit in request.fits]
+    (scratch / "outcomes").write_bytes(pickle.dumps(outcomes))

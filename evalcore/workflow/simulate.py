@@ -1,0 +1,37 @@
+"""`evalcore simulate`: run the experiments and publish their report."""
+
+from typing import Any
+
+from evalcore.analysis.simulation import simulate
+from evalcore.report import simulation
+from evalcore.report.html import render_page
+from evalcore.report.pdf import render_pdf
+from evalcore.workflow.folder import MANIFEST, Folder
+from evalcore.workflow.plan import Software
+from evalcore.workflow.publishing import MANIFEST_FORMAT
+from evalcore.workflow.storage import as_json, digest, key_of
+
+
+def write_simulation(folder: Folder, experiments: int, seed: int, *, pdf: bool) -> dict[str, Any]:
+    facts = {
+        "simulation": {"experiments": experiments, "seed": seed},
+        "software": Software.installed().model_dump(),
+    }
+    provenance = {"run": key_of(facts), **facts}
+    with folder.locked():
+        found = simulate(experiments, seed)
+        panels = simulation.draw(found)
+        page = render_page(
+            "simulation.html", provenance, found=found, panels=panels, DESIGNS=simulation.DESIGNS
+        )
+        files = {"results.json": as_json(found), "report.html": page.encode()}
+        for kind, drawn in panels.items():
+            files |= {f"figures/{kind}-{n}.svg": each.svg for n, each in enumerate(drawn, 1)}
+        try:
+            if pdf:
+                files["report.pdf"] = render_pdf(page, ())[0]
+        finally:  # Without Pango, the HTML is still written.
+            listed = {name: digest(files[name]) for name in sorted(files)}
+            manifest = {"format": MANIFEST_FORMAT, **provenance, "files": listed}
+            folder.publish(files | {MANIFEST: as_json(manifest)})
+    return found
