@@ -1,0 +1,229 @@
+"""Reader studies, against MRMCaov, scikit-learn and the definitions."""
+
+import json
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from scipy import stats
+from sklearn.metrics import cohen_kappa_score, roc_auc_score
+
+import evalcore
+from evalcore.errors import InputError
+from tests.helpers import check, limits, run, write_study
+from tests.helpers import find as find_any
+from tests.test_reference import REFERENCE, exactly
+
+COLUMNS = {"case": "case", "reader": "reader"}
+
+
+def find(results, metric, classifier="a", **fields):
+    return find_any(results, metric, classifier, **{"reader": None} | fields)
+
+
+def readings(readers=4, size=36, seed=0):
+    """A row per reader and case, with ratings in modalities a, b and c, and a standalone score."""
+    random = np.random.default_rng(seed)
+    y = (np.arange(size) % 5 < 2).astype(int)
+    hard = random.normal(size=size) + 1.5 * y
+    frame = pd.DataFrame({"case": range(size), "y": y, "ai": hard + random.normal(size=size)})
+    frame = frame.assign(who=frame.case // 3, w=1 + frame.case % 4, sex=list("FM") * (size // 2))
+    rate = lambda noise: np.clip(np.rint(2 + hard + random.normal(0, noise, size)), 1, 5)  # noqa: E731
+    return pd.concat(
+        frame.assign(reader=f"r{n}", a=rate(0.5 + n / 3), b=rate(1.2), c=rate(0.8))
+        for n in range(readers)
+    ).reset_index(drop=True)
+
+
+def plan(names="ab", columns=None, **keys):
+    classifiers = {name: {"score": name, "threshold": 3} for name in names}
+    keys = {"classifiers": classifiers, "intervals": {"replicates": 100}, **keys}
+    return {"truth": "y", "columns": COLUMNS | (columns or {}), **keys}
+
+
+def evaluate(frame, *args, **keys):
+    return evalcore.evaluate(frame, plan(*args, **keys), cores=1)
+
+
+@pytest.mark.skipif(not REFERENCE.is_dir(), reason="the reference data are absent")
+@pytest.mark.parametrize("covariance", ["jackknife", "delong", "unbiased"])
+def test_van_dyke(covariance):
+    reference = json.loads((REFERENCE / "vandyke.json").read_bytes())
+    expected, frame = reference["orh"][covariance], pd.read_csv(REFERENCE / "vandyke.csv")
+    keys = {"truth": "truth", "columns": COLUMNS | {"classifier": "modality"}}
+    keys["classifiers"] = {name: {"score": "rating"} for name in "12"}
+    results = evalcore.evaluate(frame, keys | {"readers": {"covariance": covariance}})
+    found = find(results, "auc", "1", versus="2", method="orh")
+    assert [found[key] for key in ("estimate", "se", "df", "p")] == exactly(
+        [expected[key] for key in ("difference_1_minus_2", "se", "ddf", "p")]
+    )
+    assert limits(found) == exactly(expected["ci"])
+    assert find(results, "auc_modalities_equal", None)["estimate"] == exactly(expected["F"])
+    for name, value in expected["variance_components"].items():
+        metric = f"auc_{name.replace('var_', 'variance_')}"
+        assert find(results, metric, None)["estimate"] == approx(value, rel=1e-9)
+    for name in "12":
+        own, single = find(results, "auc", name), expected["single_modality"][f"modality_{name}"]
+        assert [own["estimate"], own["se"], own["df"], *limits(own)] == exactly(
+            [single["auc"], single["se"], single["df"], *single["ci"]]
+        )
+        each = [find(results, "auc", name, reader=reader)["estimate"] for reader in "12345"]
+        assert each == exactly(reference["reader_auc"][f"modality_{name}"])
+    keys["readers"] = {"covariance": covariance, "effect": "fixed"}
+    found, fixed = find(evalcore.evaluate(frame, keys), "auc", "1", versus="2"), expected["fixed_readers"]
+    assert [found["se"], found["p"], *limits(found)] == exactly([fixed["se"], fixed["p"], *fixed["ci"]])
+
+
+def figure(metric, y, score, w):
+    if metric == "auc":
+        pairs = (np.sign(score[y == 1, None] - score[y == 0]) + 1) / 2
+        return np.average(pairs, weights=np.outer(w[y == 1], w[y == 0]))
+    own = y == (metric == "sensitivity")
+    return np.average((score[own] >= 3) == y[own], weights=w[own])
+
+
+def by_definition(frame, names, metric):
+    """Hillis's denominator and its degrees of freedom, from leaving out each subject in turn."""
+    cases = frame.drop_duplicates("case")
+    y, w, who = (cases[name].to_numpy() for name in ("y", "w", "who"))
+    scores = np.concatenate([frame[name].to_numpy().reshape(-1, len(y)) for name in names])
+    t, r = len(names), len(scores) // len(names)
+
+    def figures(kept):
+        return [figure(metric, y[kept], each[kept], w[kept]) for each in scores]
+
+    values = np.reshape(figures(who >= 0), (t, r))
+    left_out = np.array([figures(who != subject) for subject in set(who)])
+    matrix = np.cov(left_out.T, ddof=0) * (len(left_out) - 1)
+    same_modality, same_reader = np.kron(np.eye(t), np.ones((r, r))), np.tile(np.eye(r), (t, t))
+    cov2, cov3 = (matrix[(same_modality == s) & (same_reader == 0)].mean() for s in (1, 0))
+    rest = values - values.mean(0) - values.mean(1, keepdims=True) + values.mean()
+    square = np.square(rest).sum() / ((t - 1) * (r - 1))
+    d = square + r * max(cov2 - cov3, 0)
+    return values.mean(1), np.sqrt(2 * d / r), d**2 * (t - 1) * (r - 1) / square**2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_three_modalities_and_a_standalone_with_subjects_and_weights(seed):
+    frame, columns = readings(seed=seed), {"subject": "who", "weight": "w"}
+    results = evaluate(frame, ["a", "b", "c", "ai"], columns, readers={"standalone": "ai"})
+    for metric in ("auc", "sensitivity", "specificity"):
+        for other, names in (("b", "abc"), ("ai", ["a", "ai"])):
+            means, se, df = by_definition(frame, names, metric)
+            found = find(results, metric, versus=other)
+            assert [found["estimate"], found["se"]] == approx([means[0] - means[1], se])
+            assert found["df"] <= min(df, 11) + 1e-9
+    own = frame.drop_duplicates("case")
+    alone = find(results, "auc", "ai")
+    assert alone["estimate"] == approx(roc_auc_score(own.y, own.ai, sample_weight=own.w))
+    assert (alone["method"], alone["n"]) == ("envelope", 36)
+
+
+def test_intervals_p_values_and_criteria_agree():
+    frame = readings()
+    goals = [{"classifier": "a", "versus": "b", "metric": "auc", "above": -0.5}]
+    goals += [{"classifier": "a", "metric": "sensitivity", "group": "sex", "above": 0.99}]
+    results = evaluate(frame, criteria=goals, subgroups="sex")
+    means, se, df = by_definition(frame.assign(w=1, who=frame.case), "ab", "auc")
+    found, difference = find(results, "auc", versus="b"), means[0] - means[1]
+    assert limits(found) == approx(stats.t.interval(0.95, df, difference, se))
+    assert found["p"] == approx(2 * stats.t.sf(abs(difference) / se, df))
+    women = find(evaluate(frame[frame.sex == "F"]), "sensitivity")
+    assert limits(find(results, "sensitivity", level="F")) == approx(limits(women))
+    verdicts = [(each["limit"], each["met"], each["method"]) for each in results["criteria"]]
+    assert verdicts[:2] == [(found["lower"], True, "orh"), (approx(women["lower"]), False, "orh")]
+
+
+def test_layouts_and_row_order_change_nothing():
+    frame = readings()
+    wide = evaluate(frame, ["a", "b", "ai"], readers={"standalone": "ai"})
+    long = frame.melt(["case", "y", "reader"], ["a", "b"], "modality", "score")
+    alone = frame.drop_duplicates("case").assign(modality="ai", score=lambda f: f.ai, reader=None)
+    long = pd.concat([long, alone[list(long)]]).sample(frac=1, random_state=0)
+    classifiers = {name: {"score": "score", "threshold": 3} for name in ("a", "b", "ai")}
+    found = evaluate(long, columns={"classifier": "modality"}, classifiers=classifiers)
+    assert found["estimates"] == wide["estimates"]
+
+
+def test_agreement_is_cohens_kappa():
+    frame = readings(readers=2).assign(session=2)
+    again = readings(readers=2, seed=0).assign(a=lambda f: f.c, session=10)[:20]
+    columns = {"repeat": "session", "weight": "w"}
+    results = evaluate(pd.concat([again, frame]), "a", columns)
+    first, second, w = frame.a[:36].to_numpy(), frame.a[36:].to_numpy(), frame.w[:36].to_numpy()
+    for suffix, reader, x, y in (("", None, first, second), ("_within", "r0", first[:20], again.a)):
+        own = {"sample_weight": w[: len(x)]}
+        expected = {
+            "weighted_kappa": cohen_kappa_score(x, y, labels=range(1, 6), weights="quadratic", **own),
+            "kappa": cohen_kappa_score(x >= 3, y >= 3, **own),
+            "reader_agreement": np.average((x >= 3) == (y >= 3), weights=w[: len(x)]),
+        }
+        for metric, value in expected.items():
+            found = find(results, metric + suffix, reader=reader)
+            assert found["lower"] < found["estimate"] == approx(value)
+    assert find(results, "auc") == find(evaluate(frame, "a", columns), "auc")
+
+
+def test_agreement_of_many_readers_is_over_their_pairs():
+    frame = readings()
+    pairs = list(combinations(frame.a.to_numpy().reshape(4, -1) >= 3, 2))
+    seen = np.mean([x == y for x, y in pairs])
+    chance = np.mean([x[:, None] == y for x, y in pairs])
+    results = evaluate(frame, "a")
+    assert find(results, "reader_agreement")["estimate"] == approx(seen)
+    assert find(results, "kappa")["estimate"] == approx((seen - chance) / (1 - chance))
+
+
+@pytest.mark.parametrize(
+    ("blank", "design"),
+    [
+        (lambda f: [f.index == 5, f.index < 0], "missing readings: reader 'r0' lacks 1 of 36 cases"),
+        (lambda f: [f.reader < "r2", f.reader >= "r2"], "readers nested within modalities"),
+        (lambda f: [f.case < 18, f.case >= 18], "cases nested within modalities"),
+        (lambda f: [f.case % 4 != f.index // 36] * 2, "cases nested within readers"),
+        (lambda f: [(f.case < 18) == (f.reader < "r2")] * 2, "split-plot"),
+    ],
+)
+def test_other_designs_are_refused_by_name(blank, design):
+    frame = readings()
+    for name, rows in zip("ab", blank(frame), strict=True):
+        frame.loc[rows, name] = np.nan
+    with pytest.raises(InputError, match=f"not fully crossed.*{design}"):
+        evaluate(frame)
+
+
+def test_hygiene_sees_through_readers():
+    frame = readings()
+    assert check(evaluate(frame), "duplicate_cases")["status"] == "pass"
+    assert check(evaluate(pd.concat([frame, frame[:1]])), "duplicate_cases")["status"] == "fail"
+    frame.loc[0, "y"] = 0
+    assert check(evaluate(frame), "label_conflict")["status"] == "fail"
+    backwards = evaluate(readings().assign(a=lambda f: -f.a))
+    assert check(backwards, "direction")["status"] == "warn"
+
+
+def test_what_a_panel_cannot_give_says_so():
+    one = find(evaluate(readings(readers=1)), "auc")
+    assert one["lower"] is None and "one reader" in one["note"]
+    perfect = find(evaluate(readings().assign(a=lambda f: 5 * f.y)), "auc")
+    assert (perfect["estimate"], perfect["lower"]) == (1, None)
+    frame = readings().assign(ai=lambda f: f.ai.mask(f.case == 0))
+    results = evaluate(frame, ["a", "ai"], readers={"standalone": "ai"})
+    assert "no score for 1 of the panel" in find(results, "auc", versus="ai")["note"]
+    with pytest.raises(InputError, match="only auc, sensitivity and specificity"):
+        evaluate(readings(), "a", criteria=[{"metric": "ppv", "above": 0.5}])
+    with pytest.raises(InputError, match="threshold as a number"):
+        evaluate(readings(), classifiers={"a": {"score": "a", "threshold": "youden"}})
+    with pytest.raises(InputError, match="different values for one case"):
+        evaluate(readings(), readers={"standalone": "b"})
+
+
+def test_report_of_a_study_with_readers_only(tmp_path):
+    frame = readings().replace({"reader": {"r0": "<b>x</b>", "r1": "=1+1"}})
+    run(write_study(tmp_path, frame, plan(subgroups="sex")))
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert "&lt;b&gt;x&lt;/b&gt;" in page and "<b>x</b>" not in page
+    assert 'id="readers"' in page and 'id="discrimination"' not in page
+    assert "'=1+1" in (tmp_path / "out" / "tables" / "readers.csv").read_text("utf-8")

@@ -1,0 +1,132 @@
+"""Resampling plans and the estimates made from refits, against derivations and simulation."""
+
+from itertools import permutations
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from evalcore.analysis import simulation
+from evalcore.stats import experiments, training
+from evalcore.stats.ranking import Ranking
+from evalcore.stats.refit_plan import Planner
+from evalcore.stats.sample import Sample
+
+
+@pytest.mark.parametrize(
+    ("apparent", "out_of_bag", "plain", "plus"),
+    [
+        (1, 0.5, 0.684, 0.5),  # The lecture's worked value.
+        (0.9, 0.8, 0.8368, 0.9 - 0.1 * 0.632 / (1 - 0.368 / 4)),  # An overfitting ratio of 1/4.
+        (0.7, 0.8, 0.7632, 0.7632),  # The ratio is clipped to 0,
+        (1, 0.4, 0.6208, 0.6208 - 0.184),  # and to 1.
+        (0.5, 0.5, 0.5, 0.5),
+    ],
+)
+def test_632_blends(apparent, out_of_bag, plain, plus):
+    assert training.point632(apparent, out_of_bag) == approx(plain)
+    assert training.point632_plus(apparent, out_of_bag) == approx(plus)
+
+
+def test_ten_choose_five_gives_every_subset():
+    refits = list(Planner(np.arange(10) < 5, 1).jackknife(5, 252))
+    assert len({tuple(each.counts) for each in refits}) == len(refits) == 252
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_plans_keep_their_promises(seed):
+    random = np.random.default_rng(seed)
+    positive = random.permutation(np.arange(random.integers(30, 70)) < random.integers(8, 20))
+    planner = Planner(positive, seed)
+    for refit in planner.bootstrap(5):
+        assert [refit.counts[c].sum() for c in (positive, ~positive)] == [
+            positive.sum(),
+            (~positive).sum(),
+        ]
+    folds = np.array([1 - each.counts for each in planner.cross_validation(5, 3)])
+    assert (folds.reshape(3, 5, -1).sum(1) == 1).all()
+    assert np.ptp(folds[:, positive].sum(1)) <= 1
+    assert np.ptp(sum(each.counts for each in planner.jackknife(4, 40))) == 0
+    halves = np.array([each.counts for each in planner.learning_curve([0.5], 4)])
+    assert len(np.unique(halves, axis=0)) == 4 and (halves.sum(0) == 2).all()
+
+
+@pytest.mark.parametrize("leave_out", [1, 2, 5])
+def test_jackknife_removes_the_bias_of_a_variance_and_gives_that_of_a_mean(leave_out):
+    x = np.random.default_rng(0).normal(size=10)
+    kept = [each.counts > 0 for each in Planner(np.arange(10) < 5, 1).jackknife(leave_out, 252)]
+    shares = np.full(len(kept), leave_out / 10)
+    corrected, _ = training.jackknifed(x.var(), np.array([x[k].var() for k in kept]), shares)
+    _, variance = training.jackknifed(x.mean(), np.array([x[k].mean() for k in kept]), shares)
+    assert corrected == approx(x.var(ddof=1))
+    assert variance == approx(x.var(ddof=1) / 10)
+
+
+def test_extrapolation_is_linear_in_the_inverse_size():
+    assert training.extrapolated(np.array([50.0, 100]), np.array([0.8, 0.83])) == approx(0.86)
+    sizes = np.array([20.0, 35, 90])
+    assert training.extrapolated(sizes, 0.9 - 2 / sizes) == approx(0.9)
+
+
+def test_variance_parts_are_the_moments_of_the_u_statistic():
+    scores = np.random.default_rng(3).integers(0, 5, (3, 9)).astype(float)
+    sample = Sample(np.arange(9) < 4)
+    pairs = (np.sign(scores[:, :4, None] - scores[:, None, 4:]) + 1) / 2
+
+    def moment(a, b):
+        rows, columns = permutations(range(4), 2), list(permutations(range(5), 2))
+        return np.mean([a[i, j] * b[k, n] for i, k in rows for j, n in columns])
+
+    within = np.mean([moment(each, each) for each in pairs])
+    between = np.mean([moment(a, b) for a, b in permutations(pairs, 2)])
+    found = training.split_variance(Ranking(sample, each) for each in scores)
+    assert found.training == approx(within - between)
+    assert found.test == approx(np.mean(pairs.mean((1, 2)) ** 2) - within)
+
+
+def test_variance_parts_are_unbiased_for_independent_training_sets_only():
+    training_part, test_part = simulation.variance(np.random.default_rng(1), 500)["parts"]
+    for part in (training_part, test_part):
+        assert part["independent"]["mean"] == approx(1, abs=3 * part["independent"]["se"])
+    assert training_part["independent"]["se"] < 0.1
+    assert training_part["bootstrap"]["mean"] > 1 + 3 * training_part["bootstrap"]["se"]
+
+
+def test_exact_variance_parts_add_up_to_the_spread_of_repeated_experiments():
+    random, shift = np.random.default_rng(2), np.full(10, 0.3)
+    areas = [
+        training.area(
+            experiments.ranked(
+                experiments.draw(random, 15, shift),
+                experiments.difference(experiments.draw(random, 15, shift)),
+            )
+        )
+        for _ in range(3000)
+    ]
+    expected = sum(experiments.true_variance_parts(random, 15, shift))
+    assert np.var(areas) == approx(expected, rel=3 * (2 / 3000) ** 0.5)
+
+
+def test_selecting_features_before_the_split_finds_signal_in_noise():
+    clean, told, leaked, same = (
+        each["auc_on_noise"] for each in simulation.designs(np.random.default_rng(1), 100)["designs"]
+    )
+    for design in (clean, told):
+        assert design["mean"] == approx(0.5, abs=3 * design["se"])
+    assert same["mean"] > leaked["mean"] > 0.7
+
+
+def test_standard_errors_and_extrapolations_find_the_truth():
+    for each in simulation.errors(np.random.default_rng(1), 200)["sizes"][1:]:
+        assert [each["jackknife"], each["bootstrap"]] == approx([each["truth"]] * 2, rel=0.15)
+    curve = simulation.learning_curve(np.random.default_rng(1), 100)
+    at = curve["sizes"][3]
+    assert at["true"]["mean"] < curve["ideal_auc"] - 0.005
+    for method in ("jackknife", "fukunaga_hayes"):
+        assert at[method]["mean"] == approx(curve["ideal_auc"], abs=3 * at[method]["se"])
+
+
+def test_hyperplanes_separate_seven_of_eight_labellings_of_four_points():
+    points = np.random.default_rng(0).normal(size=(4, 2))
+    labellings = (np.arange(16)[:, None] >> np.arange(4)) % 2 == 1
+    assert sum(experiments.separable(points, each) for each in labellings) == 14
