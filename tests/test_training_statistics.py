@@ -5,6 +5,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 
 from evalcore.analysis import simulation
 from evalcore.stats import experiments, training
@@ -117,8 +118,13 @@ def test_selecting_features_before_the_split_finds_signal_in_noise():
 
 
 def test_standard_errors_and_extrapolations_find_the_truth():
+    z = 1.5 / 2**0.5
+    auc, both = stats.norm.cdf(z), stats.multivariate_normal([0, 0], [[1, 0.5], [0.5, 1]]).cdf([z, z])
     for each in simulation.errors(np.random.default_rng(1), 200)["sizes"][1:]:
-        assert [each["jackknife"], each["bootstrap"]] == approx([each["truth"]] * 2, rel=0.15)
+        n = each["per_class"]
+        exact = (auc * (1 - auc) + 2 * (n - 1) * (both - auc**2)) ** 0.5 / n
+        assert [each["jackknife"], each["bootstrap"]] == approx([exact] * 2, rel=0.05)
+        assert each["truth"] == approx(exact, rel=3 / 400**0.5)
     curve = simulation.learning_curve(np.random.default_rng(1), 100)
     at = curve["sizes"][3]
     assert at["true"]["mean"] < curve["ideal_auc"] - 0.005

@@ -22,6 +22,7 @@ from evalcore.study.schema import Study
 
 #: A modality, or a standalone classifier as if every reader had given its scores, at a threshold.
 Arm = tuple[Modality, float | None]
+_MEANS = {"orh": Panel.mean, "orh_logit": Panel.logit_mean}
 _GRID = np.linspace(0, 1, 201)
 
 
@@ -73,7 +74,15 @@ class Slice:
     def means(self) -> Iterator[Record]:
         for modality in self._design.modalities:
             for metric, arm in _figures(modality):
-                yield self._record(arm, metric, lambda: self._panel(metric, [arm]).mean(0))  # noqa: B023
+                for method in _MEANS:
+                    yield self.mean(metric, arm, method)
+
+    def mean(self, metric: str, arm: Arm, method: str | None = None) -> Record:
+        chosen = self._study.readers.interval
+        method = method or chosen
+        infer = _MEANS[method]
+        found = self._record(arm, metric, lambda: infer(self._panel(metric, [arm]), 0), method)
+        return found | {"primary": method == chosen}
 
     def _pooled(self, metric: str, pair: Sequence[Arm] = ()) -> list[Arm]:
         """All modalities, if each has one such figure; else, or with a standalone, the pair."""
@@ -89,9 +98,9 @@ class Slice:
                 crossed = [(a, b) for a in ours for b in theirs]
                 in_order = list(zip(ours, theirs, strict=False))
                 for pair in crossed if 1 in (len(ours), len(theirs)) else in_order:
-                    yield self._difference(metric, *pair)
+                    yield self.difference(metric, *pair)
 
-    def _difference(self, metric: str, first: Arm, second: Arm) -> Record:
+    def difference(self, metric: str, first: Arm, second: Arm) -> Record:
         arms, sides = self._pooled(metric, [first, second]), [None, None]
 
         def infer() -> Inference:

@@ -70,7 +70,7 @@ class Panels:
         self.records = [r for r in content["estimates"] if of_readers(r, self.modalities)]
         self._figures: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
         for r in self.records:
-            if r["versus"] is None:
+            if r["versus"] is None and r["primary"]:
                 self._figures[r["classifier"], r["metric"], r["reader"], r["group"], r["level"]] += [r]
 
     def get(

@@ -112,6 +112,15 @@ class Panel:
         """The readers' mean in one modality, from that modality's readings alone."""
         return self.of(modality)._infer(float(self.values[modality].mean()), 1, 0)
 
+    def logit_mean(self, modality: int) -> Inference:
+        """The same variance on the logit scale, where a mean near 1 is less often overrated."""
+        plain = replace(self.mean(modality), method="orh_logit")
+        if not plain.se:
+            return plain
+        value, df = plain.estimate, plain.df or math.inf
+        limits = wald_limits(float(special.logit(value)), plain.se / (value * (1 - value)), df)
+        return replace(plain, limits=replace(plain, limits=limits).mapped(special.expit).limits)
+
     def difference(self, first: int, second: int) -> Inference:
         """Its variance is pooled over all the panel's modalities."""
         result = self._infer(float(self.values[first].mean() - self.values[second].mean()), 2, -1)

@@ -34,9 +34,9 @@ def around(
 ) -> Inference:
     """An AUC with a Wald interval, all kept within 0 to 1. No variance marks an extrapolation."""
     kept = min(max(estimate, 0.0), 1.0)
-    notes = [f"The formula gives {estimate:.3f}, which no AUC can be."] * (
-        abs(kept - estimate) > 1e-9
-    )
+    notes = []
+    if abs(kept - estimate) > 1e-9:
+        notes.append(f"The formula gives {estimate:.3f}, which no AUC can be.")
     if variance is None or df < 1 or variance <= noise(1e-8):
         notes.append(_EXTRAPOLATED if variance is None else ONE_SUBJECT if df < 1 else NO_VARIANCE)
         return Inference(estimate=kept, method=method, note=" ".join(notes))

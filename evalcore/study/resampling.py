@@ -58,4 +58,5 @@ class Training(Model):
 class Readers(Model):
     effect: Literal["random", "fixed"] = "random"
     covariance: Literal["jackknife", "delong", "unbiased"] = "jackknife"
+    interval: Literal["orh", "orh_logit"] = "orh"
     standalone: Lines = []
