@@ -209,3 +209,64 @@ def test_a_lower_loss_is_the_better_one():
     for first, second, verdict in ((good, poor, True), (poor, good, False)):
         record = find(pair(first, second, truth, **keys), "brier", "a", versus="b")
         assert (record["superior"], record["non_inferior"]) == (verdict, verdict)
+
+
+def test_own_cases_do_not_hide_skipping_either():
+    truth, old = [1] * 200 + [0] * 200, [1] * 180 + [0] * 220
+    new = [1] * 140 + [None] * 60 + [0] * 200
+    keys = {"comparison": {"cases": "own", "margins": {"sensitivity": 0.05}}}
+    record = find(pair(new, old, truth, **keys), "sensitivity", "a", versus="b")
+    assert (record["estimate"], record["non_inferior"]) == (approx(0.1), False)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (["youden", {"specificity": 1}, 1], [3, 2, 1], {(4, 3), (4, 2), (1, 1)}),
+        ([1, 2, 3], [1, 2], {(a, b) for a in (1, 2, 3) for b in (1, 2)}),
+    ],
+)
+def test_thresholds_are_paired_as_planned_and_none_is_dropped(first, second, expected):
+    frame = pd.concat([BASE.assign(split="tune"), BASE.assign(split="test")])
+    classifiers = {
+        "a": {"score": "s", "threshold": first},
+        "b": {"score": "s", "threshold": second},
+    }
+    results = evaluate(frame, classifiers=classifiers, columns={"split": "split"})
+    compared = [r for r in results["estimates"] if r["versus"] and r["metric"] == "sensitivity"]
+    assert {(r["at"]["threshold"], r["versus_threshold"]) for r in compared} == expected
+
+
+@pytest.mark.parametrize("metric", ["sensitivity", "brier"])
+def test_a_margin_that_nothing_can_meet_or_miss_is_refused(metric):
+    with pytest.raises(evalcore.InputError, match=f"margins.{metric}: this needs two classifiers"):
+        pair([4, 2, 3, 1], [3, 1, 4, 2], [1, 1, 0, 0], comparison={"margins": {metric: 0.1}})
+
+
+@pytest.mark.parametrize(
+    "form", [{"scale": "logit"}, {"scale": "probability", "direction": "lower"}]
+)
+def test_one_forecast_in_two_forms_is_one_forecast(form):
+    random = np.random.default_rng(0)
+    p = random.choice([0.1, 0.2, 0.3, 0.5], 400)
+    other = np.log(p / (1 - p)) if form["scale"] == "logit" else (1 - p).round(1)
+    classifiers = {"a": {"score": "a", "scale": "probability"}, "b": {"score": "b", **form}}
+    results = pair(p, other, random.random(400) < p, classifiers=classifiers)
+    for metric in ("brier", "log_loss"):
+        record = find(results, metric, "a", versus="b")
+        assert (record["estimate"], record["superior"]) == (0, False)
+    for metric, at in (
+        ("net_benefit", {"risk": 0.2}),
+        ("net_benefit", {"risk": 0.3}),
+        ("ece", None),
+    ):
+        first, second = (find(results, metric, name, at=at)["estimate"] for name in "ab")
+        assert first == approx(second)
+
+
+def test_extreme_weights_and_logits_give_figures():
+    heavy = evaluate(BASE.assign(w=[1e10, 1e10, 1, 1]), columns={"weight": "w"})
+    assert find(heavy, "average_precision")["estimate"] == approx(1)
+    far = evaluate(BASE.assign(s=BASE.s - 401), {"scale": "logit"})
+    # The four logits lie evenly about -398.5, and half of the cases are positive.
+    assert find(far, "calibration_intercept")["estimate"] == approx(398.5)

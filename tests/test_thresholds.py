@@ -59,6 +59,12 @@ def test_weights_reach_the_rule():
     [
         ("youden", TEST, {}, "0 positive and 0 negative"),
         ({"alert_rate": 0.01}, BOTH, {}, "would call no case positive"),
+        (
+            "youden",
+            BOTH.assign(w=BOTH.s.where(BOTH.s != 4)),
+            {"columns": {"weight": "w"}},
+            "1 of the 10",
+        ),
         ("utility", BOTH, {}, "needs `utilities`"),
         (
             "utility",

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from evalcore.analysis.tasks import Task
 from evalcore.analysis.views import Evaluated, View
+from evalcore.errors import InputError
 from evalcore.stats.auc import wald_method
 from evalcore.stats.metrics import METRICS, RESTATED, Metric
 from evalcore.study.analyses import Compared
@@ -111,24 +112,41 @@ class Agenda:
             for name in names:
                 for task in self._matched(first, second, name):
                     yield from self.by_every_method(task)
-                    if name in self.study.comparison.margins and not first.scores.present.all():
-                        yield from self._worst_case(task)
+                    skips = not first.scores.present.all()
+                    if task.versus and skips and name in self.study.comparison.margins:
+                        yield self._worst_case(task, task.versus)
 
     def _matched(self, first: View, second: View, name: str) -> Iterator[Task]:
+        """Thresholds are paired in the plan's order if there are as many, and else every way."""
         ours, theirs = (list(self.figures(view, [name])) for view in (first, second))
-        crossed = METRICS[name].basis == "table" and 1 in (len(ours), len(theirs))
-        for one, other in product(ours, theirs) if crossed else zip(ours, theirs, strict=False):
-            yield self.versus(one, other)
+        if METRICS[name].basis != "table":
+            yield from map(self.versus, ours, theirs)
+            return
+        planned = [view.scores.planned or view.scores.thresholds for view in (first, second)]
+        in_order = len(planned[0]) == len(planned[1])
+        pairs = set(zip(*planned, strict=True) if in_order else product(*planned))
+        for one, other in product(ours, theirs):
+            if (one.threshold, other.threshold) in pairs:
+                yield self.versus(one, other)
 
-    def _worst_case(self, task: Task) -> Iterator[Task]:
+    def _worst_case(self, task: Task, other: Task) -> Task:
         """A classifier must not meet a margin by leaving hard cases without a score."""
-        if task.versus and task.paired:
-            other = task.versus.view.scores
-            filled = task.view.scores.filled(self.test.sample.truth, right=False)
-            sides = (
-                self.task(
-                    self.test.view(scores, other.present), task.name, side.threshold, **side.point
+        filled = task.view.scores.filled(self.test.sample.truth, right=False)
+        among = other.view.scores.present if task.paired else None
+        sides = (
+            self.task(self.test.view(scores, among), task.name, side.threshold, **side.point)
+            for scores, side in ((filled, task), (other.view.scores, other))
+        )
+        return replace(self.versus(*sides), scenario="worst_case")
+
+    def check_margins(self) -> None:
+        """Refuse a margin that would be judged nowhere."""
+        views = list(self.test.overall())
+        for name in self.study.comparison.margins:
+            if sum(any(self.figures(view, [name])) for view in views) < 2:
+                needs = {"table": " with a threshold", "forecast": " that give probabilities"}
+                raise InputError(
+                    f"comparison.margins.{name}: this needs two classifiers"
+                    f"{needs.get(METRICS[name].basis, '')}, and a point at which to compare them. "
+                    "Complete the plan, or remove the margin."
                 )
-                for scores, side in zip((filled, other), task.sides, strict=True)
-            )
-            yield replace(self.versus(*sides), scenario="worst_case")

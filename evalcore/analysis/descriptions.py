@@ -24,8 +24,8 @@ RISKS = np.concatenate(
 )
 
 
-def confusion(view: View) -> list[Record]:
-    """Numbers of rows, never weighted."""
+def confusion(view: View, rows: int) -> list[Record]:
+    """Numbers of rows, never weighted. `rows` counts those without a score too."""
     return [
         {
             "classifier": view.scores.name,
@@ -33,6 +33,7 @@ def confusion(view: View) -> list[Record]:
             "level": view.level,
             "at": {"threshold": threshold},
             **{cell: view.table(threshold).counts[cell] for cell in ("tp", "fn", "fp", "tn")},
+            "no_result": rows - len(view.rows),
         }
         for threshold in view.scores.thresholds
     ]

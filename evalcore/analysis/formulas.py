@@ -97,11 +97,12 @@ def auc_records(test: Evaluated, study: Study) -> list[Record]:
 
 
 def resubstitution_records(test: Evaluated, study: Study) -> list[Record]:
-    """The AUC on the training split, of the classifiers that scored both of its classes."""
+    """The AUC on the training split, of the classifiers that were not fitted elsewhere."""
     return [
         each | {"metric": "auc_resubstitution", "split": "train"}
         for each in (_areas(test.train, study) if test.train else ())
         if each["estimate"] is not None
+        and "train" in (study.classifiers[each["classifier"]].seen_by("fitting") or {"train"})
     ]
 
 

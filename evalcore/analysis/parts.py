@@ -3,6 +3,8 @@
 from collections import defaultdict
 from typing import get_args
 
+import numpy as np
+
 from evalcore.analysis import descriptions, geometry
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.contrasts import contrast_records
@@ -23,7 +25,7 @@ def per_classifier(agenda: Agenda) -> Part:
     part: Part = defaultdict(list, thresholds=test.tuning)
     for view in test.overall():
         part["estimates"] += formula_records(agenda.of_view(view), alpha)
-        part["confusion"] += descriptions.confusion(view)
+        part["confusion"] += descriptions.confusion(view, len(test.sample))
         if view.both_classes:
             part["curves"].append(descriptions.describe(view, agenda))
         if view.both_classes and not test.agreement:
@@ -33,15 +35,17 @@ def per_classifier(agenda: Agenda) -> Part:
     part["estimates"] += formula_records(agenda.scenarios(), alpha)
     part["estimates"] += resubstitution_records(test, agenda.study)
     for group, views in test.subgroups():
-        for view in views:
+        for view, rows in zip(views, np.bincount(group.codes).tolist(), strict=True):
             part["estimates"] += formula_records(agenda.of_view(view), alpha)
-            part["confusion"] += descriptions.confusion(view)
+            part["confusion"] += descriptions.confusion(view, rows)
         part["estimates"] += contrast_records(agenda, group, views)
     return part
 
 
 def between_classifiers(agenda: Agenda) -> Part:
     test = agenda.test
+    if agenda.study.comparison.margins:
+        agenda.check_margins()
     if len(test.classifiers) < 2:
         return {}
     views = list(test.overall())

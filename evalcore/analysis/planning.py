@@ -74,7 +74,7 @@ class _Search:
     def run(self) -> Size:
         goal, count = self.goal, 30
         z, wanted = critical_value(1 - goal.level), special.ndtri(goal.power)
-        # The limit's mean and spread both shrink with the root of the size, which gives the next try.
+        # The limit's mean and spread both shrink with the root of the size: the next try.
         for samples in (200, 400, 1000):
             limits = self._limits(count, samples)
             shortfall = self.truth - limits.mean() + wanted * limits.std()

@@ -73,7 +73,9 @@ def _judge(record: Json, worst: list[Json], margin: float | None) -> None:
     least = min(-math.inf if limit is None else better * limit for limit in limits)
     record["superior"] = least > 0
     if margin is not None:
-        record |= {"margin": margin, "non_inferior": least > -margin}
+        record["non_inferior"] = least > -margin
+        for each in (record, *worst):
+            each["margin"] = margin
 
 
 def assemble(study: Study, combined: Json, checks: list[Json], verdict: Json) -> Json:

@@ -31,13 +31,15 @@ def select(data: Dataset, study: Study) -> Evaluated:
         for threshold in classifier.threshold:
             if isinstance(threshold, Rule):
                 source = split(threshold.split)
+                _check_weights(data, threshold.split)
                 view = source.view(source.classifiers[position])
                 tuning.append(tuned(threshold, view, study, f"classifiers.{name}.threshold"))
                 threshold = tuning[-1]["threshold"]
             thresholds.append(threshold)
         if not thresholds and scores.bare_calls:
             thresholds = [1.0 if scores.direction == "higher" else 0.0]
-        classifiers.append(replace(scores, thresholds=list(dict.fromkeys(thresholds))))
+        distinct = list(dict.fromkeys(thresholds))
+        classifiers.append(replace(scores, thresholds=distinct, planned=thresholds))
     groups = {each.name: each for each in groups_of(data, study, data.analysed)}
     crossed = [_crossed([groups[name] for name in names]) for names in study.intersections]
     return replace(
@@ -47,6 +49,15 @@ def select(data: Dataset, study: Study) -> Evaluated:
         tuning=tuning,
         train=split("train") if study.has_splits else None,
     )
+
+
+def _check_weights(data: Dataset, split: str) -> None:
+    blank = data.cases["weight"][data.in_split(split) & data.cases["excluded"].isna()].isna()
+    if blank.any() and not blank.all():
+        raise InputError(
+            f"columns.weight: {blank.sum():,} of the {len(blank):,} rows of the {split} split have "
+            "no weight, and a threshold is chosen there. Give all of them one, or none."
+        )
 
 
 def groups_of(data: Dataset, study: Study, rows: Bools) -> list[Group]:

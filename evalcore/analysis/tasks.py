@@ -70,8 +70,10 @@ class Task:
             same = self.metric.basis == "ranking" and np.array_equal(first.order, second.order)
             if same and np.array_equal(first.vertices, second.vertices):
                 return "The two classifiers give an identical ranking."
-        elif self.name == "auc" and self.view.scores.bare_calls:
-            return "The scores are only 0 and 1, so this AUC is only the balanced accuracy."
+        elif self.metric.basis == "ranking" and self.view.scores.bare_calls:
+            if self.name == "auc":
+                return "The scores are only 0 and 1, so this AUC is only the balanced accuracy."
+            return "The scores are only 0 and 1, so the curve is straight lines through one point."
         return None
 
     def too_small(self) -> bool:

@@ -25,6 +25,8 @@ class Scores:
     direction: str = "higher"
     thresholds: Sequence[float] = ()
     scale: str = "score"
+    #: The thresholds in the plan's order, where two rules may have given the same one.
+    planned: Sequence[float] = ()
 
     @property
     def sign(self) -> int:
@@ -116,10 +118,16 @@ class View:
         scores = self.scores
         logit = scores.logits[self.rows]
         if scores.scale == "logit":
-            return Forecast(self.sample, special.expit(logit), logit, np.zeros(len(logit), bool))
+            probability = _tidied(special.expit(logit))
+            return Forecast(self.sample, probability, logit, np.zeros(len(logit), bool))
         given = np.clip(scores.values[self.rows], 0, 1)
-        probability = given if scores.sign > 0 else 1 - given
+        probability = given if scores.sign > 0 else _tidied(1 - given)
         return Forecast(self.sample, probability, logit, (given == 0) | (given == 1))
+
+
+def _tidied(probability: Floats) -> Floats:
+    """Without the error of a conversion, by which 1 - 0.8 would miss a risk threshold of 0.2."""
+    return np.where(probability > 1e-6, probability.round(15), probability)
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,8 +34,8 @@ def roc(results: Results, names: Sequence[str], size: str, *, titled: bool = Fal
     """Several curves with a legend, or one with its band."""
     figure, axes = square(
         size,
-        "1 − specificity",
-        "Sensitivity",
+        results.said("1 − specificity"),
+        results.said("Sensitivity"),
         legend=0 if titled else len(names),
         title=names[0] if titled else None,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from evalcore.report import canvas, curve_plots, forest_plots, probability_plots, shape_plots
+from evalcore.report.flow_diagram import flow_diagram
 from evalcore.report.results import Results
 
 
@@ -10,6 +11,7 @@ def draw(results: Results, extras: Collection[str] = ()) -> dict[str, list[canva
     """Panels by kind. Files are named by kind and number, never by a user's text."""
     with canvas.drawing():
         return {
+            "flow": flow_diagram(results),
             **curve_plots.curve_panels(results),
             "prevalence": probability_plots.against_prevalence(results),
             "calibration": probability_plots.calibration(results),

@@ -128,7 +128,9 @@ def _subgroup_panel(
         if metric == "auc":
             _frame(axes, len(part), "AUC", everything)
         else:
-            _frame(axes, len(part), f"{metric.capitalize()} (%)", everything, scale=100)
+            _frame(
+                axes, len(part), results.said(f"{metric.capitalize()} (%)"), everything, scale=100
+            )
         for number, name in enumerate(names):
             offset = (number - (len(names) - 1) / 2) * _DODGE / step
             placed = [(row + offset, r) for row, r in _figures(results, name, metric, part)]

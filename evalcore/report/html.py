@@ -9,27 +9,13 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from evalcore import resources
 from evalcore.errors import InputError
-from evalcore.report import labels, numbers, references, summary
+from evalcore.report import guidance, labels, numbers, references, sections, summary
 from evalcore.report.authored import Authored, data_uri
-from evalcore.report.results import STATUS, Results
+from evalcore.report.results import STATUS, Results, verdict_word
 from evalcore.stats.metrics import METRICS
 from evalcore.study.analyses import TOO_SMALL, Compared
 from evalcore.study.schema import Study
 
-SECTIONS = {
-    "data": "Data and flow of cases",
-    "hygiene": "Data hygiene",
-    "discrimination": "Discrimination",
-    "operating_points": "Operating points",
-    "prevalence": "Prevalence and utility",
-    "calibration": "Calibration and net benefit",
-    "comparison": "Comparison of classifiers",
-    "subgroups": "Subgroups",
-    "curve_shape": "Shape of the ROC curve",
-    "convex_hull": "Convex hull and dominance",
-    "methods": "Methods",
-    "provenance": "Provenance",
-}
 _MONTHS = "January February March April May June July August September October November December"
 
 
@@ -47,25 +33,6 @@ class Numbering:
     def letter(self, item: str) -> str:
         rounds, position = divmod(self.number(item) - 1, 26)
         return f"{string.ascii_lowercase[position]}{rounds or ''}"
-
-
-def _sections(results: Results, study: Study, authored: Authored) -> dict[str, str]:
-    """The sections with something to show."""
-    empty = {
-        "operating_points": not results.operating_points,
-        "prevalence": not (results.operating_points or study.prevalence or study.utilities),
-        "calibration": not results.forecasters,
-        "curve_shape": "curve_shape" not in study.report.extras,
-        "convex_hull": "convex_hull" not in study.report.extras,
-        "comparison": not results.pairs,
-        "subgroups": not results.subgroups.groups,
-    }
-    return {
-        name: "Prevalence" if name == "prevalence" and not study.utilities else title
-        for name, title in SECTIONS.items()
-        if not (results.failed and name in ("discrimination", "methods", *empty))
-        and (not empty.get(name) or name in authored.text)
-    }
 
 
 def _plan_text(plan: dict[str, Any]) -> str:
@@ -115,21 +82,31 @@ def render_html(
         "p_value": lambda p: numbers.p_value(p, results.design["level"]),
         "p_phrase": lambda p: numbers.p_phrase(p, results.design["level"]),
         **{f.__name__: f for f in (numbers.number, numbers.unit, numbers.short, numbers.level)},
-        **{f.__name__: f for f in (labels.measure, labels.tuning_rule)},
+        **{f.__name__: f for f in (numbers.limit, numbers.goal, numbers.sample, verdict_word)},
+        "measure": lambda record: results.said(labels.measure(record)),
+        "tuning_rule": lambda tuned: results.said(labels.tuning_rule(tuned)),
+        "said": lambda text: type(text)(results.said(text)),
         "rule": lambda cut, name, whole=False: numbers.rule(
             cut,
             study.classifiers[name].direction,
             whole=whole or cut in study.classifiers[name].threshold,
+            ratings=study.classifiers[name].ratings,
         ),
     }
-    date = study.date
+    date, shown = study.date, sections.sections(results, study, authored.text)
     environment.globals |= {
         "results": results,
         "study": study,
         "provenance": provenance,
         "panels": panels,
         "authored": authored,
-        "sections": _sections(results, study, authored),
+        "sections": shown,
+        "numbering": sections.numbering(shown),
+        "topics": guidance.topics(study, authored.text),
+        "checklist": guidance.checklist(results, study, shown, authored.text),
+        "draft": bool(study.submission and study.submission.status == "draft"),
+        "SLOTS": guidance.SLOTS,
+        "half_alpha": numbers.level((1 - results.design["level"]) / 2),
         "sentences": summary.sentences(results, study.truth.positive),
         "date": date and f"{date.day} {_MONTHS.split()[date.month - 1]} {date.year}",
         "level": numbers.level(results.design["level"]),

@@ -59,7 +59,7 @@ def number(value: float, record: Record, extra: int = 0) -> str:
     metric, scale = base_metric(record), 100 if unit(record) else 1
     places = extra + (1 if unit(record) else 4 if metric == "partial_auc" else 3)
     goals = [*record.get("goals", ()), *(side * (record.get("margin") or 0) for side in (1, -1))]
-    goals = [float(f"{scale * goal:.15g}") for goal in goals]
+    goals = [float(f"{scale * goal:.15g}") for goal in (0, *goals)]
     value *= scale
     if abs(value) >= 1e9:
         return f"{value:.1e}".replace("-", "−")
@@ -170,9 +170,9 @@ def p_phrase(p: float, confidence: float) -> str:
     return f"p\u00a0{sign}\u00a0{digits}"
 
 
-def short(value: float) -> str:
-    """A score or a plain number, to six significant digits."""
-    return f"{value + 0:.6g}".replace("-", "−")
+def short(value: float, digits: int = 6) -> str:
+    """A score or a plain number, to so many significant digits."""
+    return f"{float(f'{value:.{digits}g}') + 0:.15g}".replace("-", "−")
 
 
 def counted(count: int, noun: str) -> str:

@@ -18,7 +18,7 @@ def _line(results: Results, name: str) -> dict[str, Any]:
 
 def _sheet(entries: int, height: float, **options: Any) -> tuple[Any, list[Any], int]:
     """A full-width figure with room for a legend, and the legend's number of columns."""
-    columns = min(entries, 4 if entries == 4 else 3)
+    columns = min(entries, 2 if entries == 4 else 3)
     below = 0.56 + LINE * -(-entries // columns)
     return *canvas.sheet("full", height, bottom=below, **options), columns
 
@@ -95,7 +95,9 @@ def _net_benefit(results: Results, names: Any) -> Panel:
     risks, top = curves[0]["risk"], max(results.curves[name]["prevalence"] for name in names)
     for name, curve in zip(names, curves, strict=True):
         axes.plot(risks, curve["net_benefit"], **_line(results, name), zorder=3)
-    axes.plot(risks, curves[0]["all_positive"], **_BASELINE)
+    # Classifiers that scored different cases have different prevalences.
+    for everyone in dict.fromkeys(tuple(curve["all_positive"]) for curve in curves):
+        axes.plot(risks, everyone, **_BASELINE)
     axes.axhline(0, color="#1f2937", linewidth=0.6, zorder=2)
     useful = [
         risk

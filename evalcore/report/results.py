@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -20,8 +20,9 @@ STATUS = {
     "pass": "Passed",
 }
 #: The report shows subgroups up to this many levels, for as many classifiers as fit in this many
-#: rows, and always the first. The rest is left to the CSV tables.
+#: rows, and always the lead. The rest is left to the CSV tables.
 MOST_SUBGROUP_LEVELS, MOST_SUBGROUP_ROWS = 500, 250
+MOST_CARD_LEVELS = 16
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,16 @@ class SubgroupExcerpt:
     classifiers: list[str]
     groups: dict[str, list[str]]
     complete: bool
+
+
+def _fitting(groups: Mapping[str, Collection[str]], room: int) -> dict[str, list[str]]:
+    """The subgroup columns whose levels all fit."""
+    shown = {}
+    for name, levels in groups.items():
+        if len(levels) <= room:
+            shown[name] = list(levels)
+            room -= len(levels)
+    return shown
 
 
 def figure_key(record: Record) -> tuple[Any, ...]:
@@ -157,6 +168,36 @@ class Results:
         named = (each["classifier"] for each in (*self.criteria, *self.operating_points))
         return next(named, self.classifiers[0])
 
+    @property
+    def lead_threshold(self) -> float | None:
+        judged: Iterable[Record] = (
+            each["at"] or {} for each in self.criteria if each["classifier"] == self.lead
+        )
+        named = [at["threshold"] for at in judged if "threshold" in at]
+        return next(iter([*named, *self.thresholds(self.lead)]), None)
+
+    @property
+    def card_groups(self) -> dict[str, list[str]]:
+        """The subgroup columns that fit on a model card."""
+        return _fitting(self.subgroups.groups, MOST_CARD_LEVELS)
+
+    def no_result(self, classifier: str) -> dict[str, int]:
+        """How many of a classifier's test rows were equivocal, failed, or blank."""
+        kinds = {kind: n["rows"] for kind, n in self.flow["no_result"].get(classifier, {}).items()}
+        return kinds | {"missing": self.flow["unscored"][classifier]["rows"] - sum(kinds.values())}
+
+    def table(
+        self, classifier: str, threshold: float, group: str | None, level: str | None
+    ) -> Record:
+        return self._tables[classifier, threshold, group, level]
+
+    @cached_property
+    def _tables(self) -> dict[tuple[Any, ...], Record]:
+        return {
+            (t["classifier"], t["at"]["threshold"], t["group"], t["level"]): t
+            for t in self.confusion
+        }
+
     def said(self, text: str) -> str:
         """The software's own words, with PPA and NPA for the two rates if they are agreement."""
         if not self.agreement:
@@ -187,7 +228,13 @@ class Results:
     @cached_property
     def margins(self) -> list[Record]:
         """The differences that the plan gave a non-inferiority margin."""
-        return [record for record in self.estimates if record.get("margin") is not None]
+        return [record for record in self.estimates if record.get("non_inferior") is not None]
+
+    @property
+    def without_overlap(self) -> list[Record]:
+        return [
+            record for record in self.estimates if record["metric"].endswith("_without_overlap")
+        ]
 
     @property
     def forecasters(self) -> list[str]:
@@ -226,16 +273,13 @@ class Results:
         for record in self.estimates:
             if record["level"] is not None:
                 groups[record["group"]][record["level"]] = None
-        shown, room = {}, MOST_SUBGROUP_LEVELS
-        for name, levels in groups.items():
-            if len(levels) <= room:
-                shown[name] = list(levels)
-                room -= len(levels)
+        shown = _fitting(groups, MOST_SUBGROUP_LEVELS)
         classifiers: list[str] = []
         rows = 0
-        for name in self.classifiers:
-            rows += (MOST_SUBGROUP_LEVELS - room) * max(len(self.thresholds(name)), 1)
+        for name in sorted(self.classifiers, key=lambda name: name != self.lead):
+            rows += sum(map(len, shown.values())) * max(len(self.thresholds(name)), 1)
             if rows <= MOST_SUBGROUP_ROWS or not classifiers:
                 classifiers.append(name)
-        complete = classifiers == self.classifiers and len(shown) == len(groups)
+        classifiers.sort(key=self.classifiers.index)
+        complete = len(classifiers) == len(self.classifiers) and len(shown) == len(groups)
         return SubgroupExcerpt(classifiers, shown, complete)

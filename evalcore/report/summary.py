@@ -17,9 +17,11 @@ def sentences(results: Results, positive: list[str]) -> list[str]:
     written = [
         _scope(results, positive),
         waived and f"The results may be biased: the author waived the findings of {waived}.",
+        _agreement(results),
         _discrimination(results),
-        _comparison(results),
-        _margins(results),
+        _without_overlap(results),
+        # Beside criteria, an exploratory test would read as a claim.
+        *([] if results.criteria else [_comparison(results), _margins(results)]),
         _operating_point(results),
         _missing_scores(results),
     ]
@@ -38,6 +40,25 @@ def _scope(results: Results, positive: list[str]) -> str:
     return (
         f"{who} evaluated on a test set of {numbers.sample(counts)}: {counts['positives']:,} "
         f"positive ({label}{share}) and {counts['negatives']:,} negative{design}."
+    )
+
+
+def _agreement(results: Results) -> str | None:
+    if not results.agreement:
+        return None
+    return (
+        "The labels are a comparator’s and no reference standard, so the report gives positive and "
+        "negative percent agreement (PPA and NPA), not accuracy."
+    )
+
+
+def _without_overlap(results: Results) -> str | None:
+    if not results.without_overlap:
+        return None
+    area = results.get(results.lead, "auc_without_overlap")
+    return (
+        f"On the {numbers.counted(area['n'], 'case')} that do not overlap with development, the "
+        f"AUC of “{results.lead}” is {numbers.inline(area)}."
     )
 
 
@@ -96,6 +117,8 @@ def _comparison(results: Results) -> str | None:
             f"{numbers.inline(pair)} and {verdict}."
         )
     opening = "After adjustment for multiple comparisons,"
+    if results.unscored:
+        opening = "On the cases scored, and after adjustment for multiple comparisons,"
     if len(differing) == len(pairs):
         return f"{opening} every difference in AUC was statistically significant {at}."
     wins = Counter(pair["classifier" if pair["estimate"] > 0 else "versus"] for pair in differing)
@@ -134,24 +157,26 @@ def _margins(results: Results) -> str | None:
 
 
 def _operating_point(results: Results) -> str | None:
-    """The first classifier in the plan that has a threshold."""
-    if not results.operating_points:
+    name, threshold = results.lead, results.lead_threshold
+    if threshold is None:
         return None
-    table = results.operating_points[0]
-    name, threshold = table["classifier"], table["at"]["threshold"]
+    table = results.table(name, threshold, None, None)
     positives, negatives = table["tp"] + table["fn"], table["fp"] + table["tn"]
     if not (positives and negatives):
         return None
     splits = {
         t["split"] for t in results.tuning if (t["classifier"], t["threshold"]) == (name, threshold)
     }
-    direction = results.design["classifiers"][name]["direction"]
-    rule = numbers.rule(threshold, direction, whole=not splits)
+    own = results.design["classifiers"][name]
+    rule = numbers.rule(threshold, own["direction"], whole=not splits, ratings=own["ratings"])
     origin = f", chosen on the {labels.SPLITS[min(splits)]} split" if splits else ""
     unit = "row" if results.design["cluster"] == "case" else "case"
+    found, flagged = (
+        ("agreed on", "flagged") if results.agreement else ("detected", "wrongly flagged")
+    )
     return (
-        f"At a score {rule}{origin}, “{name}” detected {table['tp']:,} of "
-        f"{numbers.counted(positives, f'positive {unit}')} and wrongly flagged {table['fp']:,} of "
+        f"At a score {rule}{origin}, “{name}” {found} {table['tp']:,} of "
+        f"{numbers.counted(positives, f'positive {unit}')} and {flagged} {table['fp']:,} of "
         f"{numbers.counted(negatives, f'negative {unit}')}"
         f"{' that it scored' * (name in results.unscored)}"
         f"{' (unweighted counts)' * results.design['weighted']}."
@@ -172,5 +197,5 @@ def _missing_scores(results: Results) -> str | None:
     worst = numbers.inline(results.get(name, "auc_worst_case"))
     also = f" Scores are also missing for {numbers.spelt(others)} more of the classifiers."
     return (
-        f"“{name}” gave no score for {cases}; its worst-case AUC is {worst}.{also * bool(others)}"
+        f"“{name}” gave no result for {cases}; its worst-case AUC is {worst}.{also * bool(others)}"
     )

@@ -33,6 +33,7 @@ class _Exhibits(HTMLParser):
         self._current: _Exhibit | None = None
         self._text: list[str] = []
         self._part: str | None = None
+        self._span = 1
         self.feed(page)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -51,6 +52,7 @@ class _Exhibits(HTMLParser):
             self._current.rows.append([])
         elif tag in ("th", "td", "figcaption") or (tag == "p" and kind in ("caption", "notes")):
             self._text, self._part = [], {"p": kind, "figcaption": "caption"}.get(tag, "cell")
+            self._span = int(given.get("colspan") or 1)
         else:
             self._text.append({"sup": " [", "p": " "}.get(tag, ""))
 
@@ -63,7 +65,7 @@ class _Exhibits(HTMLParser):
         if self._current and self._part and tag in ends:
             text = " ".join("".join(self._text).split())
             if self._part == "cell":
-                self._current.rows[-1].append(text)
+                self._current.rows[-1] += [text, *[""] * (self._span - 1)]
             else:
                 setattr(self._current, self._part, text)
             self._part = None

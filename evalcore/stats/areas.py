@@ -41,7 +41,7 @@ def average_precision(ranking: Ranking, prevalence: float | None = None) -> Infe
     own = prevalence is None
     value, positive, negative = _precision(*curve, prevalence=share)
     placed = Placed(sample, _unit(value), ranking.to_rows(positive, negative), prevalent=own)
-    area = placed.envelope(_precision_model(share, own))
+    area = placed.envelope(_precision_model(min(max(share, 1e-7), 1 - 1e-7), own))
     # How many positives one negative outweighs. At 1 or fewer, no single negative matters much.
     outweighs = (1 - share) / share * placed.sizes[0] / placed.sizes[1]
     functional = partial(_precision, prevalence=share)

@@ -18,7 +18,7 @@ from evalcore.stats.ranking import Ranking
 
 #: Scores with more runs of one class than this are grouped into about as many categories.
 MOST_CATEGORIES = 50
-_DEGENERATE = "the binormal curve needs three operating points that are not on the plot's edges"
+_DEGENERATE = "the binormal fit needs three or more ratings, and classes that overlap"
 
 
 @dataclass(frozen=True, eq=False)

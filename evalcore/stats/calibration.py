@@ -98,7 +98,12 @@ def mean_loss(forecast: Forecast, kind: str) -> Inference:
 
 def paired_loss(first: Forecast, second: Forecast, kind: str) -> Inference:
     (a, other_a), (b, other_b) = _losses(first, kind), _losses(second, kind)
-    return _mean(first.sample, a - b, other_a - other_b)
+
+    def gap(one: Floats, other: Floats) -> Floats:
+        """0 where one forecast is only the other in another form."""
+        return np.where(np.abs(one - other) > 1e-12 * (1 + one), one - other, 0)
+
+    return _mean(first.sample, gap(a, b), gap(other_a, other_b))
 
 
 def _mean(sample: Sample, values: Floats, others: Floats) -> Inference:
@@ -126,7 +131,7 @@ def observed_over_expected(forecast: Forecast) -> Inference:
     errors = sample.everyone.errors(sample.truth - ratio * p)
     implied = forecast.implied_variance(np.ones(1), np.minimum(ratio * p, 1))
     se = math.sqrt(max(sample.everyone.variance(errors), implied)) / observed
-    if not se:
+    if se < 1e-9:
         return Inference(estimate=ratio, method="log", note=NO_VARIANCE)
     logged = Inference(estimate=0.0, method="log", limits=wald_limits(0, se, forecast.df))
     return logged.mapped(lambda change: ratio * math.exp(change) if change < 100 else math.inf)
@@ -187,20 +192,21 @@ def _fit(forecast: Forecast, slope: bool) -> tuple[float, Floats, Floats]:
     Returns the coefficient, the fitted probabilities, and the effect of each row's residual.
     """
     x, truth, shares = forecast.logit, forecast.sample.truth, forecast.sample.everyone.shares
-    intercept, factor, size = 0.0, 1.0, float(np.abs(x).max())
-    if slope and size > 40:  # Far logits leave no curvature to start from.
-        factor = 0.0
+    intercept, factor = 0.0, 1.0
+    if np.abs(x).max() > 40:  # Far logits may leave no curvature to start from.
+        middle = np.quantile(x, 1 - forecast.sample.everyone.mean(truth), method="nearest")
+        intercept, factor = (0.0, 0.0) if slope else (-float(middle), 1.0)
     for _ in range(200):
         linear = intercept + factor * x
         fitted = special.expit(linear)
         curvature, pull = shares * fitted * (1 - fitted), shares * (truth - fitted)
         total = float(curvature.sum())
-        if total < 1e-200:
+        if total < 1e-40:
             break
         change, turn, effects = float(pull.sum()) / total, 0.0, np.full(1, 1 / total)
         if slope:
             centre = float((curvature * x).sum()) / total
-            effects = (x - centre) / max(float((curvature * np.square(x - centre)).sum()), 1e-200)
+            effects = (x - centre) / max(float((curvature * np.square(x - centre)).sum()), 1e-40)
             turn = float((pull * effects).sum())
             change -= turn * centre
         # How far the step moves the rows that count. Far steps overshoot, so they are cut short.

@@ -12,7 +12,7 @@ class Goal(Model):
     metric: Literal["sensitivity", "specificity", "auc"]
     expected: Share
     above: Annotated[float, Field(gt=-1, lt=1)]
-    #: What is expected of a second classifier on the same cases. The goal is then on the difference.
+    #: The value of a second classifier on the same cases. The goal is then on the difference.
     versus: Share | None = None
     correlation: Annotated[float, Field(ge=0, le=0.99)] = 0.5
     prevalence: Annotated[float, Field(ge=1e-5, le=0.99)] | None = None

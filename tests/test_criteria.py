@@ -1,0 +1,219 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from statsmodels.stats.proportion import proportion_confint
+
+from evalcore import InputError
+from tests.helpers import evaluate, find, scored
+
+#: The example of the FDA's 2007 guidance: 44 of 51, and 168 of 169.
+CALLS = scored([1] * 44 + [0] * 7, [1] + [0] * 168)
+LOWER = proportion_confint(44, 51, method="wilson")[0]
+
+
+def goal(above=None, metric="sensitivity", **keys):
+    return {"metric": metric, "above": above, **keys}
+
+
+def verdicts(frame, *criteria, classifier=None, **keys):
+    return evaluate(frame, classifier, criteria=list(criteria), **keys)["criteria"]
+
+
+def table(rows=400):
+    random = np.random.default_rng(0)
+    y = random.random(rows) < 0.4
+    noise = random.normal(size=(3, rows))
+    scores = {
+        name: noise[n] + shift * y
+        for n, (name, shift) in enumerate(zip("stu", (2, 1, 2), strict=True))
+    }
+    return pd.DataFrame(
+        {"y": y, **scores, "site": random.choice(["A", "B"], rows), "id": np.arange(rows) // 2}
+    )
+
+
+THREE = {name: {"score": name, "threshold": 1, "scale": "logit"} for name in "stu"}
+
+
+def test_a_criterion_is_judged_on_the_limit_and_not_the_estimate():
+    missed, met = verdicts(CALLS, goal(0.8), goal(0.74))
+    assert (missed["estimate"], missed["limit"]) == approx((44 / 51, LOWER))
+    assert [missed[key] for key in ("classifier", "versus", "bound", "met")] == [
+        "s",
+        None,
+        0.8,
+        False,
+    ]
+    assert met["met"]
+    [equal] = verdicts(CALLS, goal(met["limit"]))
+    assert not equal["met"]
+
+
+def test_a_fixed_order_ends_at_the_first_miss():
+    criteria = goal(0.9, "specificity"), goal(0.8), goal(0.5)
+    assert [each["met"] for each in verdicts(CALLS, *criteria)] == [True, False, True]
+    ordered = verdicts(CALLS, *criteria, acceptance={"order": "fixed"})
+    assert [(each["tested"], each["met"]) for each in ordered] == [
+        (True, True),
+        (True, False),
+        (False, False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("frame", "criterion", "keys"),
+    [
+        (scored([0.3], [0.1, 0.2]), goal(0.01, "ppv"), {"classifier": {"threshold": 0.5}}),
+        (CALLS, goal(0.01, "ppv"), {"sampling": "enriched"}),
+        (scored([4, 5, 6], [1, 2, 3]), goal(0.1, "auc"), {"intervals": {"auc": "percentile"}}),
+        (CALLS.assign(g="x"), goal(0.1, group="g", level="absent"), {"subgroups": "g"}),
+    ],
+)
+def test_a_figure_without_a_limit_does_not_meet_its_criterion(frame, criterion, keys):
+    [verdict] = verdicts(frame, criterion, **keys)
+    assert (verdict["limit"], verdict["met"]) == (None, False)
+    assert verdict["note"]
+
+
+@pytest.mark.parametrize("word", [None, "Equivocal ", "ERROR"])
+def test_a_classifier_does_not_pass_by_abstaining(word):
+    frame = scored([1] * 44 + [word] * 7, [1] + [0] * 168)
+    classifier = {"equivocal": "equivocal", "failed": "error"}
+    results = evaluate(frame, classifier, criteria=goal(0.8))
+    [verdict] = results["criteria"]
+    assert (verdict["estimate"], verdict["limit"]) == approx((1, LOWER))
+    assert (verdict["worst_case"], verdict["met"]) == (True, False)
+    counts = {kind: each["positives"] for kind, each in results["flow"]["no_result"]["s"].items()}
+    assert counts == {"equivocal": 7 * (word == "Equivocal "), "failed": 7 * (word == "ERROR")}
+    assert results["confusion"][0]["no_result"] == 7
+    [lenient] = verdicts(
+        frame, goal(0.8), classifier=classifier, acceptance={"missing": "excluded"}
+    )
+    assert lenient["met"]
+
+
+def test_a_number_can_be_the_code_for_no_result():
+    frame = scored([0.9, -1, 0.8], [0.1, 0.2, -1.0])
+    results = evaluate(frame, {"failed": -1, "scale": "probability"})
+    assert (find(results, "auc")["n"], results["flow"]["no_result"]["s"]["failed"]["rows"]) == (
+        4,
+        2,
+    )
+
+
+@pytest.mark.parametrize(
+    "intervals", [{}, {"auc": "bca", "proportion": "percentile", "replicates": 200}]
+)
+def test_a_verdict_has_the_limit_of_the_primary_record(intervals):
+    criteria = [
+        goal(0.5, "auc"),
+        goal(-0.1, "auc", versus=["t", "u"]),
+        goal(-0.1, versus="u"),
+        goal(0.5, group="site"),
+        goal(0.01, "ppv", prevalence=0.1),
+        goal(0.5, "partial_auc_mcclish"),
+        goal(0.1, "net_benefit", risk=0.2),
+        goal(None, "brier", below=0.2),
+        goal(0.5, "calibration_slope", below=4),
+    ]
+    results = evaluate(
+        table(),
+        classifiers=THREE,
+        criteria=[each | {"classifier": "s"} for each in criteria],
+        subgroups="site",
+        prevalence=0.1,
+        columns={"subject": "id"},
+        intervals=intervals,
+    )
+    assert [each["number"] for each in results["criteria"]] == [1, 2, 2, 3, 4, 4, 5, 6, 7, 8, 9, 9]
+    for verdict in results["criteria"]:
+        record = find(
+            results, verdict["metric"], **{k: verdict[k] for k in ("versus", "level", "at")}
+        )
+        assert verdict["limit"] == record["lower" if verdict["side"] == "above" else "upper"]
+
+
+def test_a_difference_runs_from_the_criterions_classifier_whatever_the_plans_order():
+    criterion = goal(-0.5, "auc", classifier="t", versus="s")
+    results = evaluate(table(), classifiers=THREE, criteria=criterion)
+    assert results["criteria"][0]["limit"] == approx(-find(results, "auc", versus="t")["upper"])
+
+
+def test_a_threshold_is_named_by_value_rating_or_rule():
+    frame = table().assign(split=["tune", "test"] * 200)
+    classifier = {"threshold": [0.5, "youden", {"specificity": 0.8}, {"specificity": 0.9}]}
+    criteria = [goal(0.1, threshold=name) for name in ("0.50", "youden", "specificity 0.9")]
+    results = evaluate(frame, classifier, criteria=criteria, columns={"split": "split"})
+    tuned = [each["threshold"] for each in results["thresholds"]]
+    assert [each["at"]["threshold"] for each in results["criteria"]] == [0.5, tuned[0], tuned[2]]
+    rated = {"ratings": ["low", "mid", "high"], "threshold": ["mid", "high"]}
+    [verdict] = verdicts(
+        scored(["high", "mid"], ["low"]), goal(0.1, threshold="High"), classifier=rated
+    )
+    assert verdict["numerator"] == 1
+
+
+@pytest.mark.parametrize(
+    ("criterion", "message"),
+    [
+        (goal(80), "Write 80% as 0.8"),
+        (goal(), "it has no goal"),
+        (goal(0.5, "sensitivty"), "Did you mean 'sensitivity'"),
+        (goal(0.5, classifier="z"), "no classifier 'z'"),
+        (goal(0.5), "set `threshold` to one of"),
+        (goal(0.5, threshold=7), "set `threshold` to one of"),
+        (goal(0.5, "auc", threshold=0), "does not depend on a threshold"),
+        (goal(0.5, "auc", prevalence=0.1), "not estimated at 'prevalence'"),
+        (goal(0.5, "auc", group="sex"), "not a subgroup column"),
+        (goal(0.5, "auc", level="A"), "needs `group`"),
+        (goal(0.5, "auc", versus="s"), "named twice"),
+        (goal(None, "brier", below=0.2), "needs probabilities"),
+        (goal(0.5, "utility", threshold=0), "needs `utilities`"),
+        (goal(0.5, "partial_auc", specificity=0.9), "write the range"),
+        (goal(0.5, "positive_percent_agreement"), "no reference standard"),
+    ],
+)
+def test_a_criterion_that_cannot_be_judged_is_refused(criterion, message):
+    with pytest.raises(InputError, match=message):
+        verdicts(table(), criterion, classifier={"threshold": [0, 1]})
+
+
+def test_against_a_comparator_there_is_only_agreement():
+    truth = {"column": "y", "reference_standard": False}
+    results = evaluate(CALLS, truth=truth, criteria=goal(0.7, "positive_percent_agreement"))
+    names = {"auc", "positive_percent_agreement", "negative_percent_agreement"}
+    assert {record["metric"] for record in results["estimates"]} == names
+    assert find(results, "positive_percent_agreement")["lower"] == approx(LOWER)
+    assert results["criteria"][0]["metric"] == "positive_percent_agreement"
+    with pytest.raises(InputError, match="needs a reference standard"):
+        evaluate(CALLS, truth=truth, criteria=goal(0.7, "ppv"))
+
+
+def test_a_waived_overlap_adds_the_figures_without_it():
+    frame = pd.concat(
+        [
+            scored([9], [0], split="train", id=["a", "z"]),
+            scored([9, 2, 4], [1, 3], split="test", id=list("abcde")),
+        ]
+    )
+    columns, waive = {"split": "split", "subject": "id"}, {"subject_overlap": "Known."}
+    results = evaluate(frame, columns=columns, waive=waive)
+    areas = [find(results, metric)["estimate"] for metric in ("auc", "auc_without_overlap")]
+    assert areas == approx([5 / 6, 3 / 4])
+
+
+def test_the_site_is_a_subgroup_and_the_splits_are_described():
+    frame = table().assign(split=["train"] * 100 + ["test"] * 300, age=np.arange(400))
+    keys = {
+        "columns": {"split": "split", "site": "site"},
+        "subgroups": {"column": "age", "cuts": 50},
+    }
+    results = evaluate(frame, **keys)
+    assert find(results, "auc", level="A")["n"] == (frame.site[100:] == "A").sum()
+    train, test = results["population"]
+    assert (train["levels"]["age"], test["levels"]["age"]) == (
+        {"<50": 50, "≥50": 50},
+        {"<50": 0, "≥50": 300},
+    )
+    assert train["quartiles"]["age"] == [24.75, 49.5, 74.25]
