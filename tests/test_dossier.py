@@ -39,7 +39,7 @@ def test_the_demo_is_a_whole_dossier(demo):
     )
     assert counts["No result"] == counts["Equivocal"] + counts["Failed"] > 0
 
-    book = CalamineWorkbook.from_path(demo / "tables.xlsx")
+    book = CalamineWorkbook.from_path(demo / "tables.xlsx", load_merged_cells=False)
     printed = set(re.findall(r"Table (\d+)\. ", page_text(demo)))
     assert {name[6:] for name in book.sheet_names if name.startswith("Table ")} == printed
     assert {path.stem for path in (demo / "tables").iterdir()} <= set(book.sheet_names)

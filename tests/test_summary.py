@@ -24,7 +24,7 @@ def test_weights_and_missing_scores_are_named_with_the_counts_that_they_qualify(
 def test_the_worst_case_shown_is_the_largest_fall():
     frame = scored([5, 6], [0, 1, 2, 3, None, None, None], b=[5, None, 0, 1, 2, 3, 0, 1, 2])
     text = summary(frame, "b")
-    assert "“b” gave no score for 1 case; its worst-case AUC is 0.500" in text
+    assert "“b” gave no result for 1 case; its worst-case AUC is 0.500" in text
     assert "missing for one more" in text
 
 

@@ -15,6 +15,7 @@ from evalcore.analysis.formulas import (
     resubstitution_records,
 )
 from evalcore.analysis.tasks import Record
+from evalcore.analysis.views import View
 from evalcore.study.analyses import Compared
 
 Part = dict[str, list[Record]]
@@ -49,6 +50,17 @@ def between_classifiers(agenda: Agenda) -> Part:
     if len(test.classifiers) < 2:
         return {}
     views = list(test.overall())
+    shared = test.shared(views)
+    hybrid = shared[0].both_classes and not test.agreement
+    return {
+        "estimates": pair_records(agenda, views),
+        "dominance": list(geometry.dominance(views, agenda)),
+        "hulls": [geometry.convex_hull(shared, agenda)] if hybrid else [],
+    }
+
+
+def pair_records(agenda: Agenda, views: list[View]) -> list[Record]:
+    test = agenda.test
     # Figures on all rows serve every pair, so taking one metric at a time keeps the fewest. With
     # missing scores each pair has rows of its own, which are ranked once for all its metrics.
     complete = all(scores.present.all() for scores in test.classifiers)
@@ -64,11 +76,4 @@ def between_classifiers(agenda: Agenda) -> Part:
     estimates = [
         each for tasks in batches for each in formula_records(tasks, agenda.alpha, Sides())
     ]
-    shared = test.shared(views)
-    return {
-        "estimates": [*estimates, all_equal_record(test, shared)],
-        "dominance": list(geometry.dominance(views, agenda)),
-        "hulls": [geometry.convex_hull(shared, agenda)]
-        if shared[0].both_classes and not test.agreement
-        else [],
-    }
+    return [*estimates, all_equal_record(test, views)] if views[1:] else []

@@ -54,7 +54,7 @@ def _adjust(estimates: list[Json]) -> None:
     families = defaultdict(list)
     for record in estimates:
         owner = record["classifier"] if record["group"] is not None else None
-        if record["classifier"] is not None:
+        if record["metric"] != "auc_all_equal":
             paired = record["versus"] is not None
             method = None if record["primary"] else record["method"]
             families[record["metric"], method, paired, owner].append(record)

@@ -1,6 +1,7 @@
 """Taking the test set, or a development split, out of the canonical tables."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -22,16 +23,19 @@ from evalcore.study.schema import Study, Subgroup
 CROSSED = " × "
 
 
-def select(data: Dataset, study: Study) -> Evaluated:
-    """The test set, with every threshold settled."""
-    split = cache(lambda name: split_of(data, study, name))
+def select(
+    data: Dataset, study: Study, holding: Callable[[str], Dataset] | None = None
+) -> Evaluated:
+    """The test set, with every threshold settled. `holding` finds other splits kept elsewhere."""
+    holding = holding or (lambda _: data)
+    split = cache(lambda name: split_of(data if name == "test" else holding(name), study, name))
     test, classifiers, tuning = split("test"), [], []
     for position, (name, classifier) in enumerate(study.classifiers.items()):
         scores, thresholds = test.classifiers[position], []
         for threshold in classifier.threshold:
             if isinstance(threshold, Rule):
                 source = split(threshold.split)
-                _check_weights(data, threshold.split)
+                _check_weights(holding(threshold.split), threshold.split)
                 view = source.view(source.classifiers[position])
                 tuning.append(tuned(threshold, view, study, f"classifiers.{name}.threshold"))
                 threshold = tuning[-1]["threshold"]
@@ -40,14 +44,12 @@ def select(data: Dataset, study: Study) -> Evaluated:
             thresholds = [1.0 if scores.direction == "higher" else 0.0]
         distinct = list(dict.fromkeys(thresholds))
         classifiers.append(replace(scores, thresholds=distinct, planned=thresholds))
-    groups = {each.name: each for each in groups_of(data, study, data.analysed)}
-    crossed = [_crossed([groups[name] for name in names]) for names in study.intersections]
     return replace(
         test,
         classifiers=classifiers,
-        groups=[*groups.values(), *crossed],
+        groups=groups_of(data, study, data.analysed, crossed=True),
         tuning=tuning,
-        train=split("train") if study.has_splits else None,
+        train=split("train") if study.has_splits and not study.audit else None,
     )
 
 
@@ -60,21 +62,31 @@ def _check_weights(data: Dataset, split: str) -> None:
         )
 
 
-def groups_of(data: Dataset, study: Study, rows: Bools) -> list[Group]:
+def groups_of(data: Dataset, study: Study, rows: Bools, *, crossed: bool = False) -> list[Group]:
     """The plan's subgroup columns on some rows, and the site if it is not among them."""
     cases, site = data.cases, study.columns.site
-    groups = [_group(each, cases[covariate(each.column)][rows]) for each in study.subgroups]
+    # An audit compares no levels, and a period may lack the reference.
+    planned = [
+        each.model_copy(update={"reference": None}) if study.audit else each
+        for each in study.subgroups
+    ]
+    groups = [_group(each, cases[covariate(each.column)][rows]) for each in planned]
     named = [plain(each.column) for each in study.subgroups]
     if site and plain(site) not in named and cases["site"].nunique() <= MOST_LEVELS:
         sites = cases["site"][rows]
         sites = sites.cat.set_categories(sites.cat.categories.union([UNKNOWN])).fillna(UNKNOWN)
         groups.append(_group(Subgroup(column=site), sites))
-    return groups
+    by_name = {group.name: group for group in groups}
+    intersections = study.intersections if crossed else []
+    return groups + [_crossed([by_name[name] for name in names]) for names in intersections]
 
 
 def split_of(data: Dataset, study: Study, split: str) -> Evaluated:
     """The rows of one split that are not excluded, without thresholds or subgroups."""
-    rows = data.in_split(split) & data.cases["excluded"].isna().to_numpy()
+    return rows_of(data, study, data.in_split(split) & data.cases["excluded"].isna().to_numpy())
+
+
+def rows_of(data: Dataset, study: Study, rows: Bools) -> Evaluated:
     weight = data.cases["weight"].to_numpy()[rows]
     weighted = study.columns.weight and not np.isnan(weight).any()
     return Evaluated(
@@ -148,6 +160,10 @@ def _crossed(groups: list[Group]) -> Group:
             )
         levels = [f"{levels[code // size]}{CROSSED}{group.levels[code % size]}" for code in used]
     return Group(name, levels, codes.astype(np.int16))
+
+
+def in_reading_order(levels: list[str]) -> list[str]:
+    return sorted(levels, key=_reading_order)
 
 
 def _reading_order(level: str) -> tuple[bool, list[str | float], str]:

@@ -121,6 +121,7 @@ def record(view: View, metric: str, result: Estimate, **fields: Any) -> Record:
         "superior": None,
         "non_inferior": None,
         "too_small": None,
+        "p_one_sided": None,
     } | fields
 
 

@@ -162,10 +162,16 @@ class Evaluated:
     def has_prevalence(self) -> bool:
         return not self.agreement and (not self.enriched or self.sample.weight is not None)
 
-    def view(self, scores: Scores, among: Bools | None = None) -> View:
+    def view(
+        self,
+        scores: Scores,
+        among: Bools | None = None,
+        group: str | None = None,
+        level: str | None = None,
+    ) -> View:
         """A classifier on the rows that it scored. A view holds much memory: do not keep many."""
         rows = scores.present if among is None else scores.present & among
-        return View(self.sample, scores, np.flatnonzero(rows))
+        return View(self.sample, scores, np.flatnonzero(rows), group, level)
 
     def overall(self) -> Iterator[View]:
         return map(self.view, self.classifiers)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalcore.data import labels
+from evalcore.data import labels, periods
 from evalcore.data.column import Column
 from evalcore.data.dates import dates
 from evalcore.data.model import (
@@ -27,6 +27,7 @@ from evalcore.data.scores import no_results, read_scores
 from evalcore.data.values import mostly_numbers, numbers
 from evalcore.errors import each
 from evalcore.stats.arrays import Bools, Floats, Ints, canonical_order
+from evalcore.study.audit import Audit
 from evalcore.study.schema import Study
 
 Parser = Callable[[Sequence[Column]], Any]
@@ -48,25 +49,35 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, pd.DataFrame]:
     def fact(name: str) -> Any:
         return rows.values(facts[name]) if name in facts else absent(size)
 
+    tested, early = rows.split == SPLITS.index("test"), np.zeros(size, bool)
+    if study.audit:
+        _check_audited(rows, facts, study.audit, tested)
+        if study.audit.maturity_days is not None:
+            early = tested & periods.immature(np.asarray(fact("date")), study.audit)
+            kind = np.where(early, labels.NO_TRUTH, kind)
     weight = np.full(size, np.nan)
     if study.columns.weight:
-        needed = (rows.split == SPLITS.index("test")) & (kind <= labels.POSITIVE)
+        # An audit watches the scores of cases without an outcome too.
+        needed = tested & ((kind <= labels.POSITIVE) | bool(study.audit))
         weight = _weights(rows, facts["weight"], needed)
-    reasons = [kind == labels.NO_TRUTH, kind == labels.EXCLUDED, weight == 0]
+    reasons = {"no_truth": kind == labels.NO_TRUTH, "excluded_label": kind == labels.EXCLUDED}
+    unweighted = {"zero_weight": weight == 0}
+    reasons = unweighted | {"immature": early} | reasons if study.audit else reasons | unweighted
+    excluded = np.select(list(reasons.values()), list(map(EXCLUSIONS.index, reasons)), -1)
     cases = pd.DataFrame(
         {
             "case": fact("case"),
-            "period": absent(size),
+            "period": fact("period"),
             "subject": fact("subject"),
             "split": pd.Categorical.from_codes(rows.split, SPLITS),
             "truth": pd.arrays.BooleanArray(kind == labels.POSITIVE, kind > labels.POSITIVE),
             "weight": weight,
-            "excluded": pd.Categorical.from_codes(np.select(reasons, [0, 1, 2], -1), EXCLUSIONS),
+            "excluded": pd.Categorical.from_codes(excluded, EXCLUSIONS),
             **{
                 covariate(group.column): _with_unknown(fact(covariate(group.column)))
                 for group in study.subgroups
             },
-            **{name: fact(name) for name in (*_FOR_CHECKS, *map(feature, study.features))},
+            **{name: fact(name) for name in (*_FOR_CHECKS, *map(feature, study.carried))},
         },
         copy=False,
     )
@@ -75,6 +86,7 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, pd.DataFrame]:
         cases[name] = scored.pop(name).astype(np.float32)
     order = _row_order(
         cases["case"] if study.columns.case else None,
+        cases["period"] if study.audit else None,
         kind,
         weight if study.columns.weight else None,
         *scored.values(),
@@ -113,6 +125,22 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
         },
         **{feature(name): (name, either) for name in study.features},
     }
+    if audit := study.audit:
+        parsers["period"] = (
+            (columns.period, partial(periods.of_column, date_format=read.date_format))
+            if columns.period
+            else (
+                columns.date,
+                lambda found: periods.of_dates(dates(found, read.date_format), audit.period),
+            )
+        )
+        kinds: list[tuple[str | None, Parser]] = [(name, either) for name in audit.covariates]
+        kinds += [
+            (audit.grade, labels.categories),
+            (audit.predicted, number),
+            (audit.value, number),
+        ]
+        parsers |= {feature(name): (name, parse) for name, parse in kinds if name}
     facts: dict[str, Found] = {}
     scores: dict[str, Found] = {}
 
@@ -137,6 +165,23 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
     steps = [partial(fact, name) for name in parsers]
     each(lambda step: step(), steps + [partial(score, name) for name in study.classifiers])
     return facts, scores
+
+
+def _check_audited(rows: Rows, facts: dict[str, Found], audit: Audit, tested: Bools) -> None:
+    needed = {"period": "no period", "date": "no date" if audit.maturity_days is not None else ""}
+    for name, cause in needed.items():
+        if cause:
+            blank = tested & pd.isna(rows.values(facts[name]))
+            rows.refuse(facts[name], blank, cause, "Give every test row one.")
+    if audit.predicted:
+        found = facts[feature(audit.predicted)]
+        values = np.asarray(rows.values(found))
+        cause = "a predicted rate outside 0 to 1"
+        rows.refuse(found, (values < 0) | (values > 1), cause, "Write 5% as 0.05 or 5%.")
+    if audit.value:
+        found = facts[feature(audit.value)]
+        unusable = tested & ~(np.asarray(rows.values(found)) >= 0)
+        rows.refuse(found, unusable, "a missing or negative value", "Give every test row one.")
 
 
 def _with_unknown(values: Any) -> Any:

@@ -5,13 +5,13 @@
     case, period    together the key of a case; null where the plan names no such column
     subject         null where the plan names no subject column
     split           train, tune or test
-    truth           null where the label is missing or excluded
+    truth           null where the label is missing, excluded or not yet mature
     weight          null where the plan names no weight column
     excluded        why a row takes no part in any figure; null for the rest
     covariate:NAME  text, or numbers where the subgroup has cuts
     site, date, fingerprint
                     null where the plan names no such column, or no file gives the value
-    feature:NAME    an input of a classifier: numbers or categories, null where missing
+    feature:NAME    an input of a classifier, or a column of the audit: numbers or categories, null where missing
     no_result:NAME  where a classifier's cell says equivocal or failed: the position in NO_RESULTS
 
 `scores` has a row for every score that is present:
@@ -34,7 +34,7 @@ import pandas as pd
 from evalcore.stats.arrays import Bools, Floats, Ints
 
 SPLITS = ("train", "tune", "test")
-EXCLUSIONS = ("no_truth", "excluded_label", "zero_weight")
+EXCLUSIONS = ("no_truth", "excluded_label", "zero_weight", "immature")
 NO_RESULTS = ("equivocal", "failed")
 CASE_KEY = ("case", "period")
 OCCASION_KEY = ("reader", "repeat", "replicate")

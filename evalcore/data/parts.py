@@ -64,11 +64,13 @@ def _facts(key: str, study: Study) -> list[str]:
     """
     columns = study.columns
     names = [columns.case, columns.split, columns.subject]
+    if study.audit:
+        names += [columns.period or columns.date]
     names += [study.truth.column] * _holds_truth(key, study)
     if key in (DATA, TRUTH):
         names += [columns.weight, columns.site, columns.date, columns.fingerprint]
-        names += [*(subgroup.column for subgroup in study.subgroups), *study.features]
-    return [name for name in names if name]
+        names += [*(subgroup.column for subgroup in study.subgroups), *study.carried]
+    return list(dict.fromkeys(name for name in names if name))
 
 
 def _wanted(key: str, split: Split | None, study: Study, held: Sequence[str] = ()) -> Wanted:

@@ -43,6 +43,10 @@ class Rows:
     def _join_sources(self, facts: Mapping[str, Found], scores: Mapping[str, Found]) -> None:
         records, labelled = self._records, self.kind != labels.NO_TRUTH
         self._case = facts["case"].values.factorize()[0]
+        if "period" in facts and facts["period"].held.all():
+            # A case may recur, so where every file tells the period, that is part of the key.
+            period = facts["period"].values.codes.astype(np.int64) + 1
+            self._case = pd.factorize(self._case * (period.max() + 1) + period)[0]
         kind = np.where(labelled, self.kind, UNKNOWN)
         self._join = joined = join(records.source, self._case, self.split, kind)
 

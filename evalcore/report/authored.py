@@ -4,6 +4,7 @@ import base64
 import io
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from evalcore import resources
 from evalcore.errors import InputError, suggestion
@@ -24,6 +25,7 @@ class Authored:
     logo: str | None
     templates: dict[str, str]
     fonts: list[bytes]
+    findings: list[dict[str, Any]]
 
     @classmethod
     def of(cls, report: Report, files: dict[str, dict[str, bytes]]) -> "Authored":
@@ -44,7 +46,18 @@ class Authored:
             _logo(logo["logo"]) if logo else None,
             {name: decode(content, name) for name, content in templates.items()},
             list(files["font"].values()),
+            [
+                row
+                for name, content in files["findings"].items()
+                for row in _findings(content, name)
+            ],
         )
+
+
+def _findings(content: bytes, name: str) -> list[dict[str, Any]]:
+    from evalcore.report.findings import read_findings
+
+    return read_findings(content, name)
 
 
 def template_files(root: Path) -> dict[str, Path]:

@@ -9,7 +9,16 @@ from typing import Any
 from evalcore.report.results import Record, Results
 
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?$)[=+\-@\t\r]")
-_PLACES = ("prevalence", "specificity", "sensitivity", "risk", "score")
+_PLACES = (
+    "prevalence",
+    "specificity",
+    "sensitivity",
+    "risk",
+    "score",
+    "grade",
+    "covariate",
+    "budget",
+)
 _CURVES = (
     *("roc", "roc_band", "precision_recall", "precision_recall_band", "against_prevalence"),
     *("calibration_bins", "calibration_curve", "net_benefit"),
@@ -72,10 +81,20 @@ def records(results: Results) -> dict[str, list[Record]]:
     parts: dict[str, list[Record]] = {"criteria": content["criteria"]}
     parts |= {"estimates": [], "comparisons": [], "subgroups": []}
     for record in content["estimates"]:
-        compares = record["versus"] is not None or record["classifier"] is None
-        part = "comparisons" if compares else "subgroups" if record["group"] else "estimates"
+        compares = record["versus"] is not None or record["metric"] == "auc_all_equal"
+        part = "subgroups" if record["group"] else "comparisons" if compares else "estimates"
         parts[part].append(record)
-    parts |= {"confusion": results.confusion, "checks": results.checks, "flow": _flow(results.flow)}
+    parts |= {
+        "confusion": content["confusion"],
+        "checks": results.checks,
+        "flow": _flow(results.flow),
+    }
+    if results.audit:
+        parts["lights"] = results.audit["lights"]
+        parts["periods"] = [
+            {field: value for field, value in period.items() if field != "shares"}
+            for period in results.audit["periods"]
+        ]
     parts["joins"] = results.flow["joins"]
     parts["population"] = [
         {"split": split["split"], "group": group, "level": level, "rows": rows}

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 
 from evalcore.report import canvas, curve_plots, forest_plots, probability_plots, shape_plots
+from evalcore.report.audit import AuditResults
+from evalcore.report.audit_plots import trends
 from evalcore.report.flow_diagram import flow_diagram
 from evalcore.report.results import Results
 
@@ -10,6 +12,8 @@ from evalcore.report.results import Results
 def draw(results: Results, extras: Collection[str] = ()) -> dict[str, list[canvas.Panel]]:
     """Panels by kind. Files are named by kind and number, never by a user's text."""
     with canvas.drawing():
+        if results.audit:
+            return {"flow": flow_diagram(results), "trends": trends(AuditResults(results))}
         return {
             "flow": flow_diagram(results),
             **curve_plots.curve_panels(results),

@@ -14,6 +14,7 @@ _EXCLUDED = {
     "no_truth": "No label",
     "excluded_label": "Excluded label",
     "zero_weight": "Weight of 0",
+    "immature": "Not yet mature",
 }
 
 #: A box's heading, and the lines under it.

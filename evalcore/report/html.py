@@ -10,6 +10,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from evalcore import resources
 from evalcore.errors import InputError
 from evalcore.report import guidance, labels, numbers, references, sections, summary
+from evalcore.report.audit import MEASURES, AuditResults
 from evalcore.report.authored import Authored, data_uri
 from evalcore.report.results import STATUS, Results, verdict_word
 from evalcore.stats.metrics import METRICS
@@ -96,6 +97,8 @@ def render_html(
     date, shown = study.date, sections.sections(results, study, authored.text)
     environment.globals |= {
         "results": results,
+        "audit": AuditResults(results) if results.audit else None,
+        "MEASURES": MEASURES,
         "study": study,
         "provenance": provenance,
         "panels": panels,
@@ -107,7 +110,7 @@ def render_html(
         "draft": bool(study.submission and study.submission.status == "draft"),
         "SLOTS": guidance.SLOTS,
         "half_alpha": numbers.level((1 - results.design["level"]) / 2),
-        "sentences": summary.sentences(results, study.truth.positive),
+        "sentences": [] if results.audit else summary.sentences(results, study.truth.positive),
         "date": date and f"{date.day} {_MONTHS.split()[date.month - 1]} {date.year}",
         "level": numbers.level(results.design["level"]),
         "alpha": numbers.level(1 - results.design["level"]),

@@ -9,8 +9,12 @@ from typing import Any
 Record = dict[str, Any]
 NOT_ESTIMABLE = "not estimable"
 _MOST_PLACES = 9
-_SUFFIX = re.compile("_(worst_case|best_case|without_overlap|difference|resubstitution)$")
+_SUFFIX = re.compile("_(worst_case|best_case|without_overlap|difference|change|resubstitution)$")
+_RATES = ("prevalence", "event_rate")
 _PERCENTAGES = (
+    *_RATES,
+    *("precision_at_budget", "recall_at_budget"),
+    *("value_precision_at_budget", "value_recall_at_budget"),
     *("sensitivity", "specificity", "ppv", "npv", "accuracy"),
     *("sensitivity_at_specificity", "specificity_at_sensitivity"),
 )
@@ -45,7 +49,7 @@ def base_metric(record: Record) -> str:
 
 
 def _is_difference(record: Record) -> bool:
-    return record["versus"] is not None or record["metric"].endswith("_difference")
+    return record["versus"] is not None or record["metric"].endswith(("_difference", "_change"))
 
 
 def unit(record: Record) -> str:
@@ -57,7 +61,9 @@ def unit(record: Record) -> str:
 def number(value: float, record: Record, extra: int = 0) -> str:
     """A value on the scale of a record's metric, which never rounds onto the record's goals."""
     metric, scale = base_metric(record), 100 if unit(record) else 1
-    places = extra + (1 if unit(record) else 4 if metric == "partial_auc" else 3)
+    places = extra + (
+        2 if metric in _RATES else 1 if unit(record) else 4 if metric == "partial_auc" else 3
+    )
     goals = [*record.get("goals", ()), *(side * (record.get("margin") or 0) for side in (1, -1))]
     goals = [float(f"{scale * goal:.15g}") for goal in (0, *goals)]
     value *= scale

@@ -67,6 +67,13 @@ PAPERS = {
         "Journal of Mathematical Psychology",
         "1969;6:487–496",
     ),
+    "ecb": (
+        "European Central Bank",
+        "Instructions for reporting the validation results of internal models: IRB Pillar I "
+        "models for credit risk",
+        "ECB Banking Supervision",
+        "2019",
+    ),
     "efron": (
         "Efron B",
         "Better bootstrap confidence intervals",
@@ -158,6 +165,12 @@ PAPERS = {
         "Probable inference, the law of succession, and statistical inference",
         "Journal of the American Statistical Association",
         "1927;22:209–212",
+    ),
+    "yurdakul": (
+        "Yurdakul B, Naranjo J",
+        "Statistical properties of the population stability index",
+        "Journal of Risk Model Validation",
+        "2020;14(4):89–100",
     ),
     "zou": (
         "Zou GY, Donner A",

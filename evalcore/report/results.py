@@ -74,7 +74,7 @@ class Results:
         self.content = content
         #: Whether the truth is only a comparator.
         self.agreement: bool = not self.design.get("reference_standard", True)
-        self.criteria = [
+        self.criteria: list[Record] = [
             _known_as(each) | {"goals": [each["bound"]]} for each in content["criteria"]
         ]
         goals = defaultdict(list)
@@ -83,8 +83,12 @@ class Results:
         self.estimates: list[Record] = [
             record | {"goals": goals[figure_key(record)]} if goals else record
             for record in map(_known_as, content["estimates"])
+            # Those of an audit's periods are looked up through AuditResults.
+            if record["period"] is None
         ]
-        self.confusion: list[Record] = content["confusion"]
+        self.confusion: list[Record] = [
+            each for each in content["confusion"] if not each.get("period")
+        ]
         self.curves: dict[str, Record] = {each["classifier"]: each for each in content["curves"]}
         self.classifiers: list[str] = list(self.design["classifiers"])
         # A result that an earlier release stored lacks these.
@@ -93,6 +97,7 @@ class Results:
         self.hulls: list[Record] = content.get("hulls", [])
         self.dominance: list[Record] = content.get("dominance", [])
         self.population: list[Record] = content.get("population", [])
+        self.audit: Record | None = content.get("audit")
         self.freeze: Record | None = content.get("freeze")
         self._figures: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
         self._primary: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
@@ -147,7 +152,10 @@ class Results:
 
     @property
     def missed(self) -> bool:
-        return not all(verdict["met"] for verdict in self.criteria)
+        """Whether a criterion is not met, or an audit's light is now red."""
+        lights = self.audit["current"] if self.audit else ()
+        red = any(light["light"] == "red" for light in lights)
+        return red or not all(verdict["met"] for verdict in self.criteria)
 
     @cached_property
     def deciding(self) -> list[Record]:
@@ -165,15 +173,17 @@ class Results:
     @property
     def lead(self) -> str:
         """The classifier that the report is about."""
+        if self.audit:
+            return self.audit["champion"]
         named = (each["classifier"] for each in (*self.criteria, *self.operating_points))
         return next(named, self.classifiers[0])
 
     @property
     def lead_threshold(self) -> float | None:
-        judged: Iterable[Record] = (
-            each["at"] or {} for each in self.criteria if each["classifier"] == self.lead
-        )
-        named = [at["threshold"] for at in judged if "threshold" in at]
+        places: list[Any] = [
+            each["at"] for each in self.criteria if each["classifier"] == self.lead
+        ]
+        named = [at["threshold"] for at in places if at and "threshold" in at]
         return next(iter([*named, *self.thresholds(self.lead)]), None)
 
     @property

@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Collection
+from typing import Any
 
 from evalcore.report import guidance
 from evalcore.report.results import Results
@@ -13,10 +14,44 @@ _APPENDICES = ("counts", "model_card", "guidance")
 
 def sections(results: Results, study: Study, written: Collection[str]) -> dict[str, str]:
     """The titles of the sections that have something to show, or that the author wrote for."""
+    candidates = _of_audit(results, study) if results.audit else _of_study(results, study, written)
+    return {
+        name: title
+        for name, (title, shown) in candidates.items()
+        if (name in _ALWAYS if results.failed else shown or name in written)
+    }
+
+
+def _of_audit(results: Results, study: Study) -> dict[str, tuple[str, Any]]:
+    several = len(results.classifiers) > 1
+    alerts = "Alerts, champion and challenger" if several else "Alerts"
+    return {
+        "trends": ("Trends and lights", True),
+        "discrimination": ("Discrimination", True),
+        "grades": ("Calibration by grade", True),
+        "stability": ("Stability", True),
+        "alerts": (
+            alerts,
+            results.flow["analysed"]["rows"] and (several or results.has_prevalence),
+        ),
+        "subgroups": ("Subgroups", study.subgroups or study.columns.site),
+        "findings": ("Breaches and findings", True),
+        "data": ("Data and flow of cases", True),
+        "hygiene": ("Data hygiene", True),
+        "limitations": ("Limitations", False),
+        "methods": ("Methods", True),
+        "provenance": ("Provenance", True),
+        "signatures": ("Signatures", study.audit and study.audit.signatures),
+    }
+
+
+def _of_study(
+    results: Results, study: Study, written: Collection[str]
+) -> dict[str, tuple[str, Any]]:
     dossier, extras = study.submission, study.report.extras
     draft = dossier and dossier.status == "draft"
     rated = results.operating_points and not results.agreement
-    candidates = {
+    return {
         "study": ("The study", guidance.topics(study, written)),
         "criteria": ("Acceptance criteria", results.criteria),
         "data": ("Data and flow of cases", True),
@@ -42,11 +77,6 @@ def sections(results: Results, study: Study, written: Collection[str]) -> dict[s
         ),
         "model_card": ("Model card", dossier),
         "guidance": ("Where each guidance is answered", dossier and dossier.guidance),
-    }
-    return {
-        name: title
-        for name, (title, shown) in candidates.items()
-        if (name in _ALWAYS if results.failed else shown or name in written)
     }
 
 

@@ -1,5 +1,6 @@
 """The kinds of value from which a study file's keys are built."""
 
+import datetime
 import re
 import unicodedata
 from pathlib import Path
@@ -63,6 +64,13 @@ def distinct(values: list[Any]) -> list[Any]:
     return values
 
 
+def _iso_date(value: Any) -> Any:
+    if not isinstance(value, datetime.date) and not re.fullmatch(r"\d{4}-\d\d-\d\d", str(value)):
+        raise ValueError(f"{value!r} is not in the form year-month-day. Write it like 2027-01-15")
+    return value
+
+
+Day = Annotated[datetime.date, BeforeValidator(_iso_date)]
 Text = Annotated[str, StringConstraints(min_length=1), BeforeValidator(_as_text)]
 Line = Annotated[str, StringConstraints(min_length=1), BeforeValidator(_as_line)]
 Texts = Annotated[list[Text], BeforeValidator(as_list)]

@@ -1,7 +1,5 @@
 """The keys of a study file. docs/study-file.md describes them for users."""
 
-import datetime
-import re
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
@@ -22,9 +20,11 @@ from evalcore.study.analyses import (
     Utilities,
     check_analyses,
 )
+from evalcore.study.audit import Audit, check_audit, implied
 from evalcore.study.classifier import Classifier
 from evalcore.study.dossier import Acceptance, Criteria, Dossier, Topic, check_dossier
 from evalcore.study.fields import (
+    Day,
     Files,
     Line,
     Lines,
@@ -56,17 +56,16 @@ Section = Literal[
     "subgroups",
     "curve_shape",
     "convex_hull",
+    "trends",
+    "grades",
+    "stability",
+    "alerts",
+    "findings",
     "limitations",
     "methods",
     "provenance",
     "model_card",
 ]
-
-
-def _iso_date(value: Any) -> Any:
-    if not isinstance(value, datetime.date) and not re.fullmatch(r"\d{4}-\d\d-\d\d", str(value)):
-        raise ValueError(f"{value!r} is not in the form year-month-day. Write it like 2027-01-15")
-    return value
 
 
 def _column_only(value: Any) -> Any:
@@ -89,6 +88,7 @@ class Columns(Model):
     weight: Line | None = None
     site: Line | None = None
     date: Line | None = None
+    period: Line | None = None
     fingerprint: Line | None = None
     classifier: Line | None = None
 
@@ -134,8 +134,8 @@ class Report(Model):
 class Study(Model):
     format: int = FORMAT
     title: Annotated[Line, Field(max_length=300)] = "Classifier evaluation"
-    date: Annotated[datetime.date, BeforeValidator(_iso_date)] | None = None
-    profile: Literal["regulatory"] = "regulatory"
+    date: Day | None = None
+    profile: Literal["regulatory", "audit"] = "regulatory"
     data: Files
     truth: Annotated[Truth, BeforeValidator(_column_only)]
     columns: Columns = Columns()
@@ -155,10 +155,13 @@ class Study(Model):
     criteria: Criteria = []
     acceptance: Acceptance = Acceptance()
     dossier: Dossier | None = None
+    audit: Audit | None = None
     intervals: Intervals = Intervals()
     waive: dict[Line, Line] = {}
     read: Read = Read()
     report: Report = Report()
+
+    _implied = model_validator(mode="before")(implied)
 
     @field_validator("format")
     @classmethod
@@ -221,6 +224,7 @@ class Study(Model):
     def _analyses_have_what_they_need(self) -> Self:
         check_analyses(self)
         check_dossier(self)
+        check_audit(self)
         return self
 
     @property
@@ -245,6 +249,16 @@ class Study(Model):
         """The columns that any classifier takes as input."""
         return list(dict.fromkeys(f for each in self.classifiers.values() for f in each.features))
 
+    @property
+    def carried(self) -> list[str]:
+        """The columns that the cases keep under their own names."""
+        return list(dict.fromkeys([*self.features, *(self.audit.columns if self.audit else ())]))
+
+    @property
+    def champion(self) -> str:
+        """The classifier that an audit's lights are about."""
+        return (self.audit and self.audit.champion) or next(iter(self.classifiers))
+
     def needed_columns(self) -> list[str]:
         """Every column of the data that the plan names."""
         names = [
@@ -252,7 +266,7 @@ class Study(Model):
             *(name for each in self.classifiers.values() for name in each.score_columns),
             *self.columns.model_dump().values(),
             *(subgroup.column for subgroup in self.subgroups),
-            *self.features,
+            *self.carried,
         ]
         return list(dict.fromkeys(name for name in names if name))
 

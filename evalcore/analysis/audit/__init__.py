@@ -1,0 +1,1 @@
+"""A periodic audit: each period against a frozen baseline, and the lights."""

@@ -1,0 +1,209 @@
+"""The records that only an audit has, for one period."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from evalcore.analysis.audit.baseline import Baseline
+from evalcore.analysis.audit.cohort import Cohort, Slice, bin_names
+from evalcore.analysis.tasks import Record, record
+from evalcore.analysis.views import View
+from evalcore.data.model import feature
+from evalcore.stats import auc, backtests, stability
+from evalcore.stats.arrays import Floats, Ints
+from evalcore.stats.comparison import tested
+from evalcore.stats.estimate import Estimate, Inference, NotEstimable, two_sided_p
+from evalcore.study.analyses import TOO_SMALL
+from evalcore.study.audit import Audit
+
+#: With fewer expected events than this, the test of a grade would miss a doubled rate half the time.
+FEW_EXPECTED = 3
+
+
+def _tested(difference: Callable[[], Inference]) -> Inference:
+    return tested(difference())
+
+
+class Measures:
+    def __init__(
+        self, cohort: Cohort, baseline: Baseline, audit: Audit, *, is_baseline: bool
+    ) -> None:
+        self.cohort, self.baseline, self.audit = cohort, baseline, audit
+        self.is_baseline = is_baseline
+        self.study = cohort.study
+        self.binned = cohort.binned(baseline.snapshot["bins"])
+
+    def records(self) -> Iterator[Record]:
+        for piece in self.cohort.slices:
+            yield from self._stability(piece)
+            if self.cohort.all.has_prevalence:
+                yield from self._prevalence(piece)
+            for name in self.cohort.scores:
+                yield from self._discrimination(piece, name)
+                if self.cohort.all.has_prevalence:
+                    yield from self._grades(piece, name)
+                    yield from self._alerts(piece, name)
+
+    def _record(
+        self,
+        piece: Slice,
+        rows: Ints,
+        name: str | None,
+        metric: str,
+        method: str,
+        infer: Callable[[], Inference],
+        **fields: Any,
+    ) -> Record:
+        cohort = self.cohort
+        try:
+            result = infer().at(1 - self.study.intervals.level)
+        except NotEstimable as error:
+            result = Estimate(method=method, note=f"Not estimable: {error}.")
+        scores = cohort.scores[name or self.study.champion]
+        view = View(cohort.sample, scores, rows, *piece[:2])
+        if piece[0] is not None and "too_small" not in fields:
+            parts = view.sample.classes if metric.startswith("auc") else [view.sample.everyone]
+            fields["too_small"] = min(part.subjects for part in parts) < TOO_SMALL
+        return record(view, metric, result, classifier=name, **fields)
+
+    def _stability(self, piece: Slice) -> Iterator[Record]:
+        for (kind, name), spread in self.cohort.spreads(self.binned, piece).items():
+            then = self.baseline.spread(piece, (kind, name))
+            owner, at = (name, None) if kind == "score" else (None, {kind: name})
+            make = partial(self._record, piece, piece[2], owner, at=at)
+            if not self.is_baseline:
+                yield make("psi", "chi_square", partial(stability.psi, spread, then))
+            if (kind, name) == self._graded(self.study.champion):
+                before = stability.herfindahl(then).estimate if then.size else None
+                concentration = partial(stability.herfindahl, spread)
+                yield make("herfindahl", "bound", concentration, versus_estimate=before)
+
+    def _changes(self, piece: Slice, rows: Ints, name: str | None) -> Iterator[Record]:
+        """The change from the baseline in a classifier's AUC or, without a name, in prevalence."""
+        if self.is_baseline:
+            return
+        baseline, metric = self.baseline, "auc_change" if name else "prevalence_change"
+        ways = {"mover": baseline.change}
+        if not baseline.cohort:
+            ways = {"unpaired": baseline.unpaired_change} | ways
+        for number, (method, way) in enumerate(ways.items()):
+            change = partial(way, self.cohort, piece, name)
+            found = self._record(piece, rows, name, metric, method, partial(_tested, change))
+            if found["estimate"] is not None:
+                before = baseline.figure(piece, name)["estimate"]
+                found |= {
+                    "classifier_estimate": before + found["estimate"],
+                    "versus_estimate": before,
+                }
+            yield found | {"primary": not number}
+
+    def _prevalence(self, piece: Slice) -> Iterator[Record]:
+        rows = self.cohort.known(piece[2])
+        sample = self.cohort.sample.take(rows)
+        counts = {"numerator": sample.positives.count, "denominator": len(rows)}
+        rate = partial(backtests.event_rate, sample)
+        yield self._record(piece, rows, None, "prevalence", "wilson", rate, **counts)
+        yield from self._changes(piece, rows, None)
+
+    def _discrimination(self, piece: Slice, name: str) -> Iterator[Record]:
+        view = self.cohort.view(name, piece)
+        yield from self._changes(piece, view.rows, name)
+
+        def ecb() -> Inference:
+            """The baseline's AUC is taken as a constant."""
+            if not view.both_classes:
+                raise NotEstimable("it needs outcomes of both classes")
+            area, before = auc.placed(view.ranking), self.baseline.figure(piece, name)["estimate"]
+            if not area.se:
+                raise NotEstimable("the variance is 0, or rests on one subject")
+            statistic = (before - area.estimate) / area.se
+            return Inference(estimate=statistic, method="ecb", p=two_sided_p(statistic))
+
+        if not self.is_baseline:
+            found = self._record(piece, view.rows, name, "auc_ecb_test", "ecb", ecb)
+            if found["p"] is not None:
+                found["p_one_sided"] = (
+                    found["p"] / 2 if found["estimate"] > 0 else 1 - found["p"] / 2
+                )
+            yield found
+
+    def _graded(self, name: str) -> tuple[str, str]:
+        """The champion's grades are the plan's, if it has any. Otherwise they are bins of scores."""
+        own = self.audit.grade and name == self.study.champion
+        return ("grade", self.audit.grade or "") if own else ("score", name)
+
+    def _predicted(self, name: str) -> Floats | None:
+        if self.audit.predicted and name == self.study.champion:
+            return self.cohort.column(feature(self.audit.predicted)).to_numpy(float)
+        scores = self.cohort.scores[name]
+        if not scores.forecasts:
+            return None
+        return View(self.cohort.sample, scores, np.arange(len(scores.values))).forecast.probability
+
+    @cached_property
+    def _predictions(self) -> dict[str, Floats | None]:
+        return {name: self._predicted(name) for name in self.cohort.scores}
+
+    def _grades(self, piece: Slice, name: str) -> Iterator[Record]:
+        predicted, key = self._predictions[name], self._graded(name)
+        if predicted is None:
+            return
+        rows = self.cohort.known(piece[2])
+        rows = rows[~np.isnan(predicted[rows])]
+        parts: list[tuple[str | None, Ints]] = [(None, rows)]
+        if key in self.binned:
+            [bins] = (b for b in self.baseline.snapshot["bins"] if (b["kind"], b["name"]) == key)
+            own, names = self.binned[key][0][rows], bin_names(bins)
+            parts += [(names[number], rows[own == number]) for number in np.unique(own)]
+        for grade, own_rows in parts:
+            sample, fields = self.cohort.sample.take(own_rows), dict[str, Any]()
+            infer: Callable[[], Inference] = partial(backtests.event_rate, sample)
+            if len(own_rows):
+                rate = sample.everyone.mean(predicted[own_rows])
+                found, low, size = backtests.jeffreys_test(sample, rate)
+                infer = partial(replace, found)
+                fields = {"versus_estimate": rate, "p_one_sided": low}
+                fields["too_small"] = size * rate < FEW_EXPECTED
+            fields |= {"numerator": sample.positives.count, "denominator": len(own_rows)}
+            at = None if grade is None else {"grade": grade}
+            yield self._record(
+                piece, own_rows, name, "event_rate", "jeffreys", infer, at=at, **fields
+            )
+
+    @cached_property
+    def _alerted(self) -> dict[str, Floats]:
+        """The budget is spent on all of the period's cases, whether or not their outcome is known."""
+        sample, budget = self.cohort.sample, self.audit.alert_budget
+        if budget >= 1:
+            budget /= len(sample) if sample.weight is None else float(sample.weight.sum())
+        return {
+            name: backtests.alerts(scores.sign * scores.values, sample.weights, budget)
+            for name, scores in self.cohort.scores.items()
+        }
+
+    @cached_property
+    def _values(self) -> dict[str, Floats]:
+        values = {"": np.ones(len(self.cohort.sample))}
+        if self.audit.value:
+            values["value_"] = self.cohort.column(feature(self.audit.value)).to_numpy(float)
+        return values
+
+    def _alerts(self, piece: Slice, name: str) -> Iterator[Record]:
+        rows, champion = self.cohort.known(piece[2]), self.study.champion
+        sample, alerted = self.cohort.sample.take(rows), self._alerted[name][rows]
+        make = partial(self._record, piece, rows, at={"budget": self.audit.alert_budget})
+        first, second = sorted((name, champion), key=list(self.cohort.scores).index)
+        for prefix, values in self._values.items():
+            value, recall = values[rows], f"{prefix}recall_at_budget"
+            precision = partial(backtests.precision, sample, alerted, value)
+            yield make(name, f"{prefix}precision_at_budget", "wilson", precision)
+            yield make(name, recall, "score", partial(backtests.recall, sample, alerted, value))
+            if name != champion:
+                one, other = (self._alerted[each][rows] for each in (first, second))
+                gain = partial(backtests.recall, sample, one, value, other)
+                yield make(
+                    first, recall, "score", partial(_tested, gain), versus=second, paired=True
+                )

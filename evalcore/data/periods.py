@@ -1,0 +1,129 @@
+"""An audit's periods: their labels and order, which outcomes are mature, and a table for each."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from evalcore.data import labels
+from evalcore.data.column import Column
+from evalcore.data.dates import Dates, dates
+from evalcore.data.model import Dataset
+from evalcore.errors import InputError, listed, suggestion
+from evalcore.stats.arrays import Bools
+from evalcore.study.audit import MOST_PERIODS, Audit
+from evalcore.study.fields import plain
+
+_MONTHS = {"month": 1, "quarter": 3, "year": 12}
+#: Spellings of a quarter, a half-year or a month, and the form that sorts by time.
+_FORMS = (
+    (r"(\d{4})[ ./_-]?([qh][1-4])", "{0}{1}"),
+    (r"([qh][1-4])[ ./_-]?(\d{4})", "{1}{0}"),
+    (r"(\d{4})[./m-](0?[1-9]|1[0-2])", "{0}-{1:0>2}"),
+    (r"(0?[1-9]|1[0-2])[./-](\d{4})", "{1}-{0:0>2}"),
+    (r"(\d+)\.0", "{0}"),
+)
+
+
+def of_dates(days: Dates, length: str) -> pd.Categorical:
+    """Labels such as 2025-07, 2025Q3 or 2025; null where there is no date."""
+    steps, dated = days.astype("M8[M]").astype(np.int64) // _MONTHS[length], ~np.isnat(days)
+    used, codes = np.unique(steps[dated], return_inverse=True)
+    names = []
+    for step in used.tolist():
+        year, month = divmod(step * _MONTHS[length], 12)
+        suffix = {"month": f"-{month + 1:02}", "quarter": f"Q{month // 3 + 1}", "year": ""}[length]
+        names.append(f"{1970 + year}{suffix}")
+    every = np.full(len(days), -1)
+    every[dated] = codes
+    return pd.Categorical.from_codes(every, pd.Index(names, dtype="str"))
+
+
+def label(typed: str) -> str:
+    for pattern, form in _FORMS:
+        if found := re.fullmatch(pattern, plain(typed)):
+            return form.format(*found.groups()).upper()
+    return " ".join(typed.split())
+
+
+def of_column(columns: Sequence[Column], date_format: str | None) -> pd.Categorical:
+    """Periods as the data name them. The names must say which comes first."""
+    words = labels.Words(columns)
+    names = [label(spelling) for spelling in words.spellings]
+    shapes = {re.sub(r"\d+", "0", plain(name)) for name in names if name}
+    sortable = len(shapes) == 1 and all(
+        len(re.findall(r"\d+", name)) == 1 or re.match(r"\D*\d{4}", name) for name in names if name
+    )
+    if not sortable:
+        try:
+            days = dates(columns, date_format)
+        except InputError as error:
+            raise InputError(
+                f"{words.place}: the order in time of {listed(names, 6)} is not clear. Name periods "
+                f"alike, as 2025Q1, 2025-01, 2025 or 1, 2, 3. Read as dates: {error}"
+            ) from None
+        monthly = np.all(np.isnat(days) | (days.astype("M8[M]") == days))
+        text = pd.Series(days).dt.strftime("%Y-%m" if monthly else "%Y-%m-%d")
+        return pd.Categorical(text)
+    usual = {plain(name): name for name in sorted(names, reverse=True)}
+    return pd.Categorical(pd.Series([usual[plain(name)] or None for name in names], dtype="str"))[
+        words.codes
+    ]
+
+
+def immature(days: Dates, audit: Audit) -> Bools:
+    """Rows too recent to have an outcome. Keeping their early events would raise the rate."""
+    if audit.maturity_days is None:
+        return np.zeros(len(days), bool)
+    return days + np.timedelta64(audit.maturity_days, "D") > np.datetime64(audit.as_of)
+
+
+def in_order(data: Dataset) -> list[str]:
+    """The periods of the test split, earliest first."""
+    names = list(data.cases["period"][data.in_test].unique())
+    if len(names) > MOST_PERIODS:
+        raise InputError(
+            f"audit: the data span {len(names):,} periods, over the limit of {MOST_PERIODS}. "
+            "Choose a longer audit.period."
+        )
+    return sorted(names, key=lambda name: [*map(int, re.findall(r"\d+", name))])
+
+
+def baseline_name(data: Dataset, audit: Audit) -> str | None:
+    """The period or split that is the baseline; None if that is an earlier result."""
+    periods = in_order(data)
+    if audit.baseline_result:
+        return None
+    splits = [split for split in ("train", "tune") if data.in_split(split).any()]
+    known = {plain(name): name for name in (*splits, *periods)}
+    wanted = plain(label(audit.baseline or periods[0]))
+    wanted = {"training": "train", "tuning": "tune", "validation": "tune"}.get(wanted, wanted)
+    if wanted not in known:
+        hint = suggestion(audit.baseline or "", known.values())
+        raise InputError(
+            f"audit.baseline: the data have no period or split {audit.baseline!r}. {hint}"
+        )
+    return known[wanted]
+
+
+def partitions(data: Dataset) -> Iterator[tuple[str, Dataset]]:
+    """Each development split and each period alone, with no trace of the other rows."""
+    for split in ("train", "tune"):
+        if data.in_split(split).any():
+            yield split, _only(data, data.in_split(split))
+    in_test = data.in_test
+    for name in in_order(data):
+        yield name, _only(data, in_test & (data.cases["period"] == name).to_numpy())
+
+
+def _only(data: Dataset, rows: Bools) -> Dataset:
+    cases = data.cases[rows].reset_index(drop=True)
+    for name, column in cases.items():
+        if isinstance(column.dtype, pd.CategoricalDtype) and name not in ("split", "excluded"):
+            used = column.cat.remove_unused_categories()
+            cases[name] = used.cat.reorder_categories(used.cat.categories.sort_values())
+    row = data.scores["row"].to_numpy()
+    scores = data.scores[rows[row]].reset_index(drop=True)
+    scores["row"] = (np.cumsum(rows) - 1).astype(np.int32)[row[rows[row]]]
+    return Dataset(cases, scores)

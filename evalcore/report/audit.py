@@ -1,0 +1,171 @@
+"""Looking things up in an audit's results, and saying why each light is as it is."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from evalcore.report import numbers
+from evalcore.report.results import Record, Results
+
+MEASURES = {
+    "auc": "Discrimination",
+    "calibration": "Calibration",
+    "psi": "Score stability",
+    "covariates": "Covariate stability",
+    "prevalence": "Prevalence",
+    "concentration": "Grade concentration",
+}
+#: Tables show the baseline and this many of the latest periods.
+MOST_SHOWN = 16
+
+
+class AuditResults:
+    def __init__(self, results: Results) -> None:
+        assert results.audit
+        self.results, audit = results, results.audit
+        self.champion: str = audit["champion"]
+        self.baseline: Record = audit["baseline"]
+        self.limits: Record = audit["limits"]
+        self.current: list[Record] = audit["current"]
+        self.counts = {each["period"]: each for each in audit["periods"]}
+        self.periods = list(self.counts)
+        self.lights = {(each["period"], each["measure"]): each for each in audit["lights"]}
+        self._records: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
+        for r in results.content["estimates"]:
+            if r["primary"]:
+                key = r["period"], r["metric"], r["classifier"], r["versus"], r["group"], r["level"]
+                self._records[key].append(r)
+
+    def all(
+        self,
+        period: str,
+        metric: str,
+        classifier: str | None = None,
+        versus: str | None = None,
+        place: Sequence[str | None] = (None, None),
+    ) -> list[Record]:
+        return self._records.get((period, metric, classifier, versus, *place), [])
+
+    def one(self, period: str, metric: str, *who: Any, **where: Any) -> Record | None:
+        return next(iter(self.all(period, metric, *who, **where)), None)
+
+    @property
+    def shown(self) -> list[str]:
+        latest = self.periods[-MOST_SHOWN:]
+        return [name for name in self.periods if name in latest or name == self.baseline["name"]]
+
+    @property
+    def assessed(self) -> str | None:
+        """The latest period that has outcomes."""
+        return next((name for name in self.periods[::-1] if self.counts[name]["analysed"]), None)
+
+    @property
+    def challengers(self) -> list[tuple[str, str]]:
+        """Each pair that has the champion in it, in the plan's order."""
+        names = self.results.classifiers
+        pairs = (sorted((self.champion, other), key=names.index) for other in names)
+        return [(first, second) for first, second in pairs if first != second]
+
+    def places(self, period: str) -> dict[str, list[str]]:
+        """The subgroup levels that have outcomes in a period."""
+        found = defaultdict(list)
+        for key in self._records:
+            if key[:4] == (period, "auc", self.champion, None) and key[4] is not None:
+                found[key[4]].append(key[5])
+        return found
+
+    def has(self, metric: str) -> bool:
+        return any(key[1] == metric for key in self._records)
+
+    def bins(self, kind: str, name: str) -> list[tuple[str, float, float]]:
+        """Each bin that is used: its name, and its shares in the baseline and the latest period."""
+        snapshot = self.baseline["snapshot"]
+        lists = (
+            snapshot["bins"],
+            snapshot["slices"][0]["spreads"],
+            self.counts[self.periods[-1]]["shares"],
+        )
+        found = [
+            next((e for e in each if (e["kind"], e["name"]) == (kind, name)), None)
+            for each in lists
+        ]
+        frozen, then, now = found
+        if not (frozen and then and now):
+            return []
+        rows = zip(frozen["names"], then["shares"], now["shares"], strict=True)
+        return [row for row in rows if row[1] or row[2]]
+
+    @cached_property
+    def baseline_area(self) -> float | None:
+        figures = self.baseline["snapshot"]["slices"][0]["figures"]
+        return next(
+            (each["estimate"] for each in figures if each["classifier"] == self.champion), None
+        )
+
+    @property
+    def baseline_label(self) -> str:
+        name = self.baseline["name"]
+        splits = {"train": "the training split", "tune": "the tuning split"}
+        return splits.get(name, name) if name else f"the result of run {self.baseline['run'][:12]}"
+
+    def reason(self, light: Record) -> str:
+        if light["p"] is None:
+            return light["note"] or "It could not be tested."
+        measure, size, subject = light["measure"], light["size"], light["subject"]
+        limit = self.limits[measure]
+        places = 2 if limit["red"] >= 1 else 3
+        shown = "∞" if size is None else numbers.fixed(abs(size), places, (0, 1, *limit.values()))
+        if measure == "auc":
+            text = f"The AUC is {shown} {'below' if size > 0 else 'above'} the baseline’s"
+        elif measure == "calibration" and subject == "fewer":
+            text = f"Predicted events are {shown} times those observed"
+        elif measure == "calibration":
+            text = f"Events are {shown} times those predicted" + f" in {subject}" * bool(subject)
+        elif measure == "prevalence":
+            text = f"It is {subject} than the baseline’s by a factor of {shown}"
+        elif measure == "concentration":
+            text = f"The Herfindahl index is {shown} times the baseline’s"
+        else:
+            text = (
+                f"The largest PSI is {shown}, for {subject}" if subject else f"The PSI is {shown}"
+            )
+        if light["light"] == "grey":
+            return f"{text}, but the data are too few to show a change of the red size."
+        if size is not None and size < limit["amber"]:
+            return f"{text}, within the limit of {limit['amber']:g}."
+        p = light_p(light["p"], self.limits["significance"])
+        if light["light"] == "green":
+            return f"{text}, which chance can explain ({p})."
+        return f"{text} ({p}); the {light['light']} limit is {limit[light['light']]:g}."
+
+    def changes(self) -> str:
+        """What changed since the period before."""
+        if not self.current:
+            return "There is only the baseline, so nothing can be compared yet."
+        moved = [
+            f"{MEASURES[each['measure']].lower()} from {each['before']} to {each['light']}"
+            for each in self.current
+            if each["before"] not in (None, each["light"])
+        ]
+        if moved:
+            return f"Changed since the period before: {'; '.join(moved)}."
+        compared = any(each["before"] for each in self.current)
+        return "No light has changed since the period before." * compared
+
+    def unanswered(self, findings: Sequence[Record]) -> list[str]:
+        """The measures that are red or persistent, and that no open finding names."""
+        named = {each["measure"].casefold() for each in findings if each["open"]}
+        return [
+            MEASURES[each["measure"]]
+            for each in self.current
+            if (each["light"] == "red" or each["persistent"])
+            and not named & {each["measure"], MEASURES[each["measure"]].casefold()}
+        ]
+
+
+def light_p(p: float, significance: Record) -> str:
+    least = min(0.001, significance["red"])
+    if p < least:
+        return f"p\u00a0<\u00a0{least:g}"
+    return f"p\u00a0=\u00a0{numbers.fixed(p, 3, list(significance.values()))}"

@@ -1,0 +1,71 @@
+"""A model's events against its predictions, and what it catches within a budget of alerts.
+
+European Central Bank 2019, Instructions for reporting the validation results of internal models.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import special
+
+from evalcore.stats.arrays import Floats, totals
+from evalcore.stats.estimate import Inference, NotEstimable
+from evalcore.stats.means import bounded_mean, proportion
+from evalcore.stats.sample import Sample
+
+
+def event_rate(sample: Sample, method: str = "wilson") -> Inference:
+    if not len(sample):
+        raise NotEstimable("no outcome is known")
+    return proportion(sample.everyone.mean(sample.truth), sample.truth, sample.everyone, method)
+
+
+def jeffreys_test(sample: Sample, predicted: float) -> tuple[Inference, float | None, float]:
+    """The observed rate, the one-sided p-value for more events than predicted, and the size."""
+    rate = event_rate(sample, "jeffreys")
+    size = sample.everyone.effective_size(sample.truth)
+    if not rate.limits:
+        return rate, None, size
+    events = rate.estimate * size
+    low = float(special.betainc(events + 0.5, size - events + 0.5, predicted))
+    high = float(special.betainc(size - events + 0.5, events + 0.5, 1 - predicted))
+    return replace(rate, p=min(2 * low, 2 * high, 1.0)), low, size
+
+
+def alerts(score: Floats, weights: Floats, budget: float) -> Floats:
+    """How much of each row is alerted when the highest scores use up a share of the weight.
+
+    Rows tied at the last score share what is left, so that every classifier spends the same. A row
+    without a score is never alerted.
+    """
+    given, alerted = ~np.isnan(score), np.zeros(len(score))
+    place = np.unique(-score[given], return_inverse=True)[1]
+    mass = totals(place, weights[given])
+    left = budget * weights.sum() - (np.cumsum(mass) - mass)
+    alerted[given] = np.clip(left / mass, 0, 1).round(9)[place]
+    return alerted
+
+
+def _weighed(sample: Sample, factor: Floats, cause: str) -> tuple[Sample, np.ndarray]:
+    rows = np.flatnonzero(factor > 0)
+    if not len(rows):
+        raise NotEstimable(cause)
+    own = sample.take(rows)
+    if sample.weight is None and np.ptp(factor[rows]) == 0:
+        return own, rows
+    return replace(own, weight=sample.weights[rows] * factor[rows]), rows
+
+
+def precision(sample: Sample, alerted: Floats, value: Floats) -> Inference:
+    """The share of the alerts, by value, that are positive."""
+    return event_rate(_weighed(sample, alerted * value, "no alerted case has a known outcome")[0])
+
+
+def recall(
+    sample: Sample, alerted: Floats, value: Floats, other: Floats | None = None
+) -> Inference:
+    """The share of the positives, by value, that are alerted; or less that of `other` alerts."""
+    positives, rows = _weighed(sample, sample.truth * value, "there are no positive cases")
+    if other is None:
+        return bounded_mean(alerted[rows], positives.everyone, (0, 1))
+    return bounded_mean((alerted - other)[rows], positives.everyone, (-1, 1))
