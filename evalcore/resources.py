@@ -13,3 +13,7 @@ FONTS = TEMPLATES / "fonts"
 EXAMPLES = ROOT / "config"
 SCHEMA = EXAMPLES / "study.schema.json"
 DEFAULT_EXAMPLE = "wisconsin"
+
+
+def is_example(study_file: Path) -> bool:
+    return study_file.resolve().parent == EXAMPLES

@@ -71,7 +71,7 @@ def statuses(results):
 def test_clean_data_pass_every_check():
     assert faults(clean()) == {}
     results = evaluate(clean(), DECLARED, columns=ALL_COLUMNS)
-    assert (len(results["checks"]), statuses(results)) == (17, {})
+    assert (len(results["checks"]), statuses(results)) == (18, {})
 
 
 @pytest.mark.parametrize(

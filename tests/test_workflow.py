@@ -29,8 +29,8 @@ from tests.helpers import (
 
 DEMO = resources.EXAMPLES / "wisconsin.yaml"
 BASE = scored([2, 4], [1, 3])
-ANALYSES = {"metrics", "compare", "bootstrap"}
-EVERYTHING = {"ingest", "hygiene", *ANALYSES, "results", "tables", "figures", "html"}
+ANALYSES = {"criteria", "metrics", "compare", "bootstrap"}
+EVERYTHING = {"ingest", "hygiene", *ANALYSES, "results", "tables", "figures", "html", "workbook"}
 
 
 def jobs_run(study, *args, **options):
@@ -63,7 +63,7 @@ def test_the_manifest_lists_every_published_file(demo):
     del digests["manifest.json"]
     manifest = json.loads(demo["manifest.json"])
     assert manifest["files"] == digests
-    assert {"report.html", "report.pdf", "results.json", "tables/estimates.csv"} <= set(digests)
+    assert {"report.html", "report.pdf", "tables.xlsx", "tables/estimates.csv"} <= set(digests)
     data = DEMO.with_suffix(".csv").read_bytes()
     assert manifest["inputs"][0]["sha256"] == hashlib.sha256(data).hexdigest()
 
@@ -132,11 +132,11 @@ def test_a_change_reruns_what_depends_on_it_and_no_more(tmp_path):
     assert not (tmp_path / "out" / "previous").exists()
 
     keys["title"] = "Another title"
-    assert jobs_run(write_study(tmp_path, None, keys), pdf=True) == {"html", "pdf"}
+    assert jobs_run(write_study(tmp_path, None, keys), pdf=True) == {"html", "workbook", "pdf"}
     assert published(tmp_path / "out" / "previous") == first
 
     shuffled = frame.sample(frac=1, random_state=1).assign(unused=1)
-    assert jobs_run(write_study(tmp_path, shuffled, keys)) == {"ingest", "hygiene", "html"}
+    assert jobs_run(write_study(tmp_path, shuffled, keys)) == {"ingest", "hygiene", "html", "workbook"}
     assert published(tmp_path / "out")["results.json"] == first["results.json"]
     assert not (tmp_path / "out" / "report.pdf").exists()
     assert published(tmp_path / "out" / "previous" / "earlier" / "1") == first

@@ -7,7 +7,9 @@ from typing import Annotated
 import typer
 
 from evalcore import __version__, resources
+from evalcore.cli.qualify import qualify
 from evalcore.cli.samplesize import samplesize
+from evalcore.cli.sealing import freeze, seal, verify
 from evalcore.errors import EvalcoreError, Exit, InputError, suggestion
 
 app = typer.Typer(
@@ -16,7 +18,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Exit codes: 0 done; 1 the tool or its environment failed; 2 the plan or the data "
+    epilog="Exit codes: 0 done; 1 the tool or its environment failed, or verify or qualify found a "
+    "difference; 2 the plan or the data "
     "cannot be used; 3 a hygiene check failed; 4 a criterion is not met.",
 )
 
@@ -134,7 +137,8 @@ def check(study: Study) -> None:
     raise typer.Exit(Exit.HYGIENE if results.failed else Exit.OK)
 
 
-app.command()(samplesize)
+for command in (freeze, seal, verify, qualify, samplesize):
+    app.command()(command)
 
 
 def main() -> None:

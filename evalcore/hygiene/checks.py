@@ -16,6 +16,7 @@ from evalcore.hygiene import (
     lookalikes,
     performance,
     population,
+    reuse,
 )
 from evalcore.hygiene.finding import Evidence, Finding, Performance
 from evalcore.stats.arrays import Bools
@@ -132,6 +133,14 @@ GATE: dict[str, Check[Evidence]] = {
         completeness.missing_data,
         "If the hard cases are the ones left out, the estimates on the rest are too good.",
         "Recover the missing values, or explain why they are missing.",
+    ),
+    "test_reuse": Check(
+        "Reuse of the test set",
+        reuse.test_reuse,
+        "Each look at the test results can guide the next version, which then fits the test set, "
+        "and each attempt is another chance to pass by luck.",
+        "Test on new cases, or report every earlier evaluation and say what the developers "
+        "learnt from it.",
     ),
 }
 

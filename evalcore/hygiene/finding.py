@@ -15,6 +15,8 @@ Status = Literal["pass", "warn", "fail", "waived", "not_checked"]
 class Evidence:
     study: Study
     data: Dataset
+    #: What each earlier sealed evaluation shares with this one. None if no records are kept.
+    seals: list[dict[str, Any]] | None = None
 
 
 @dataclass(frozen=True)

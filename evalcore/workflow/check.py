@@ -11,7 +11,7 @@ from evalcore.analysis.formulas import auc_records
 from evalcore.analysis.selection import select
 from evalcore.hygiene.checks import offending_rows
 from evalcore.workflow import stages
-from evalcore.workflow.compute import read_data
+from evalcore.workflow.compute import matched_seals, read_data
 from evalcore.workflow.plan import Plan
 
 
@@ -20,7 +20,7 @@ def check(study_file: Path) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     plan = Plan.of(study_file)
     plan.authored()
     data, origins = read_data(plan)
-    verdict, findings = stages.gate(data, plan.study)
+    verdict, findings = stages.gate(data, plan.study, matched_seals(plan, data))
     parts = []
     if verdict["passed"]:
         test = select(data, plan.study)

@@ -7,8 +7,10 @@ from evalcore.data import ingest as canonical
 from evalcore.data.model import Dataset, from_parquet, to_parquet
 from evalcore.data.parts import read_parts
 from evalcore.hygiene.checks import offending_rows
+from evalcore.hygiene.reuse import tested_identifiers
 from evalcore.report.exports import as_csv
 from evalcore.workflow import stages
+from evalcore.workflow.ledger import Ledger
 from evalcore.workflow.plan import Plan
 from evalcore.workflow.steps import ANALYSES, CANONICAL, Files, Job
 from evalcore.workflow.storage import as_json
@@ -16,6 +18,14 @@ from evalcore.workflow.storage import as_json
 
 def read_data(plan: Plan) -> tuple[Dataset, pd.DataFrame]:
     return canonical.ingest(read_parts(plan.tables, plan.study), plan.study)
+
+
+def matched_seals(plan: Plan, data: Dataset) -> list[stages.Json] | None:
+    """What each earlier sealed evaluation shares with this one."""
+    if not plan.earlier_seals:
+        return plan.earlier_seals
+    inputs = {source.sha256 for source in plan.data}
+    return Ledger(plan.ledger).match(plan.earlier_seals, tested_identifiers(data.cases), inputs)
 
 
 def ingest(job: Job) -> Files:
@@ -37,7 +47,7 @@ def _test_set(job: Job) -> Evaluated:
 
 def hygiene(job: Job) -> Files:
     data = _dataset(job)
-    verdict, findings = stages.gate(data, job.plan.study)
+    verdict, findings = stages.gate(data, job.plan.study, matched_seals(job.plan, data))
     origins = from_parquet(job.inputs["ingest"].read("origins.parquet"))
     lists = {
         f"private/{check}.csv": as_csv(list(rows), rows.to_numpy(object, na_value=None))
@@ -70,4 +80,5 @@ def criteria(job: Job) -> Files:
 def results(job: Job) -> Files:
     parts = [entry.json("part.json") for step, entry in job.inputs.items() if step in ANALYSES]
     verdict = job.inputs["hygiene"].json("gate.json")
-    return {"results.json": as_json(stages.conclude(job.plan.study, verdict, parts))}
+    concluded = stages.conclude(job.plan.study, verdict, parts, job.plan.freeze)
+    return {"results.json": as_json(concluded)}

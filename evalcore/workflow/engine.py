@@ -164,7 +164,7 @@ class Flow:
                 # A module has no onstart handler. The lock is held until the process ends.
                 plan = self._held.enter_context(started(self._study, self._folder))
             else:
-                plan = Plan.of(self._study)
+                plan = Plan.of(self._study, self._folder.path)
         except EvalcoreError as error:
             # Snakemake would bury the message in a traceback of the input function.
             sys.exit(f"Error: {error}")

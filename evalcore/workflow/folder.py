@@ -13,6 +13,7 @@ from evalcore.errors import EvalcoreError, InputError
 from evalcore.workflow.storage import PARTIAL, digest, file_digest, write
 
 MANIFEST = "manifest.json"
+LEDGER = "evalcore-ledger"
 #: The manifest is first to go and last to come, so a folder that has one is complete.
 PUBLISHED = (
     MANIFEST,
@@ -32,7 +33,9 @@ def default_folder(study_file: Path) -> Path:
 
 
 def is_output(path: Path) -> bool:
-    """Whether a file lies among those that evalcore publishes, or has superseded."""
+    """Whether a file lies among those that evalcore publishes, has superseded or keeps as records."""
+    if LEDGER in path.parts or path.suffix == ".freeze":
+        return True
     places = (each for each in (path, *path.parents) if each.name in (*PUBLISHED, "previous"))
     return any(Folder(place.parent).ours for place in places)
 

@@ -18,6 +18,8 @@ from evalcore.study.fields import Split
 from evalcore.study.load import load_study
 from evalcore.study.schema import Study, file_key
 from evalcore.workflow.folder import is_output
+from evalcore.workflow.freeze import freezes, standing
+from evalcore.workflow.ledger import Ledger, evaluation_id
 from evalcore.workflow.storage import digest, file_digest, key_of
 
 #: The libraries that can change a published byte.
@@ -76,6 +78,7 @@ class Software(BaseModel):
     versions: dict[str, str]
     source_sha256: str
     templates_sha256: str
+    platform: str
 
     @classmethod
     def installed(cls) -> "Software":
@@ -84,12 +87,13 @@ class Software(BaseModel):
         templates = [p for p in resources.TEMPLATES.rglob("*") if not p.name.startswith(".")]
         return cls(
             versions=versions | {name: metadata.version(name) for name in LIBRARIES},
-            source_sha256=_tree_digest(resources.PACKAGE, source),
-            templates_sha256=_tree_digest(resources.TEMPLATES, templates),
+            source_sha256=tree_digest(resources.PACKAGE, source),
+            templates_sha256=tree_digest(resources.TEMPLATES, templates),
+            platform=f"{platform.system()} {platform.machine()}",
         )
 
 
-def _tree_digest(root: Path, paths: list[Path]) -> str:
+def tree_digest(root: Path, paths: list[Path]) -> str:
     named = sorted((p.relative_to(root).as_posix(), file_digest(p)) for p in paths if p.is_file())
     return digest(repr(named).encode())
 
@@ -101,10 +105,14 @@ class Plan(BaseModel):
     #: The author's files by kind (text, logo, template, font), then by section, name or number.
     assets: dict[str, dict[str, Source]]
     software: Software
+    study_file: Path
+    ledger: Path
+    #: The study's `freezes`, and the lines of the `ledger` that are of other evaluations.
+    records: dict[str, list[dict[str, Any]]]
     pdf: bool = True
 
     @classmethod
-    def of(cls, study_file: Path, *, pdf: bool = True) -> "Plan":
+    def of(cls, study_file: Path, output: Path | None = None, *, pdf: bool = True) -> "Plan":
         study = load_study(study_file)
         folder = study_file.parent.resolve()
         assets = {
@@ -121,8 +129,27 @@ class Plan(BaseModel):
             return each(lambda pair: (source(pair[0]), pair[1]), found)
 
         tables = dict(zip(study.files, each(sources, study.files), strict=True))
-        software = Software.installed()
-        return cls(study=study, tables=tables, assets=assets, software=software, pdf=pdf)
+        ledger = Ledger.of(study_file, output)
+        own = evaluation_id(study, (s.sha256 for found in tables.values() for s, _ in found))
+        return cls(
+            study=study,
+            tables=tables,
+            assets=assets,
+            software=Software.installed(),
+            study_file=folder / study_file.name,
+            ledger=ledger.folder,
+            records={"freezes": freezes(study_file), "ledger": ledger.earlier(own)},
+            pdf=pdf,
+        )
+
+    @property
+    def freeze(self) -> dict[str, Any] | None:
+        return standing(self.records["freezes"], self.study)
+
+    @property
+    def earlier_seals(self) -> list[dict[str, Any]] | None:
+        """None if the study keeps no records, so that their silence would show nothing."""
+        return self.records["ledger"] if any(self.records.values()) else None
 
     @property
     def data(self) -> list[Source]:
@@ -171,6 +198,7 @@ class Plan(BaseModel):
             "inputs": [source.public() for source in self.data],
             "author_files": [source.public() for source in self.author_files],
             "software": self.software.model_dump(),
+            "records": self.records,
         }
         return {"run": key_of(facts), **facts}
 

@@ -10,6 +10,8 @@ from evalcore.errors import EvalcoreError, Exit, InputError
 from evalcore.report.results import Results
 from evalcore.workflow.cache import PROBLEM
 from evalcore.workflow.folder import MANIFEST, PUBLISHED, Folder
+from evalcore.workflow.freeze import mark_run
+from evalcore.workflow.origin import note_origin
 from evalcore.workflow.plan import Plan
 from evalcore.workflow.steps import Pipeline
 from evalcore.workflow.storage import as_json, digest
@@ -30,7 +32,7 @@ class Outcome:
 def started(study_file: Path, folder: Folder, *, pdf: bool = True) -> Iterator[Plan]:
     """Hold the folder, with anything that this run supersedes out of the way."""
     try:
-        plan = Plan.of(study_file, pdf=pdf)
+        plan = Plan.of(study_file, folder.path, pdf=pdf)
     except EvalcoreError:
         if folder.ours:
             with folder.locked():
@@ -43,6 +45,7 @@ def started(study_file: Path, folder: Folder, *, pdf: bool = True) -> Iterator[P
             )
     with folder.locked():
         folder.retire_unless(plan.provenance()["run"])
+        mark_run(study_file)
         yield plan
 
 
@@ -60,6 +63,7 @@ def publish(pipeline: Pipeline, folder: Folder) -> Outcome:
     files[MANIFEST] = as_json(
         {"format": MANIFEST_FORMAT, **pipeline.plan.provenance(), "files": listed}
     )
+    note_origin(pipeline, folder)
     folder.publish(files)
     results = pipeline.entry("results").json("results.json")
     codes = [

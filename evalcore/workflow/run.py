@@ -22,7 +22,7 @@ def run(
     """The outcome or, if the options only ask what Snakemake would do, its answer."""
     call = _snakemake(folder, cores, options) if options else None
     if call and call.inspects:
-        plan = Plan.of(study_file, pdf=pdf)
+        plan = Plan.of(study_file, folder.path, pdf=pdf)
         with folder.locked():
             _execute(call, plan, folder)
             return folder.log.read_text("utf-8")

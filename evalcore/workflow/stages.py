@@ -21,13 +21,15 @@ from evalcore.study.schema import Study
 Json = dict[str, Any]
 
 
-def gate(data: Dataset, study: Study) -> tuple[Json, dict[str, Finding]]:
+def gate(
+    data: Dataset, study: Study, seals: list[Json] | None = None
+) -> tuple[Json, dict[str, Finding]]:
     """The verdict with the checks and counts that are published, and the findings in full."""
-    findings = checks.run_gate(Evidence(study, data))
+    findings = checks.run_gate(Evidence(study, data, seals))
     records = checks.as_records(findings, study)
     passed = all(record["status"] != "fail" for record in records)
     counts = {"flow": flow_of_cases(data, study), "population": population(data, study)}
-    return {"passed": passed, "checks": records, **counts}, findings
+    return {"passed": passed, "checks": records, "reuse": seals or [], **counts}, findings
 
 
 def test_set(data: Dataset, study: Study) -> Evaluated:
@@ -53,20 +55,32 @@ def criteria(test: Evaluated, study: Study, cores: int | None) -> Json:
     return {"criteria": verdicts(Agenda(test, study), cores)}
 
 
-def conclude(study: Study, verdict: Json, parts: list[Json]) -> Json:
+def conclude(study: Study, verdict: Json, parts: list[Json], freeze: Json | None = None) -> Json:
     """The contents of `results.json`. There are no parts when the gate has failed."""
     combined = results.combine(parts, study)
     late = checks.run_after_gate(study, combined["estimates"] if verdict["passed"] else None)
-    return results.assemble(
+    for record in combined["criteria"]:
+        record["prespecified"] = (
+            freeze and record["number"] not in freeze["exploratory"]["criteria"]
+        )
+    assembled = results.assemble(
         study, combined, [*verdict["checks"], *checks.as_records(late, study)], verdict
     )
+    return assembled | {"freeze": freeze, "reuse": verdict["reuse"]}
 
 
-def evaluate(data: Dataset, study: Study, cores: int | None) -> Json:
-    verdict, _ = gate(data, study)
+def evaluate(
+    data: Dataset,
+    study: Study,
+    cores: int | None,
+    *,
+    seals: list[Json] | None = None,
+    freeze: Json | None = None,
+) -> Json:
+    verdict, _ = gate(data, study, seals)
     parts = []
     if verdict["passed"]:
         test = test_set(data, study)
         parts = [criteria(test, study, cores), metrics(test, study), compare(test, study)]
         parts.append(bootstrap(test, study, cores))
-    return conclude(study, verdict, parts)
+    return conclude(study, verdict, parts, freeze)

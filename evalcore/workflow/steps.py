@@ -100,7 +100,7 @@ class Pipeline:
                 }
                 return [self._settings(*unused, *_DECLARATIONS, *_GOALS), cuts, files]
             case "hygiene":
-                return [upstream, self._settings("intervals", *_GOALS)]
+                return [upstream, self._settings("intervals", *_GOALS), plan.earlier_seals]
             case "criteria" | "metrics" | "compare" | "bootstrap":
                 tables = self.entry("ingest").digests()
                 # What is waived decides which cases a figure is restated without; the reason not.
@@ -109,7 +109,7 @@ class Pipeline:
                 return [[tables[name] for name in CANONICAL], used]
             case "results":
                 verdict = self.entry("hygiene").digests()["gate.json"]
-                return [verdict, upstream[1:], self._settings("read")]
+                return [verdict, upstream[1:], self._settings("read"), plan.freeze]
             case "tables":
                 return upstream
             case "figures":

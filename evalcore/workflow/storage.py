@@ -30,6 +30,11 @@ def key_of(*parts: Any) -> str:
     return digest(json.dumps(parts).encode())[:32]
 
 
+def content_digest(value: Any) -> str:
+    """The digest of a JSON value, whatever the order of its keys."""
+    return digest(json.dumps(value, sort_keys=True).encode())
+
+
 def write(path: Path, content: bytes, scratch: Path) -> None:
     """Write in `scratch`, then rename, so that `path` is never seen half-written."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,1 @@
+"""`evalcore qualify`: known answers and a coverage simulation, run on this installation."""

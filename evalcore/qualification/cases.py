@@ -1,0 +1,76 @@
+"""The reference cases: each is a figure of a whole evaluation, against an answer from outside."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from evalcore.api import evaluate
+
+DATA = Path(__file__).parent / "data"
+Json = dict[str, Any]
+#: A title, the cases without what is observed, and a function that observes them in that order.
+Group = tuple[str, list[Json], Callable[[], list[Any]]]
+
+_SIMULATED = {
+    "new": {"score": "new", "scale": "probability", "threshold": 0.35},
+    "old": {"score": "old", "threshold": 4},
+}
+_FIELDS = {"lower": "lower limit", "upper": "upper limit", "se": "standard error", "p": "p-value"}
+
+
+def groups() -> Iterator[Group]:
+    files = sorted(DATA.glob("expected_*.jsonl"))
+    known = [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines()]
+    for name, study in yaml.safe_load((DATA / "studies.yaml").read_bytes()).items():
+        own = [
+            (case, field) for case in known if case["study"] == name for field in case["expected"]
+        ]
+        cases = [
+            {
+                "name": _name(case["figure"], field),
+                "expected": case["expected"][field],
+                "tolerance": case["tolerance"],
+                "source": case["source"],
+            }
+            for case, field in own
+        ]
+        yield study["title"], cases, partial(_observe, study, own)
+
+
+def _observe(study: Json, wanted: list[tuple[Json, str]]) -> list[Any]:
+    if "counts" in study:
+        counts = np.array(study["counts"])
+        row, column = (np.repeat(each.ravel(), counts.ravel()) for each in np.indices(counts.shape))
+        frame = pd.DataFrame({"truth": 1 - row, "new": column + 1})
+        classifiers: Json = {"new": {"score": "new", "threshold": 2}}
+    else:
+        frame, classifiers = pd.read_csv(DATA / "simulated.csv", dtype=str), _SIMULATED
+    plan = {"truth": "truth", "classifiers": classifiers, **study.get("plan", {})}
+    estimates = evaluate(frame, plan)["estimates"]
+    return [_figure(estimates, case["figure"]).get(field) for case, field in wanted]
+
+
+def _figure(estimates: list[Json], named: Json) -> Json:
+    """The one record that is meant: the primary one unless a method is named. Else nothing."""
+    wanted = {"classifier": "new", "versus": None, "level": None} | named
+    wanted |= {} if "method" in named else {"primary": True}
+    found = [each for each in estimates if all(each[key] == wanted[key] for key in wanted)]
+    return found[0] if len(found) == 1 else {}
+
+
+def _name(figure: Json, field: str) -> str:
+    details = [
+        figure.get("method"),
+        "ratings" if figure.get("classifier") == "old" else None,
+        figure.get("level") and f"site {figure['level']}",
+        *(f"{key} {value}" for key, value in figure.get("at", {}).items() if key != "threshold"),
+    ]
+    said = ", ".join(filter(None, details))
+    name = figure["metric"] + " difference" * ("versus" in figure) + f" ({said})" * bool(said)
+    return f"{name}, {_FIELDS[field]}" if field in _FIELDS else name

@@ -1,0 +1,70 @@
+"""A short simulation: how often the default 95% intervals hold a truth that is known."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from scipy import special
+
+from evalcore.qualification.cases import Group
+from evalcore.stats import auc, table
+from evalcore.stats.arrays import Floats
+from evalcore.stats.comparison import mover
+from evalcore.stats.estimate import Inference
+from evalcore.stats.ranking import Ranking
+from evalcore.stats.sample import Sample, correlation
+
+SAMPLES, LEVEL = 1000, 0.95
+#: Three standard errors of the simulation, and a point for intervals being approximate.
+TOLERANCE = 0.03
+#: Subjects in each class, and the correlation of two classifiers and of a subject's cases.
+SUBJECTS, CORRELATION = 60, 0.5
+
+
+def _area(sample: Sample, noise: Floats, area: float = 0.8) -> Inference:
+    shift = math.sqrt(2) * special.ndtri(area)
+    return auc.envelope(Ranking(sample, noise[0] + shift * sample.truth))
+
+
+def _difference(sample: Sample, noise: Floats) -> Inference:
+    first, second = _area(sample, noise), _area(sample, noise[1:], 0.75)
+    assert first.errors and second.errors
+    return mover(first, second, correlation(first.errors(), second.errors()))
+
+
+def _sensitivity(sample: Sample, noise: Floats) -> Inference:
+    return table.sensitivity(table.Table(sample, noise[0] < special.ndtri(0.8)))
+
+
+#: The figure, its true value, and the cases per subject.
+_DESIGNS: dict[str, tuple[Callable[[Sample, Floats], Inference], float, int]] = {
+    "auc of 0.8 (envelope)": (_area, 0.8, 1),
+    "auc of 0.8, 3 cases per subject": (_area, 0.8, 3),
+    "auc difference of 0.05 (mover)": (_difference, 0.05, 1),
+    "sensitivity of 0.8 (wilson)": (_sensitivity, 0.8, 1),
+    "sensitivity of 0.8, 3 cases per subject": (_sensitivity, 0.8, 3),
+}
+
+
+def _coverage(name: str, seed: int) -> float:
+    figure, truth, rows = _DESIGNS[name]
+    subject = np.repeat(np.arange(2 * SUBJECTS), rows)
+    sample = Sample(subject < SUBJECTS, subject=subject if rows > 1 else None)
+    random, held = np.random.default_rng(seed), 0
+    for _ in range(SAMPLES):
+        noise = math.sqrt(CORRELATION) * random.normal(size=2 * SUBJECTS)[subject]
+        noise = noise + math.sqrt(1 - CORRELATION) * random.normal(size=(2, len(subject)))
+        found = figure(sample, noise).at(1 - LEVEL)
+        if found.lower is not None and found.upper is not None:
+            held += bool(found.lower <= truth <= found.upper)
+    return held / SAMPLES
+
+
+def group() -> Group:
+    source = f"Nominal level; {SAMPLES:,} simulated studies"
+    cases = [
+        {"name": name, "expected": LEVEL, "tolerance": TOLERANCE, "source": source}
+        for name in _DESIGNS
+    ]
+    title = "Simulated: coverage of the default 95% intervals"
+    return title, cases, lambda: [_coverage(name, seed) for seed, name in enumerate(_DESIGNS)]

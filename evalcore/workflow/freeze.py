@@ -1,0 +1,104 @@
+"""`evalcore freeze`, and the record that it keeps beside the study file.
+
+The record is a journal of freezes, with a mark after those under which the study was run. The
+first freeze binds. A later one takes its place only if no result can have been seen before it.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from evalcore import resources
+from evalcore.errors import InputError
+from evalcore.study import files
+from evalcore.study.load import load_study, parse_study
+from evalcore.study.schema import Study, file_key
+from evalcore.workflow import journal
+from evalcore.workflow.deviations import deviations, fixed
+from evalcore.workflow.folder import is_output
+from evalcore.workflow.journal import Line
+from evalcore.workflow.storage import content_digest
+
+
+def record_of(study_file: Path) -> Path:
+    return study_file.with_suffix(".freeze")
+
+
+def freezes(study_file: Path) -> list[Line]:
+    return _freezes(journal.read(record_of(study_file)))
+
+
+def _freezes(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if line["event"] == "freeze"]
+
+
+def freeze(study_file: Path) -> tuple[Line, bool]:
+    """The record of the plan as it is now, and whether it is a new one."""
+    study, path = load_study(study_file), record_of(study_file)
+    with journal.held(path) as lines:
+        earlier = _freezes(lines)
+        if earlier and not deviations(_study(earlier[-1]), study)["changes"]:
+            return earlier[-1], False
+        unseen = all(line["event"] == "freeze" and line["before_data"] for line in lines)
+        before_data = unseen and not _has_test_data(study, study_file.parent)
+        line = {
+            "event": "freeze",
+            "sha256": content_digest(fixed(study)),
+            "before_data": before_data,
+            "binding": before_data or not earlier,
+            "plan": _stored(study),
+        }
+        return journal.append(path, lines, line), True
+
+
+def mark_run(study_file: Path) -> None:
+    """Note that data were read, so that moving them away does not let a new freeze bind."""
+    path = record_of(study_file)
+    if resources.is_example(study_file) or all(map(_is_run, journal.read(path)[-1:])):
+        return
+    # Where the record cannot be written, no freeze can be added to it either.
+    with suppress(OSError), journal.held(path) as lines:
+        journal.append(path, lines, {"event": "run"})
+
+
+def _is_run(line: Line) -> bool:
+    return bool(line["event"] == "run")
+
+
+def standing(records: list[Line], study: Study) -> dict[str, Any] | None:
+    """The key `freeze` of `results.json`."""
+    if not records:
+        return None
+    binding = next((each for each in reversed(records) if each["binding"]), records[0])
+    facts = {key: binding[key] for key in ("sha256", "before_data")}
+    return facts | deviations(_study(binding), study)
+
+
+def _study(record: Line) -> Study:
+    """Read by today's schema, so that a key added by a later release is not taken for a change."""
+    return parse_study(record["plan"], "the frozen plan")
+
+
+def _stored(study: Study) -> dict[str, Any]:
+    """A valid plan in which the name of its key stands for each file."""
+
+    def stand_in(key: str) -> Any:
+        named = study.files.get(key)
+        return dict.fromkeys(named, key) if isinstance(named, dict) else named and key
+
+    plan = fixed(study) | {"data": stand_in("data"), "waive": study.waive}
+    plan["truth"]["file"] = stand_in("truth.file")
+    for name, classifier in plan["classifiers"].items():
+        classifier["file"] = stand_in(file_key(name))
+    return plan
+
+
+def _has_test_data(study: Study, folder: Path) -> bool:
+    """Whether any file exists that may hold test rows."""
+    for key, named in study.files.items():
+        for pattern in named["test"] if isinstance(named, dict) else named:
+            with suppress(InputError):  # A glob that matches nothing.
+                found = files.find_data(key, [pattern], folder, is_output)
+                if any(path.exists() for path, _ in found):
+                    return True
+    return False

@@ -1,0 +1,64 @@
+"""The parts of a manifest and its results that recomputing relies on. Other keys may be there."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+Json = dict[str, Any]
+
+
+class _Input(BaseModel, extra="forbid"):
+    name: str
+    sha256: str
+    size: int
+
+
+class _Software(BaseModel):
+    versions: dict[str, str]
+    source_sha256: str
+
+
+class _Plan(BaseModel):
+    classifiers: dict[str, Json]
+
+
+class _Freeze(BaseModel):
+    sha256: str
+    before_data: bool
+    binding: bool
+    plan: Json
+
+
+class _Line(BaseModel):
+    run: str
+
+
+class _Records(BaseModel):
+    freezes: list[_Freeze] = Field(default_factory=list)
+    ledger: list[_Line] = Field(default_factory=list)
+
+
+class _Share(BaseModel):
+    count: int
+    total: int
+
+
+class _Seal(_Line):
+    seal: int
+    date: str | None
+    criteria_met: bool | None
+    same_file: bool
+    shared: dict[str, _Share]
+
+
+class Replayed(BaseModel):
+    plan: _Plan
+    inputs: list[_Input]
+    software: _Software
+    records: _Records = _Records()
+    reuse: list[_Seal] = Field(default_factory=list)
+    estimates: list[Json]
+    criteria: list[Json]
+    checks: list[Json]
+    confusion: list[Json]
+    curves: list[Json]

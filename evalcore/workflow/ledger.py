@@ -1,0 +1,124 @@
+"""The ledger of sealed evaluations, which the study files of one folder share.
+
+evalcore-ledger/ledger.jsonl    a line per seal; it holds no identifier
+evalcore-ledger/private/        the key, and the keyed digests of each seal's test identifiers
+"""
+
+import hmac
+import secrets
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from evalcore import resources
+from evalcore.errors import InputError
+from evalcore.study.schema import Study
+from evalcore.workflow import journal
+from evalcore.workflow.deviations import fixed
+from evalcore.workflow.folder import LEDGER
+from evalcore.workflow.journal import Line
+from evalcore.workflow.storage import content_digest, digest, file_digest, write
+
+DIGEST_BYTES = 16
+#: What a later result's manifest repeats. A title could be that of another study.
+_PUBLISHED = ("seal", "date", "run", "evaluation", "bundle_sha256", "inputs", "criteria_met")
+Identifiers = Mapping[str, Iterable[str]]
+
+
+def keyed_digests(key: bytes, role: str, identifiers: Iterable[str]) -> set[bytes]:
+    """HMAC-SHA-256 of each identifier. Without the key, guessing identifiers reveals nothing."""
+    return {
+        hmac.digest(key, f"{role}\0{each}".encode(), "sha256")[:DIGEST_BYTES]
+        for each in identifiers
+    }
+
+
+def evaluation_id(study: Study, inputs: Iterable[str]) -> str:
+    """The same for the same analysis of the same bytes, whatever the wording or the software."""
+    plan = fixed(study)
+    return content_digest([_without_defaults(plan, study), sorted(set(inputs))])
+
+
+def _without_defaults(plan: dict[str, Any], study: Study) -> dict[str, Any]:
+    """So that a key which a later release adds, with its default, changes no identity."""
+    given = study.model_dump(mode="json", exclude_defaults=True)
+    for part in (given["truth"], *given["classifiers"].values()):
+        part.pop("file", None)
+    return {key: given[key] for key in plan if key in given and key != "waive"}
+
+
+@dataclass(frozen=True)
+class Ledger:
+    folder: Path
+
+    @classmethod
+    def of(cls, study_file: Path, output: Path | None) -> "Ledger":
+        """A bundled example's ledger lies beside its output, and not in the installation."""
+        home = output if output and resources.is_example(study_file) else study_file
+        return cls(home.absolute().parent.resolve() / LEDGER)
+
+    @property
+    def file(self) -> Path:
+        return self.folder / "ledger.jsonl"
+
+    @property
+    def _private(self) -> Path:
+        return self.folder / "private"
+
+    def earlier(self, evaluation: str) -> list[Line]:
+        """The first seal of each other evaluation that gave figures, as a manifest keeps it.
+
+        `identifiers` lists only the digests that can be matched here.
+        """
+        first: dict[str, Line] = {}
+        for line in journal.read(self.file):
+            if line["evaluated"] and line["evaluation"] != evaluation:
+                first.setdefault(line["evaluation"], line)
+        return [
+            {key: line[key] for key in _PUBLISHED} | {"identifiers": self._usable(line)}
+            for line in first.values()
+        ]
+
+    def _usable(self, line: Line) -> dict[str, str]:
+        if line["key_sha256"] != file_digest(self._private / "key"):
+            return {}
+        listed = line["identifiers"].items()
+        return {role: name for role, name in listed if file_digest(self._private / name) == name}
+
+    def keep(self, identifiers: Identifiers) -> Line:
+        """Store the digests, and give the fields of a line that name them. Hold the journal."""
+        self._private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write(self._private / ".gitignore", b"*\n", self._private)
+        if not (self._private / "key").exists():
+            write(self._private / "key", secrets.token_bytes(32), self._private)
+        key, names = (self._private / "key").read_bytes(), {}
+        for role, values in identifiers.items():
+            content = b"".join(sorted(keyed_digests(key, role, values)))
+            names[role] = digest(content)
+            write(self._private / names[role], content, self._private)
+        return {"key_sha256": digest(key), "identifiers": names}
+
+    def match(self, earlier: list[Line], identifiers: Identifiers, inputs: set[str]) -> list[Line]:
+        """For each earlier seal, how many of these identifiers it had too, by role."""
+        roles = [role for role in identifiers if any(role in e["identifiers"] for e in earlier)]
+        key = (self._private / "key").read_bytes() if roles else b""
+        own = {role: keyed_digests(key, role, identifiers[role]) for role in roles}
+        return [
+            {
+                **{field: line[field] for field in ("seal", "date", "run", "criteria_met")},
+                "same_file": bool(inputs.intersection(line["inputs"])),
+                "shared": {
+                    role: {"count": len(own[role] & self._digests(name)), "total": len(own[role])}
+                    for role in roles
+                    if (name := line["identifiers"].get(role))
+                },
+            }
+            for line in earlier
+        ]
+
+    def _digests(self, name: str) -> set[bytes]:
+        content = (self._private / name).read_bytes()
+        if digest(content) != name:
+            raise InputError(f"{self._private} changed during the run. Run again.")
+        return {content[at : at + DIGEST_BYTES] for at in range(0, len(content), DIGEST_BYTES)}

@@ -1,0 +1,72 @@
+"""A stored result's plan and data put together again, from its manifest and files of equal hash."""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from evalcore.data import ingest as canonical
+from evalcore.data.model import Dataset
+from evalcore.data.parts import read_parts
+from evalcore.errors import InputError, listed
+from evalcore.study.fields import Split
+from evalcore.study.load import parse_study
+from evalcore.study.schema import Study
+from evalcore.workflow.plan import Source
+from evalcore.workflow.storage import file_digest
+from evalcore.workflow.stored import Stored
+
+Json = dict[str, Any]
+
+
+def study_of(manifest: Json) -> Study:
+    return parse_study(manifest["plan"], "the manifest's plan")
+
+
+def bundled_name(number: int, source: Json) -> str:
+    return f"data/{number}/{PurePosixPath(source['name']).name}"
+
+
+def locate(manifest: Json, candidates: Iterable[Path]) -> dict[str, Path]:
+    """By SHA-256, the candidates that are inputs of the result, whatever they are called now."""
+    sizes = {source["size"] for source in manifest["inputs"]}
+    wanted = {source["sha256"] for source in manifest["inputs"]}
+    likely = (path for path in candidates if path.is_file() and path.stat().st_size in sizes)
+    return {sha: path for path in likely if (sha := file_digest(path)) and sha in wanted}
+
+
+def lacking(manifest: Json, found: dict[str, Path]) -> list[str]:
+    return [source["name"] for source in manifest["inputs"] if source["sha256"] not in found]
+
+
+def unpack(stored: Stored, scratch: Path) -> list[Path]:
+    """The inputs that were sealed with a result, as files under names of our own."""
+    paths = []
+    for number, source in enumerate(stored.manifest["inputs"], 1):
+        if (name := bundled_name(number, source)) in stored.files:
+            paths.append(scratch / str(number))
+            with stored.open(name) as packed, paths[-1].open("wb") as file:
+                shutil.copyfileobj(packed, file)
+    return paths
+
+
+def dataset(manifest: Json, study: Study, found: dict[str, Path]) -> Dataset:
+    """Reads only the files in `found`: a name in the plan is never taken as a path."""
+    sources = [Source(**source, path=found[source["sha256"]]) for source in manifest["inputs"]]
+    waiting, tables = list(sources), {}
+
+    def source_of(name: str) -> Source:
+        """Files outside the study's folder can share a name. Inputs are in order of first use."""
+        if waiting and waiting[0].name == name:
+            return waiting.pop(0)
+        named = {each.sha256: each for each in sources if each.name == name}
+        if len(named) != 1:
+            raise InputError(f"The manifest does not say which input {listed([name])} is.")
+        return next(iter(named.values()))
+
+    for key, files in study.files.items():
+        groups: list[tuple[Split | None, list[str]]] = (
+            [*files.items()] if isinstance(files, dict) else [(None, files)]
+        )
+        tables[key] = [(source_of(name), split) for split, names in groups for name in names]
+    return canonical.ingest(read_parts(tables, study), study)[0]
