@@ -102,6 +102,9 @@ def test_a_built_wheel_gives_the_same_bytes(demo, tmp_path):
     assert "_workflow" in subprocess.check_output(where, env=environment, cwd=tmp_path, text=True)
     command("demo", "-o", "out", env=environment, cwd=tmp_path)
     assert published(tmp_path / "out") == demo
+    command("qualify", "--no-pdf", env=environment, cwd=tmp_path)
+    command("seal", "out", env=environment, cwd=tmp_path)
+    assert list(tmp_path.rglob("ledger.jsonl")) == [tmp_path / "evalcore-ledger" / "ledger.jsonl"]
 
 
 def test_as_a_snakemake_module(tmp_path):

@@ -51,7 +51,7 @@ class Agreement:
             inner = f"{place}.{key}".removeprefix(".").replace(".[", "[")
             if key not in new:
                 self.differences.append(f"{inner}: stored, but not recomputed")
-            elif key not in old and self.other_release:
+            elif key not in old and self.other_release and place != "criteria":
                 self.added += 1
             elif key not in old:
                 self.differences.append(f"{inner}: recomputed, but not stored")

@@ -33,7 +33,7 @@ def default_folder(study_file: Path) -> Path:
 
 
 def is_output(path: Path) -> bool:
-    """Whether a file lies among those that evalcore publishes, has superseded or keeps as records."""
+    """Whether a file is one that evalcore publishes, has superseded or keeps as a record."""
     if LEDGER in path.parts or path.suffix == ".freeze":
         return True
     places = (each for each in (path, *path.parents) if each.name in (*PUBLISHED, "previous"))

@@ -86,7 +86,8 @@ def _stored(study: Study) -> dict[str, Any]:
         named = study.files.get(key)
         return dict.fromkeys(named, key) if isinstance(named, dict) else named and key
 
-    plan = fixed(study) | {"data": stand_in("data"), "waive": study.waive}
+    plan = fixed(study)
+    plan.update(data=stand_in("data"), waive=study.waive)
     plan["truth"]["file"] = stand_in("truth.file")
     for name, classifier in plan["classifiers"].items():
         classifier["file"] = stand_in(file_key(name))

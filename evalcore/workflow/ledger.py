@@ -7,9 +7,9 @@ evalcore-ledger/private/        the key, and the keyed digests of each seal's te
 import hmac
 import secrets
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from evalcore import resources
 from evalcore.errors import InputError
@@ -36,16 +36,12 @@ def keyed_digests(key: bytes, role: str, identifiers: Iterable[str]) -> set[byte
 
 def evaluation_id(study: Study, inputs: Iterable[str]) -> str:
     """The same for the same analysis of the same bytes, whatever the wording or the software."""
-    plan = fixed(study)
-    return content_digest([_without_defaults(plan, study), sorted(set(inputs))])
-
-
-def _without_defaults(plan: dict[str, Any], study: Study) -> dict[str, Any]:
-    """So that a key which a later release adds, with its default, changes no identity."""
+    # Without defaults, so that a key which a later release adds changes no identity.
     given = study.model_dump(mode="json", exclude_defaults=True)
     for part in (given["truth"], *given["classifiers"].values()):
         part.pop("file", None)
-    return {key: given[key] for key in plan if key in given and key != "waive"}
+    plan = {key: given[key] for key in fixed(study) if key in given and key != "waive"}
+    return content_digest([plan, sorted(set(inputs))])
 
 
 @dataclass(frozen=True)
@@ -81,10 +77,11 @@ class Ledger:
         ]
 
     def _usable(self, line: Line) -> dict[str, str]:
-        if line["key_sha256"] != file_digest(self._private / "key"):
-            return {}
-        listed = line["identifiers"].items()
-        return {role: name for role, name in listed if file_digest(self._private / name) == name}
+        with suppress(PermissionError):  # Another user's key.
+            if line["key_sha256"] == file_digest(self._private / "key"):
+                named = line["identifiers"].items()
+                return {role: sha for role, sha in named if file_digest(self._private / sha) == sha}
+        return {}
 
     def keep(self, identifiers: Identifiers) -> Line:
         """Store the digests, and give the fields of a line that name them. Hold the journal."""

@@ -60,7 +60,7 @@ def trailer(path: Path) -> bytes:
 def open_result(path: Path) -> Iterator["Stored"]:
     """The result, with every hash checked. Raises `Damaged`, or `InputError` if it is no result."""
     with ExitStack() as stack:
-        archive, faults = None, []
+        archive, faults = None, list[str]()
         if not path.is_dir():
             archive, faults = _open_zip(path)
             stack.enter_context(archive)
@@ -97,7 +97,7 @@ def _open_zip(path: Path) -> tuple[zipfile.ZipFile, list[str]]:
 
 
 class Stored:
-    """`manifest` and `results` are the parsed files, and `files` has every checked file's digest."""
+    """`manifest` and `results` are parsed, and `files` has each checked file's digest."""
 
     def __init__(self, path: Path, archive: zipfile.ZipFile | None, faults: list[str]) -> None:
         self.path, self._archive = path, archive
@@ -172,7 +172,7 @@ class Stored:
     def _fault(self, name: str, expected: str) -> str | None:
         try:
             with self.open(name) as file:
-                found = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+                found = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         except KeyError:
             return "it is missing"
         except _UNREADABLE as error:

@@ -1,0 +1,295 @@
+"""Sealing, the ledger and verifying."""
+
+import hashlib
+import hmac
+import json
+import shutil
+import zipfile
+
+import pytest
+from typer.testing import CliRunner
+
+from evalcore.cli.main import app
+from evalcore.errors import InputError
+from evalcore.workflow import journal, replay
+from evalcore.workflow.agreement import Agreement
+from evalcore.workflow.check import check as run_checks
+from evalcore.workflow.freeze import freeze
+from evalcore.workflow.ledger import keyed_digests
+from evalcore.workflow.plan import Plan
+from evalcore.workflow.seal import seal
+from evalcore.workflow.storage import as_json, digest, key_of
+from evalcore.workflow.stored import open_result
+from evalcore.workflow.verify import verify
+from tests.helpers import ROOT, check, find, plan, published, run, scored, write_study
+
+FRAME = scored([2, 4, 5, 6], [0, 1, 3, 3.5], id=[f"MRN-{n}" for n in range(8)])
+GOAL = {"metric": "auc", "above": 0.99}
+KEYS = plan(columns={"case": "id"}, criteria=[GOAL], intervals={"replicates": 100})
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """A study that was frozen before its data, run, found wanting, and sealed."""
+    home = tmp_path_factory.mktemp("sealing") / "project"
+    freeze(write_study(home, None, KEYS))
+    run(write_study(home, FRAME, KEYS), expect=4)
+    return home, seal(home / "out").bundle.name
+
+
+@pytest.fixture
+def home(original, tmp_path):
+    return shutil.copytree(original[0], tmp_path / "moved")
+
+
+@pytest.fixture
+def bundle(original, home):
+    return home / original[1]
+
+
+def said(*args, expect):
+    done = CliRunner().invoke(app, [*map(str, args)], catch_exceptions=False)
+    assert done.exit_code == expect, done.output
+    return done.output
+
+
+def forge(out, name, edit):
+    """Change a JSON file, and make the hashes fit."""
+    content = json.loads((out / name).read_bytes())
+    edit(content)
+    (out / name).write_bytes(as_json(content))
+    manifest = json.loads((out / "manifest.json").read_bytes())
+    manifest["files"] = {each: digest((out / each).read_bytes()) for each in manifest["files"]}
+    facts = {key: value for key, value in manifest.items() if key not in ("format", "run", "files")}
+    (out / "manifest.json").write_bytes(as_json(manifest | {"run": key_of(facts)}))
+
+
+def reuse(home, frame, **keys):
+    study = write_study(home, frame, KEYS | {"data": "next.csv"} | keys, "next.yaml")
+    return check(run_checks(study)[0], "test_reuse")
+
+
+def test_a_bundle_holds_the_result_and_nothing_private(original, bundle, home):
+    with zipfile.ZipFile(bundle) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    assert {name: files.pop(name) for name in published(home / "out")} == published(home / "out")
+    assert set(files) == {"plan.yaml", "requirements.txt", "seal.json"}
+    assert b"\nnumpy==" in files["requirements.txt"]
+    key = (home / "evalcore-ledger" / "private" / "key").read_bytes()
+    for path in (bundle, home / "evalcore-ledger" / "ledger.jsonl", home / "study.freeze"):
+        for secret in (
+            b"MRN-",
+            str(original[0]).encode(),
+            key,
+            *keyed_digests(key, "case", FRAME.id),
+        ):
+            assert secret not in path.read_bytes()
+
+
+def test_digests_are_hmacs():
+    expected = hmac.new(b"key", b"case\0p1", hashlib.sha256).digest()[:16]
+    assert keyed_digests(b"key", "case", ["p1", "p1"]) == {expected}
+
+
+def test_sealing_again_gives_the_same_bytes_and_overwrites_nothing(bundle, home):
+    expected = bundle.read_bytes()
+    assert "Already sealed" in said("seal", home / "out", expect=0)
+    bundle.write_bytes(b"something else")
+    again = seal(home / "out")
+    assert (again.bundle.read_bytes(), bundle.read_bytes()) == (expected, b"something else")
+    assert again.ledger.parent.parent == home
+    [line] = journal.read(again.ledger)
+    assert (line["bundle_sha256"], line["criteria_met"]) == (digest(expected), False)
+
+
+def test_without_the_cache_the_study_must_be_named(home):
+    shutil.rmtree(home / "out" / ".cache")
+    [first] = journal.read(home / "evalcore-ledger" / "ledger.jsonl")
+    with pytest.raises(InputError, match="--study"):
+        seal(home / "out")
+    line = seal(home / "out", study_file=home / "study.yaml", with_data=True).line
+    assert (line["seal"], line["identifiers"]) == (2, first["identifiers"])
+    write_study(home, FRAME[1:], KEYS)
+    with pytest.raises(InputError, match="have changed: 'scores"):
+        seal(home / "out", study_file=home / "study.yaml")
+
+
+def test_a_results_own_seal_is_not_reuse(home):
+    with open_result(home / "out") as stored:
+        assert Plan.of(home / "study.yaml").provenance()["run"] == stored.manifest["run"]
+        assert check(stored.results, "test_reuse")["status"] == "pass"
+        assert stored.results["freeze"]["before_data"]
+        assert stored.results["criteria"][0]["prespecified"] is True
+    assert Plan.of(write_study(home, None, KEYS | {"title": "Final"})).records["ledger"] == []
+
+
+def test_reuse_is_matched_by_identifier(home):
+    fresh = FRAME.assign(id=list("abcdefgh"))
+    assert reuse(home, fresh)["status"] == "pass"
+    found = reuse(home, fresh.assign(id=[*FRAME.id[:3], *"defgh"]))
+    assert (found["status"], found["count"]) == ("warn", 1)
+    assert "3 of 8 test cases; criteria not met" in found["message"]
+    shutil.rmtree(home / "evalcore-ledger" / "private")
+    assert reuse(home, fresh)["status"] == "not_checked"
+    assert "the same data file" in reuse(home, FRAME, criteria=[])["message"]
+
+
+def test_a_changed_plan_is_exploratory_and_reuse_and_verifies_without_the_records(home):
+    study = write_study(home, None, KEYS | {"criteria": [GOAL | {"above": 0.1}]})
+    assert "amendment" in said("freeze", study, expect=0)
+    results = run(study)
+    assert results["freeze"]["changes"] == [{"key": "criteria[1]", "change": "changed"}]
+    assert results["criteria"][0]["prespecified"] is False
+    assert "8 of 8 test cases" in check(results, "test_reuse")["message"]
+    sealed = seal(home / "out", with_data=True)
+    shutil.rmtree(home / "evalcore-ledger")
+    for name in ("study.freeze", "study.yaml", "scores.csv"):
+        (home / name).unlink()
+    output = said("verify", sealed.bundle, expect=0)
+    assert "freezes 2, earlier seals 1" in output
+    assert "by recomputing" in output
+
+
+def test_verify_says_what_it_did_and_ignores_the_verdicts(bundle, home):
+    assert "by hashes only" in said("verify", bundle, expect=0)
+    renamed = (home / "scores.csv").rename(home / "renamed.txt")
+    output = said("verify", home / "out", "--data", home / "study.yaml", renamed, expect=0)
+    assert "by recomputing" in output
+    renamed.write_text(renamed.read_text().replace("3.5", "3.6"))
+    assert "scores.csv: no data file" in said("verify", bundle, "--data", renamed, expect=1)
+
+
+def test_any_changed_byte_of_a_bundle_is_found_and_its_file_named(bundle):
+    content = bundle.read_bytes()
+    with zipfile.ZipFile(bundle) as archive:
+        starts = {each.filename: each.header_offset for each in archive.infolist()}
+        index = archive.start_dir
+
+    def faults(at):
+        bundle.write_bytes(content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :])
+        return verify(bundle).faults
+
+    for name, start in starts.items():
+        assert any(fault.startswith(name) for fault in faults(start + 30 + len(name) + 1))
+    for at in (*range(30), *range(index, index + 60), *range(len(content) - 110, len(content))):
+        assert any(fault.startswith(bundle.name) for fault in faults(at))
+    assert "NOT VERIFIED" in said("verify", bundle, expect=1)
+
+
+@pytest.mark.parametrize("name", ["report.html", "manifest.json", "tables/added.csv"])
+def test_a_changed_folder_is_neither_verified_nor_sealed(home, name):
+    with (home / "out" / name).open("ab") as file:
+        file.write(b" ")
+    assert f"Differs: {name}" in said("verify", home / "out", expect=1)
+    with pytest.raises(Exception, match=name):
+        seal(home / "out")
+
+
+def test_an_unpacked_bundle_verifies(bundle, tmp_path):
+    shutil.unpack_archive(bundle, tmp_path / "unpacked")
+    assert verify(tmp_path / "unpacked").agrees
+    (tmp_path / "unpacked" / "plan.yaml").unlink()
+    assert verify(tmp_path / "unpacked").faults == ["plan.yaml: it is missing"]
+
+
+def test_recomputing_names_a_figure_that_hashes_cannot_catch(home):
+    out = home / "out"
+    forge(out, "results.json", lambda results: find(results, "auc").update(estimate=0.9))
+    assert verify(out).agrees
+    # 14 of the 16 pairs are in order.
+    assert verify(out, [home / "scores.csv"]).agreement.differences == [
+        "estimates[metric auc, classifier s, method envelope].estimate: stored 0.9, recomputed 0.875"
+    ]
+
+
+def test_other_software_has_a_wider_tolerance(home):
+    out, data = home / "out", [home / "scores.csv"]
+    forge(out, "results.json", lambda results: find(results, "auc").update(estimate=0.875 + 1e-8))
+    assert not verify(out, data).agrees
+    forge(out, "manifest.json", lambda each: each["software"]["versions"].update(numpy="2.0"))
+    found = verify(out, data)
+    assert (found.agrees, found.agreement.inexact) == (True, 1)
+    assert found.software[0].startswith("numpy 2.0, now")
+
+
+@pytest.mark.parametrize(("old", "new"), [(1, True), (None, 0), (10**9, 10**9 + 1), ([1], [1, 2])])
+def test_no_tolerance_covers_counts_or_kinds(old, new):
+    agreement = Agreement(1e-6, 1e-9, other_release=True)
+    agreement.compare({"x": old}, {"x": new})
+    assert len(agreement.differences) == 1
+
+
+def test_paths_and_links_do_not_lead_outside(home):
+    out = home / "out"
+    (out / "report.html").rename(home / "report.html")
+    (out / "report.html").symlink_to(home / "report.html")
+    forge(out, "manifest.json", lambda each: each["files"].update({"../scores.csv": ""}))
+    faults = verify(out).faults
+    assert [fault.partition(":")[0] for fault in faults] == ["report.html", "../scores.csv"]
+    assert all("outside the result" in fault for fault in faults)
+
+
+def test_a_trainer_needs_a_flag(home):
+    forge(
+        home / "out",
+        "manifest.json",
+        lambda m: m["plan"]["classifiers"]["s"].update(trainer="m.py:f"),
+    )
+    with pytest.raises(InputError, match="--run-code"):
+        verify(home / "out", [home / "scores.csv"])
+
+
+def test_what_is_no_result_is_refused(tmp_path):
+    with (
+        zipfile.ZipFile(tmp_path / "large.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zip_,
+        zip_.open("results.json", "w") as file,
+    ):
+        for _ in range(201):
+            file.write(bytes(10**6))
+    (tmp_path / "text.zip").write_text("text")
+    cases = {
+        "large.zip": "unpacks to more",
+        "text.zip": "not a zip",
+        ".": "no manifest",
+        "x": "exist",
+    }
+    for name, message in cases.items():
+        with pytest.raises(InputError, match=message):
+            verify(tmp_path / name)
+
+
+def test_a_result_of_release_0_1_0_seals_and_verifies(tmp_path):
+    shutil.unpack_archive(ROOT / "tests" / "stored" / "result-0.1.0.zip", tmp_path)
+    bundle = seal(tmp_path / "out", study_file=tmp_path / "study.yaml").bundle
+    assert verify(bundle).agrees
+    found = verify(bundle, [tmp_path / "scores.csv"])
+    assert found.software[0].startswith("evalcore 0.1.0, now")
+    # Average precision has since been given another primary interval.
+    assert found.agreement.differences == [
+        "estimates[metric average_precision, classifier s, method bca].primary: stored true, "
+        "recomputed false"
+    ]
+
+
+def test_records_and_a_bundle_of_format_1_still_open(tmp_path):
+    shutil.unpack_archive(ROOT / "tests" / "stored" / "records-format-1.zip", tmp_path)
+    [bundle] = tmp_path.glob("out-*.zip")
+    assert verify(bundle).agrees
+    current = Plan.of(tmp_path / "study.yaml")
+    assert (current.freeze["changes"], current.records["ledger"]) == ([], [])
+    assert "8 of 8 test cases" in reuse(tmp_path, FRAME[::-1])["message"]
+
+
+def test_joined_files_of_one_name_are_put_back_in_their_places(tmp_path):
+    files = {name: tmp_path / name / "scores.parquet" for name in "ab"}
+    for path, scores in zip(files.values(), (FRAME.s, -FRAME.s), strict=True):
+        path.parent.mkdir()
+        FRAME[["id"]].assign(s=scores).to_parquet(path)
+    classifiers = {name: {"score": "s", "file": str(path)} for name, path in files.items()}
+    keys = plan(columns={"case": "id"}, classifiers=classifiers)
+    study = write_study(tmp_path / "study", FRAME[["id", "y"]], keys)
+    manifest = Plan.of(study).provenance()
+    renamed = [path.rename(tmp_path / f"{name}.bin") for name, path in files.items()]
+    found = replay.locate(manifest, [*renamed[::-1], study.parent / "scores.csv"])
+    data = replay.dataset(manifest, replay.study_of(manifest), found)
+    assert (list(data.score("a")), list(data.score("b"))) == (list(FRAME.s), list(-FRAME.s))
