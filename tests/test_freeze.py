@@ -132,6 +132,9 @@ def test_a_record_survives_windows_but_not_an_edit(tmp_path):
         path.write_text(json.dumps(record | edit))
         with pytest.raises(InputError, match=message):
             freeze.freeze(study)
+    path.write_text("")
+    with pytest.raises(InputError, match="records are lost"):
+        freeze.freeze(study)
 
 
 def test_in_memory_nothing_is_frozen():

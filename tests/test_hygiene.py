@@ -51,7 +51,8 @@ def changed(row, **values):
 
 def evidence(frame, classifier=None, **keys):
     study = parse_study(plan(classifier, data="frame", **keys), "plan")
-    return Evidence(study, ingest([Part(read_frame(frame, study.needed_columns()))], study)[0], seals=[])
+    data = ingest([Part(read_frame(frame, study.needed_columns()))], study)[0]
+    return Evidence(study, data, seals=[])
 
 
 def gate(frame, classifier=None, **keys):

@@ -198,7 +198,8 @@ def test_recomputing_names_a_figure_that_hashes_cannot_catch(home):
     assert verify(out).agrees
     # 14 of the 16 pairs are in order.
     assert verify(out, [home / "scores.csv"]).agreement.differences == [
-        "estimates[metric auc, classifier s, method envelope].estimate: stored 0.9, recomputed 0.875"
+        "estimates[metric auc, classifier s, method envelope].estimate: stored 0.9, "
+        "recomputed 0.875"
     ]
 
 

@@ -139,7 +139,12 @@ def test_a_change_reruns_what_depends_on_it_and_no_more(tmp_path):
     assert published(tmp_path / "out" / "previous") == first
 
     shuffled = frame.sample(frac=1, random_state=1).assign(unused=1)
-    assert jobs_run(write_study(tmp_path, shuffled, keys)) == {"ingest", "hygiene", "html", "workbook"}
+    assert jobs_run(write_study(tmp_path, shuffled, keys)) == {
+        "ingest",
+        "hygiene",
+        "html",
+        "workbook",
+    }
     assert published(tmp_path / "out")["results.json"] == first["results.json"]
     assert not (tmp_path / "out" / "report.pdf").exists()
     assert published(tmp_path / "out" / "previous" / "earlier" / "1") == first

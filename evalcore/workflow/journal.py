@@ -39,6 +39,8 @@ def read(path: Path) -> list[Line]:
                 "the file from version control or a backup."
             )
         lines.append(line)
+    if not lines:
+        raise InputError(f"{path} is empty, so its records are lost. Restore it from a backup.")
     return lines
 
 
