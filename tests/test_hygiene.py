@@ -51,7 +51,8 @@ def changed(row, **values):
 
 def evidence(frame, classifier=None, **keys):
     study = parse_study(plan(classifier, data="frame", **keys), "plan")
-    return Evidence(study, ingest([Part(read_frame(frame, study.needed_columns()))], study)[0])
+    data = ingest([Part(read_frame(frame, study.needed_columns()))], study)[0]
+    return Evidence(study, data, seals=[])
 
 
 def gate(frame, classifier=None, **keys):
@@ -71,7 +72,7 @@ def statuses(results):
 def test_clean_data_pass_every_check():
     assert faults(clean()) == {}
     results = evaluate(clean(), DECLARED, columns=ALL_COLUMNS)
-    assert (len(results["checks"]), statuses(results)) == (17, {})
+    assert (len(results["checks"]), statuses(results)) == (18, {})
 
 
 @pytest.mark.parametrize(
