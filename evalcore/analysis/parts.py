@@ -3,6 +3,8 @@
 from collections import defaultdict
 from typing import get_args
 
+import numpy as np
+
 from evalcore.analysis import descriptions, geometry
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.contrasts import contrast_records
@@ -13,6 +15,7 @@ from evalcore.analysis.formulas import (
     resubstitution_records,
 )
 from evalcore.analysis.tasks import Record
+from evalcore.analysis.views import View
 from evalcore.study.analyses import Compared
 
 Part = dict[str, list[Record]]
@@ -23,7 +26,7 @@ def per_classifier(agenda: Agenda) -> Part:
     part: Part = defaultdict(list, thresholds=test.tuning)
     for view in test.overall():
         part["estimates"] += formula_records(agenda.of_view(view), alpha)
-        part["confusion"] += descriptions.confusion(view)
+        part["confusion"] += descriptions.confusion(view, len(test.sample))
         if view.both_classes:
             part["curves"].append(descriptions.describe(view, agenda))
         if view.both_classes and not test.agreement:
@@ -33,18 +36,31 @@ def per_classifier(agenda: Agenda) -> Part:
     part["estimates"] += formula_records(agenda.scenarios(), alpha)
     part["estimates"] += resubstitution_records(test, agenda.study)
     for group, views in test.subgroups():
-        for view in views:
+        for view, rows in zip(views, np.bincount(group.codes).tolist(), strict=True):
             part["estimates"] += formula_records(agenda.of_view(view), alpha)
-            part["confusion"] += descriptions.confusion(view)
+            part["confusion"] += descriptions.confusion(view, rows)
         part["estimates"] += contrast_records(agenda, group, views)
     return part
 
 
 def between_classifiers(agenda: Agenda) -> Part:
     test = agenda.test
+    if agenda.study.comparison.margins:
+        agenda.check_margins()
     if len(test.classifiers) < 2:
         return {}
     views = list(test.overall())
+    shared = test.shared(views)
+    hybrid = shared[0].both_classes and not test.agreement
+    return {
+        "estimates": pair_records(agenda, views),
+        "dominance": list(geometry.dominance(views, agenda)),
+        "hulls": [geometry.convex_hull(shared, agenda)] if hybrid else [],
+    }
+
+
+def pair_records(agenda: Agenda, views: list[View]) -> list[Record]:
+    test = agenda.test
     # Figures on all rows serve every pair, so taking one metric at a time keeps the fewest. With
     # missing scores each pair has rows of its own, which are ranked once for all its metrics.
     complete = all(scores.present.all() for scores in test.classifiers)
@@ -60,11 +76,4 @@ def between_classifiers(agenda: Agenda) -> Part:
     estimates = [
         each for tasks in batches for each in formula_records(tasks, agenda.alpha, Sides())
     ]
-    shared = test.shared(views)
-    return {
-        "estimates": [*estimates, all_equal_record(test, shared)],
-        "dominance": list(geometry.dominance(views, agenda)),
-        "hulls": [geometry.convex_hull(shared, agenda)]
-        if shared[0].both_classes and not test.agreement
-        else [],
-    }
+    return [*estimates, all_equal_record(test, views)] if views[1:] else []

@@ -54,7 +54,7 @@ def _adjust(estimates: list[Json]) -> None:
     families = defaultdict(list)
     for record in estimates:
         owner = record["classifier"] if record["group"] is not None else None
-        if record["classifier"] is not None:
+        if record["metric"] != "auc_all_equal":
             paired = record["versus"] is not None
             method = None if record["primary"] else record["method"]
             families[record["metric"], method, paired, owner].append(record)
@@ -73,7 +73,9 @@ def _judge(record: Json, worst: list[Json], margin: float | None) -> None:
     least = min(-math.inf if limit is None else better * limit for limit in limits)
     record["superior"] = least > 0
     if margin is not None:
-        record |= {"margin": margin, "non_inferior": least > -margin}
+        record["non_inferior"] = least > -margin
+        for each in (record, *worst):
+            each["margin"] = margin
 
 
 def assemble(study: Study, combined: Json, checks: list[Json], verdict: Json) -> Json:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -20,8 +20,9 @@ STATUS = {
     "pass": "Passed",
 }
 #: The report shows subgroups up to this many levels, for as many classifiers as fit in this many
-#: rows, and always the first. The rest is left to the CSV tables.
+#: rows, and always the lead. The rest is left to the CSV tables.
 MOST_SUBGROUP_LEVELS, MOST_SUBGROUP_ROWS = 500, 250
+MOST_CARD_LEVELS = 16
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,16 @@ class SubgroupExcerpt:
     classifiers: list[str]
     groups: dict[str, list[str]]
     complete: bool
+
+
+def _fitting(groups: Mapping[str, Collection[str]], room: int) -> dict[str, list[str]]:
+    """The subgroup columns whose levels all fit."""
+    shown = {}
+    for name, levels in groups.items():
+        if len(levels) <= room:
+            shown[name] = list(levels)
+            room -= len(levels)
+    return shown
 
 
 def figure_key(record: Record) -> tuple[Any, ...]:
@@ -63,7 +74,7 @@ class Results:
         self.content = content
         #: Whether the truth is only a comparator.
         self.agreement: bool = not self.design.get("reference_standard", True)
-        self.criteria = [
+        self.criteria: list[Record] = [
             _known_as(each) | {"goals": [each["bound"]]} for each in content["criteria"]
         ]
         goals = defaultdict(list)
@@ -72,8 +83,12 @@ class Results:
         self.estimates: list[Record] = [
             record | {"goals": goals[figure_key(record)]} if goals else record
             for record in map(_known_as, content["estimates"])
+            # Those of an audit's periods are looked up through AuditResults.
+            if record["period"] is None
         ]
-        self.confusion: list[Record] = content["confusion"]
+        self.confusion: list[Record] = [
+            each for each in content["confusion"] if not each.get("period")
+        ]
         self.curves: dict[str, Record] = {each["classifier"]: each for each in content["curves"]}
         self.classifiers: list[str] = list(self.design["classifiers"])
         # A result that an earlier release stored lacks these.
@@ -82,6 +97,7 @@ class Results:
         self.hulls: list[Record] = content.get("hulls", [])
         self.dominance: list[Record] = content.get("dominance", [])
         self.population: list[Record] = content.get("population", [])
+        self.audit: Record | None = content.get("audit")
         self.freeze: Record | None = content.get("freeze")
         self._figures: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
         self._primary: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
@@ -136,7 +152,10 @@ class Results:
 
     @property
     def missed(self) -> bool:
-        return not all(verdict["met"] for verdict in self.criteria)
+        """Whether a criterion is not met, or an audit's light is now red."""
+        lights = self.audit["current"] if self.audit else ()
+        red = any(light["light"] == "red" for light in lights)
+        return red or not all(verdict["met"] for verdict in self.criteria)
 
     @cached_property
     def deciding(self) -> list[Record]:
@@ -154,8 +173,40 @@ class Results:
     @property
     def lead(self) -> str:
         """The classifier that the report is about."""
+        if self.audit:
+            return self.audit["champion"]
         named = (each["classifier"] for each in (*self.criteria, *self.operating_points))
         return next(named, self.classifiers[0])
+
+    @property
+    def lead_threshold(self) -> float | None:
+        places: list[Any] = [
+            each["at"] for each in self.criteria if each["classifier"] == self.lead
+        ]
+        named = [at["threshold"] for at in places if at and "threshold" in at]
+        return next(iter([*named, *self.thresholds(self.lead)]), None)
+
+    @property
+    def card_groups(self) -> dict[str, list[str]]:
+        """The subgroup columns that fit on a model card."""
+        return _fitting(self.subgroups.groups, MOST_CARD_LEVELS)
+
+    def no_result(self, classifier: str) -> dict[str, int]:
+        """How many of a classifier's test rows were equivocal, failed, or blank."""
+        kinds = {kind: n["rows"] for kind, n in self.flow["no_result"].get(classifier, {}).items()}
+        return kinds | {"missing": self.flow["unscored"][classifier]["rows"] - sum(kinds.values())}
+
+    def table(
+        self, classifier: str, threshold: float, group: str | None, level: str | None
+    ) -> Record:
+        return self._tables[classifier, threshold, group, level]
+
+    @cached_property
+    def _tables(self) -> dict[tuple[Any, ...], Record]:
+        return {
+            (t["classifier"], t["at"]["threshold"], t["group"], t["level"]): t
+            for t in self.confusion
+        }
 
     def said(self, text: str) -> str:
         """The software's own words, with PPA and NPA for the two rates if they are agreement."""
@@ -187,7 +238,13 @@ class Results:
     @cached_property
     def margins(self) -> list[Record]:
         """The differences that the plan gave a non-inferiority margin."""
-        return [record for record in self.estimates if record.get("margin") is not None]
+        return [record for record in self.estimates if record.get("non_inferior") is not None]
+
+    @property
+    def without_overlap(self) -> list[Record]:
+        return [
+            record for record in self.estimates if record["metric"].endswith("_without_overlap")
+        ]
 
     @property
     def forecasters(self) -> list[str]:
@@ -226,16 +283,13 @@ class Results:
         for record in self.estimates:
             if record["level"] is not None:
                 groups[record["group"]][record["level"]] = None
-        shown, room = {}, MOST_SUBGROUP_LEVELS
-        for name, levels in groups.items():
-            if len(levels) <= room:
-                shown[name] = list(levels)
-                room -= len(levels)
+        shown = _fitting(groups, MOST_SUBGROUP_LEVELS)
         classifiers: list[str] = []
         rows = 0
-        for name in self.classifiers:
-            rows += (MOST_SUBGROUP_LEVELS - room) * max(len(self.thresholds(name)), 1)
+        for name in sorted(self.classifiers, key=lambda name: name != self.lead):
+            rows += sum(map(len, shown.values())) * max(len(self.thresholds(name)), 1)
             if rows <= MOST_SUBGROUP_ROWS or not classifiers:
                 classifiers.append(name)
-        complete = classifiers == self.classifiers and len(shown) == len(groups)
+        classifiers.sort(key=self.classifiers.index)
+        complete = len(classifiers) == len(self.classifiers) and len(shown) == len(groups)
         return SubgroupExcerpt(classifiers, shown, complete)
