@@ -25,7 +25,7 @@ for position, quarter in enumerate(QUARTERS, 1):
     risk = 0.8 * lasting + 0.6 * random.normal(size=CUSTOMERS)
     noise = random.normal(size=(2, CUSTOMERS))
     drifted = position >= DRIFT_STARTS
-    points = (600 - 45 * (0.8 * risk + 0.6 * noise[0] if drifted else risk) + 12 * drifted).round()
+    points = (600 - 45 * (0.7 * risk + 0.71 * noise[0] if drifted else risk) + 12 * drifted).round()
     # The scorecard's rates are the true ones until the drift.
     predicted = expit(-3 + 1.2 * (600 - points) / 45)
     days = pd.date_range(quarter.start_time, quarter.end_time)

@@ -18,6 +18,7 @@ from evalcore.stats.estimate import Estimate
 from evalcore.study.load import parse_study, read_plan, validated
 from evalcore.study.schema import Study
 from evalcore.workflow import stages
+from evalcore.workflow.earlier import as_baseline
 
 __all__ = ["Estimate", "auc", "compare", "evaluate"]
 
@@ -94,7 +95,12 @@ def evaluate(
             "cannot stand for. Name columns of the frame, or use `evalcore run`."
         )
     data, _ = ingest([Part(read_frame(frame, study.needed_columns()))], study)
-    return stages.evaluate(data, study, _checked(cores))
+    earlier = None
+    if study.audit and study.audit.baseline_result:
+        home = Path() if isinstance(plan, Mapping) else Path(plan).parent
+        stored = as_baseline(home / study.audit.baseline_result)
+        earlier = stored.public(), stored.results
+    return stages.evaluate(data, study, _checked(cores), earlier=earlier)
 
 
 def _checked(cores: int | None) -> int | None:

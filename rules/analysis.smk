@@ -35,6 +35,15 @@ rule bootstrap:
         flow.run("bootstrap", wildcards.key, threads)
 
 
+rule period:
+    input:
+        ancient(flow.inputs("period")),
+    output:
+        flow.output("period"),
+    run:
+        flow.run("period", wildcards.key)
+
+
 rule results:
     input:
         ancient(flow.inputs("results")),

@@ -160,7 +160,7 @@ def test_authors_add_text_a_logo_and_templates(tmp_path):
         "<em>blind</em>",
         "&lt;script&gt;",
         "{{7*7}}",
-        "<p>17 own</p>",
+        "<p>18 own</p>",
     ):
         assert expected in page
     logo = re.search(r'class="logo".*?base64,([^"]+)', page)[1]

@@ -143,7 +143,7 @@ def test_the_schema_takes_a_study_as_it_is_typed(text, valid):
 def test_the_docs_name_every_key():
     page = "".join(
         (ROOT / "docs" / name).read_text("utf-8")
-        for name in ("study-file.md", "analyses.md", "dossier.md")
+        for name in ("study-file.md", "analyses.md", "dossier.md", "audit.md")
     )
     schema = Study.model_json_schema()
     keys = {key for model in (schema, *schema["$defs"].values()) for key in model["properties"]}

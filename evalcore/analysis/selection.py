@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,11 +30,16 @@ def select(
     """The test set, with every threshold settled. `holding` finds other splits kept elsewhere."""
     holding = holding or (lambda _: data)
     split = cache(lambda name: split_of(data if name == "test" else holding(name), study, name))
-    test, classifiers, tuning = split("test"), [], []
+    test, classifiers = split("test"), []
+    tuning: list[dict[str, Any]] = []
     for position, (name, classifier) in enumerate(study.classifiers.items()):
         scores, thresholds = test.classifiers[position], []
         for threshold in classifier.threshold:
-            if isinstance(threshold, Rule):
+            if isinstance(threshold, Rule) and data.locked is not None:
+                kept = [each for each in data.locked if each["classifier"] == name]
+                tuning.append(kept[sum(each["classifier"] == name for each in tuning)])
+                threshold = tuning[-1]["threshold"]
+            elif isinstance(threshold, Rule):
                 source = split(threshold.split)
                 _check_weights(holding(threshold.split), threshold.split)
                 view = source.view(source.classifiers[position])
@@ -101,7 +107,7 @@ def rows_of(data: Dataset, study: Study, rows: Bools) -> Evaluated:
 
 
 def _subjects(data: Dataset, rows: Bools) -> Ints | None:
-    if data.has("subject"):
+    if data.has("subject") and data.cases["subject"][rows].notna().all():
         return data.cases["subject"][rows].factorize(sort=True)[0]
     if data.has("case"):
         # Under a waiver a case may have several rows, which are not independent.

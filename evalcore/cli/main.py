@@ -20,7 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit codes: 0 done; 1 the tool or its environment failed, or verify or qualify found a "
     "difference; 2 the plan or the data "
-    "cannot be used; 3 a hygiene check failed; 4 a criterion is not met.",
+    "cannot be used; 3 a hygiene check failed; 4 a criterion is not met, or an audit has a red light.",
 )
 
 Study = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file, in YAML or JSON.")]
@@ -53,19 +53,39 @@ def run(
     output: Output = None,
     cores: Cores = None,
     no_pdf: NoPdf = False,
+    data: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE...",
+            help="Run the plan on these files instead. NAME=FILE replaces the file of a "
+            "classifier, of the truth or of a split.",
+        ),
+    ] = None,
+    locked_from: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="RESULT",
+            help="Keep this earlier result's thresholds, and check against its development data.",
+        ),
+    ] = None,
     snakemake: Annotated[list[str] | None, typer.Argument(metavar="[-- SNAKEMAKE ARGS]")] = None,
 ) -> None:
     """Evaluate a study and write its report."""
     from evalcore.cli import terminal
     from evalcore.workflow import run as workflow
     from evalcore.workflow.folder import Folder, default_folder
+    from evalcore.workflow.plan import Options
 
     folder, options = Folder(output or default_folder(study)), snakemake or []
+    # The parser takes one value per option, and leaves the further files among the arguments.
+    while data and options and not options[0].startswith("-"):
+        data.append(options.pop(0))
     if options and not options[0].startswith("-"):
         raise InputError(f"{options[0]!r} is not an option. Name one study file.")
+    asked = Options(pdf=not no_pdf, data=data or (), locked_from=locked_from)
     try:
         with terminal.progress():
-            outcome = workflow.run(study, folder, cores=cores, pdf=not no_pdf, options=options)
+            outcome = workflow.run(study, folder, asked, cores=cores, options=options)
     finally:
         if folder.retired:
             print(f"The earlier outputs are now in {folder.previous}.", file=sys.stderr)
@@ -114,6 +134,19 @@ def init(
     read = validated(Read, {"encoding": encoding, "sheet": sheet}, "options")
     written = write_study(data, output, truth=truth, positive=positive or [], read=read)
     terminal.show_proposal(written, output)
+
+
+@app.command()
+def prune(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The output folder of a run.")],
+    everything: Annotated[bool, typer.Option("--all", help="Empty the cache.")] = False,
+) -> None:
+    """Delete what a folder's cache holds from earlier runs."""
+    from evalcore.workflow import pruning
+    from evalcore.workflow.folder import Folder
+
+    count, size = pruning.prune(Folder(folder), everything=everything)
+    print(f"Cache entries removed: {count:,} ({size / 1e6:,.1f} MB).")
 
 
 @app.command()

@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from evalcore.report import numbers
+from evalcore.report.audit import MEASURES, AuditResults
 from evalcore.report.results import STATUS, Record, Results, verdict_word
 from evalcore.workflow.publishing import Outcome
 from evalcore.workflow.steps import PROGRESS
@@ -85,7 +86,9 @@ def show_outcome(outcome: Outcome, folder: Path) -> None:
     console, results = _console(sys.stdout), Results(outcome.results)
     console.print()
     console.print(_test_set(results))
-    if not results.failed:
+    if results.audit:
+        _show_lights(console, AuditResults(results))
+    elif not results.failed:
         console.print(_headline(results))
         _show_verdicts(console, results)
     skipped = [check for check in results.attention if check["status"] == "not_checked"]
@@ -158,6 +161,23 @@ def _headline(results: Results) -> Table:
         cells = (numbers.inline(figure, fraction=False) for figure in figures)
         table.add_row(name, *(cell.replace(" to ", "-") for cell in cells))
     return table
+
+
+def _show_lights(console: Console, audit: AuditResults) -> None:
+    styles = {"green": "green", "grey": "dim", "amber": "yellow", "red": "bold red"}
+    for light in audit.current:
+        console.print(
+            Text(f"{light['light'].capitalize():5}", styles[light["light"]]),
+            f"{MEASURES[light['measure']]}, {light['period']}: {audit.reason(light)}",
+        )
+    if changes := audit.changes():
+        console.print(changes)
+    if audit.baseline["changed_from"]:
+        console.print(
+            "The baseline has changed. If you meant that, set audit.baseline_sha256 to "
+            f"{audit.baseline['sha256'][:12]}.",
+            style="bold red",
+        )
 
 
 def _show_verdicts(console: Console, results: Results) -> None:

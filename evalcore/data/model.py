@@ -63,6 +63,8 @@ class Dataset:
     scores: pd.DataFrame
     #: Where rows were joined into cases: for each source, its `rows` and how many were `unmatched`.
     joins: list[dict[str, Any]] = field(default_factory=list)
+    #: In a locked rerun, the thresholds that the earlier result's rules chose.
+    locked: list[dict[str, Any]] | None = None
 
     def has(self, column: str) -> bool:
         return bool(self.cases[column].notna().any())

@@ -88,6 +88,20 @@ def _wanted(key: str, split: Split | None, study: Study, held: Sequence[str] = (
     return Wanted(needed, [*names, *facts])
 
 
+def read_rerun(
+    files: Mapping[str, Sequence[tuple[File, Split | None]]], study: Study
+) -> tuple[list[Part], Study]:
+    """New data that have no split column are all test data, whatever the plan's had."""
+    if column := study.columns.split:
+        wanted = Wanted([study.columns.case or study.truth.column], [column])
+        if not any(
+            column in read_file(f.read(), f.name, wanted, study.read) for f, _ in files[DATA]
+        ):
+            columns = study.columns.model_copy(update={"split": None})
+            study = study.model_copy(update={"columns": columns})
+    return read_parts(files, study), study
+
+
 def read_parts(
     files: Mapping[str, Sequence[tuple[File, Split | None]]], study: Study
 ) -> list[Part]:

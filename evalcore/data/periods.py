@@ -87,7 +87,11 @@ def in_order(data: Dataset) -> list[str]:
             f"audit: the data span {len(names):,} periods, over the limit of {MOST_PERIODS}. "
             "Choose a longer audit.period."
         )
-    return sorted(names, key=lambda name: [*map(int, re.findall(r"\d+", name))])
+    return sorted(names, key=place_in_time)
+
+
+def place_in_time(name: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", name)]
 
 
 def baseline_name(data: Dataset, audit: Audit) -> str | None:
@@ -126,4 +130,4 @@ def _only(data: Dataset, rows: Bools) -> Dataset:
     row = data.scores["row"].to_numpy()
     scores = data.scores[rows[row]].reset_index(drop=True)
     scores["row"] = (np.cumsum(rows) - 1).astype(np.int32)[row[rows[row]]]
-    return Dataset(cases, scores)
+    return Dataset(cases, scores, locked=data.locked)

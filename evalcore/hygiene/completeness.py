@@ -16,7 +16,8 @@ def class_counts(evidence: Evidence) -> Finding:
     fewest = min(positives, total - positives)
     message = f"The test set has {positives:,} positive and {total - positives:,} negative cases"
     if fewest == 0:
-        return Finding("fail", f"{message}.", fewest, total)
+        # An audit still reports stability.
+        return Finding("warn" if evidence.study.audit else "fail", f"{message}.", fewest, total)
     smallest, unit = fewest, ""
     if data.has("subject"):
         subjects = data.numbered("subject")[0]
@@ -32,7 +33,7 @@ def class_counts(evidence: Evidence) -> Finding:
 def missing_data(evidence: Evidence) -> Finding:
     data = evidence.data
     analysed, total = data.analysed, int(data.in_test.sum())
-    excluded = data.in_test & ~analysed
+    excluded = data.in_test & ~analysed & (data.cases["excluded"] != "immature").to_numpy()
     unscored = np.zeros_like(analysed)
     uneven = []
     for name in evidence.study.classifiers:
@@ -45,8 +46,12 @@ def missing_data(evidence: Evidence) -> Finding:
     if strays and not rows.any():
         return Finding("warn", strays, 0, total)
     if not rows.any():
+        mature = "" if analysed.sum() == total else " that is mature"
         return Finding(
-            "pass", "Every test row has a label and a score from each classifier.", 0, total
+            "pass",
+            f"Every test row{mature} has a label and a score from each classifier.",
+            0,
+            total,
         )
     causes = []
     if excluded.any():

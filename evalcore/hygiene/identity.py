@@ -1,9 +1,11 @@
 """Checks on identifiers: what is in two splits, or in one twice."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
+from evalcore.data import periods
 from evalcore.data.model import SPLITS, Dataset, feature
 from evalcore.hygiene.finding import (
     Evidence,
@@ -22,7 +24,22 @@ def case_overlap(evidence: Evidence) -> Finding:
 
 
 def subject_overlap(evidence: Evidence) -> Finding:
-    return _overlap(evidence, "subject")
+    found = _overlap(evidence, "subject")
+    if found.status != "fail" or not (evidence.study.audit and _apart_in_time(evidence.data)):
+        return found
+    message = (
+        f"{found.message} The splits are apart in time, so in an audit that is to be expected."
+    )
+    return replace(found, status="warn", message=message)
+
+
+def _apart_in_time(data: Dataset) -> bool:
+    """Whether all development comes before all testing, by date or else by period."""
+    when = data.cases["date"]
+    if not data.has("date"):
+        names = sorted(data.cases["period"].dropna().unique(), key=periods.place_in_time)
+        when = data.cases["period"].map({name: at for at, name in enumerate(names)}).astype(float)
+    return bool(when.notna().all() and when[~data.in_test].max() < when[data.in_test].min())
 
 
 def fingerprint_overlap(evidence: Evidence) -> Finding:
@@ -37,6 +54,8 @@ def _overlap(evidence: Evidence, role: str) -> Finding:
         return needs_column(role)
     codes = data.numbered(role)[0] + 1
     given = codes > 0
+    if role == "case" and data.cases["period"].notna().all():
+        codes = np.where(given, data.case_numbers + 1, 0)  # A case may recur in another period.
     if skipped := cannot_compare(evidence) or cannot_compare(evidence, given, f" with a {role}"):
         return skipped
     tested, developed = data.sides(codes)

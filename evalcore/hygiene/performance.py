@@ -15,7 +15,7 @@ _NO_AUC = Finding("not_checked", "No AUC could be estimated.")
 
 
 def _areas(performance: Performance, metric: str = "auc") -> dict[str, Record]:
-    """Each classifier's primary record, on the whole test set or the whole training split."""
+    """Each classifier's primary record, on the test set, an audit's first period, or training."""
     split = None if metric == "auc" else "train"
     records = [
         record
@@ -23,7 +23,7 @@ def _areas(performance: Performance, metric: str = "auc") -> dict[str, Record]:
         if record["metric"] == metric
         and record["estimate"] is not None
         and record.get("split") == split
-        and not any(map(record.get, ("group", "versus", "period", "reader")))
+        and not any(map(record.get, ("group", "versus", "reader")))
     ]
     areas: dict[str, Record] = {}
     for record in sorted(records, key=lambda record: not record.get("primary")):

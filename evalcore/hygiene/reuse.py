@@ -19,6 +19,8 @@ def tested_identifiers(cases: pd.DataFrame) -> dict[str, list[str]]:
 
 def test_reuse(evidence: Evidence) -> Finding:
     seals = evidence.seals
+    if evidence.study.audit:
+        return Finding("not_checked", "An audit reports on its earlier periods again by design.")
     if seals is None:
         message = (
             "There is no record of earlier evaluations to compare with: the plan is not frozen, "

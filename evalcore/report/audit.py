@@ -107,7 +107,11 @@ class AuditResults:
     def baseline_label(self) -> str:
         name = self.baseline["name"]
         splits = {"train": "the training split", "tune": "the tuning split"}
-        return splits.get(name, name) if name else f"the result of run {self.baseline['run'][:12]}"
+        return (
+            str(splits.get(name, name))
+            if name
+            else f"the result of run {self.baseline['run'][:12]}"
+        )
 
     def reason(self, light: Record) -> str:
         if light["p"] is None:

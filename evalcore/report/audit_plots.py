@@ -12,7 +12,7 @@ from evalcore.report.canvas import Panel
 from evalcore.report.results import Record
 
 #: Told apart in greyscale by their dashes.
-_LIMITS = {
+_LIMITS: dict[str, dict[str, Any]] = {
     "amber": {"color": "#c58a1b", "linestyle": (0, (1, 1.5))},
     "red": {"color": "#a4161a", "linestyle": (0, (4, 2))},
 }

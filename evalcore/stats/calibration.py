@@ -171,7 +171,7 @@ def coefficient(forecast: Forecast, *, slope: bool, method: str) -> Inference:
         )
     if min(part.df for part in sample.classes) < 1:
         return Inference(estimate=value, method=method, note=ONE_SUBJECT)
-    variance = forecast.implied_variance(effects, fitted)
+    variance, df = forecast.implied_variance(effects, fitted), forecast.df
     if method == "sandwich":
         # A subject's error is scaled up by its leverage, as the jackknife would find it.
         shares = sample.everyone.shares
@@ -179,9 +179,12 @@ def coefficient(forecast: Forecast, *, slope: bool, method: str) -> Inference:
         spreads = [curvature, curvature * np.square(effects)][: 1 + slope]
         leverage = sample.by_subject(np.sum([each / each.sum() for each in spreads], axis=0))
         errors = sample.by_subject(shares * effects * (sample.truth - fitted))
-        variance = max(variance, float(np.square(errors / np.maximum(1 - leverage, 0.1)).sum()))
+        squares = np.square(errors / np.maximum(1 - leverage, 0.1))
+        variance = max(variance, float(squares.sum()))
+        if slope and squares.any():  # Satterthwaite's, since a few surprises may decide a slope.
+            df = min(df, 2 / float(np.square(squares / squares.sum()).sum()))
     se = math.sqrt(variance)
-    limits = wald_limits(value, se, forecast.df)
+    limits = wald_limits(value, se, df)
     return Inference(estimate=value, method=method, se=se, limits=limits, note=note)
 
 

@@ -131,8 +131,9 @@ class Part:
 
         This is the variance of the values over the sandwich variance of their mean, capped at
         Kish's size of the rows. Constant values say nothing about the design effect, so they get
-        Kish's size of the subjects, as if each subject's rows were copies of one. Values that vary
-        in only k subjects say little, and are drawn toward that size with the weight 1/k^2.
+        the least of Kish's size of the subjects, as if a subject's rows were copies of one, and of
+        the size at which every row is as heavy as the heaviest, as the unseen failures may be.
+        Values that vary in only k subjects are drawn toward that size with the weight 1/k^2.
 
         There is no floor at that size: when heavy rows or large subjects are the ones that fail,
         the true size lies well below it.
@@ -142,14 +143,15 @@ class Part:
         shares, centred = self.shares, self._centred(values)
         spreads = self._by_subject(shares * np.square(centred))
         spread = spreads.sum()
+        least = min(self.kish, 1 / float(shares.max()))
         if spread == 0 or self.subjects < 2:
-            return self.kish
+            return least
         inverse = self.variance(self._by_subject(shares * centred)) / spread
         if self._subject is None:
             inverse *= 1 - 1 / self.count
         inverse = max(inverse, np.square(shares).sum())
         doubt = np.square(spreads / spread).sum() ** 2
-        return float(1 / (inverse + doubt * max(1 / self.kish - inverse, 0)))
+        return float(1 / (inverse + doubt * max(1 / least - inverse, 0)))
 
     def _centred(self, values: NDArray[Any]) -> Floats:
         # Shifting by one of the values first makes the result exactly 0 when all are equal.

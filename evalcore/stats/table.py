@@ -92,9 +92,24 @@ class Share:
         gains = first.rows(self.hits).astype(float) - second.rows(self.hits)
         result = bounded_mean(gains, part, (-1, 1), "tango")
         if not first.sample.simple:
-            return result
+            return _with_a_heavy_miss(result, part)
         b, c = np.count_nonzero(gains > 0), np.count_nonzero(gains < 0)
         return replace(result, p=min(2 * float(special.bdtr(min(b, c), b + c, 0.5)), 1.0))
+
+
+def _with_a_heavy_miss(difference: Inference, part: Part) -> Inference:
+    """Widen the limits, since two classifiers may differ on heavy rows that were not sampled."""
+    limits, value, shares = difference.limits, difference.estimate, part.shares
+    excess = float(shares.max() - np.square(shares).sum())
+    if not limits or excess < 1e-12:
+        return difference
+
+    def widened(alpha: float) -> tuple[float, float]:
+        unseen = critical_value(alpha) * excess * 0.75
+        below, above = (math.hypot(limit - value, unseen) for limit in limits(alpha))
+        return max(value - below, -1.0), min(value + above, 1.0)
+
+    return replace(difference, limits=widened)
 
 
 sensitivity, specificity = Share("tp", "tp fn"), Share("tn", "tn fp")

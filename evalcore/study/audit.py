@@ -76,6 +76,11 @@ class Audit(Model):
     findings: Text | None = None
     signatures: Annotated[Lines, Field(max_length=8)] = ["Validator", "Model owner"]
 
+    def changed_from(self, sha256: str, recorded: str | None) -> str | None:
+        """The digest that the baseline should have, if it has another. The plan's comes first."""
+        expected = self.baseline_sha256 or recorded or sha256
+        return None if sha256.startswith(expected) else expected
+
     @property
     def columns(self) -> list[str]:
         """The columns that only the audit reads."""

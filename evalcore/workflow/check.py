@@ -9,6 +9,7 @@ from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.criteria import claims
 from evalcore.analysis.formulas import auc_records
 from evalcore.analysis.selection import select
+from evalcore.data import periods
 from evalcore.hygiene.checks import offending_rows
 from evalcore.workflow import stages
 from evalcore.workflow.compute import matched_seals, read_data
@@ -22,12 +23,12 @@ def check(study_file: Path) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     data, origins = read_data(plan)
     verdict, findings = stages.gate(data, plan.study, matched_seals(plan, data))
     parts = []
+    if plan.study.audit:
+        periods.baseline_name(data, plan.study.audit)
     if verdict["passed"]:
         test = select(data, plan.study)
-        for _ in claims(
-            Agenda(test, plan.study)
-        ):  # A fault in a criterion is found, not its verdict.
-            pass
+        for _ in claims(Agenda(test, plan.study)):
+            pass  # This finds a fault in a criterion, and no verdict.
         parts = [{"estimates": auc_records(test, plan.study)}]
     results = stages.conclude(plan.study, verdict, parts)
     results["estimates"] = []

@@ -31,6 +31,7 @@ def fixed(study: Study) -> Json:
     """The plan without its presentation and without the names of files."""
     exclude: Json = dict.fromkeys(("format", "title", "date", "report", "dossier", "data"), True)
     exclude |= {"truth": {"file"}, "classifiers": {"__all__": {"file"}}}
+    exclude["audit"] = {"findings", "signatures", "baseline_result", "baseline_sha256"}
     plan = study.model_dump(mode="json", exclude=exclude)
     for criterion in plan["criteria"]:
         criterion["classifier"] = criterion["classifier"] or next(iter(study.classifiers))
@@ -92,6 +93,8 @@ def deviations(frozen: Study, study: Study) -> Json:
 def _settings(plan: Json) -> Json:
     apart = (*_SECTIONS, "classifiers", "subgroups", "intersections", "criteria")
     flat = {key: value for key, value in plan.items() if key not in apart}
+    # The day of an audit moves on with its periods.
+    flat["audit"] = flat["audit"] and flat["audit"] | {"as_of": None}
     return flat | {f"{top}.{key}": value for top in _SECTIONS for key, value in plan[top].items()}
 
 

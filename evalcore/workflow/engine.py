@@ -125,9 +125,9 @@ class Flow:
             self._publication.discard()
         return str(self._publication.receipt)
 
-    def run(self, step: str, key: str, cores: int = 1) -> None:
-        with self._reporting(STEPS[step].label):
-            if key != self._pipeline.entry(step).key:
+    def run(self, rule: str, key: str, cores: int = 1) -> None:
+        with self._reporting(STEPS[rule].label):
+            if not (step := self._pipeline.named(rule, key)):
                 raise InputError("The study or its files changed during the run. Run again.")
             self._pipeline.run(step, cores)
 
@@ -139,7 +139,7 @@ class Flow:
         if outcome.exit_code != Exit.OK:
             causes = {
                 Exit.HYGIENE: "A hygiene check failed",
-                Exit.NOT_MET: "A criterion is not met",
+                Exit.NOT_MET: "A criterion or an audit limit is not met",
             }
             cause = causes.get(outcome.exit_code, "No PDF")
             raise WorkflowError(f"{cause}. See {self._folder.path / 'report.html'}.")

@@ -51,11 +51,23 @@ class _Seal(_Line):
     shared: dict[str, _Share]
 
 
+class _Earlier(_Line):
+    results_sha256: str
+
+
+class _Lock(_Earlier):
+    thresholds: list[Json]
+    plan: _Plan | None
+    inputs: list[_Input]
+
+
 class Replayed(BaseModel):
     plan: _Plan
     inputs: list[_Input]
     software: _Software
     records: _Records = _Records()
+    baseline: _Earlier | None = None
+    locked_from: _Lock | None = None
     reuse: list[_Seal] = Field(default_factory=list)
     estimates: list[Json]
     criteria: list[Json]

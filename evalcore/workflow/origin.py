@@ -12,7 +12,7 @@ from evalcore.workflow.folder import Folder
 from evalcore.workflow.steps import PLAN_FILE, Pipeline
 from evalcore.workflow.storage import as_json, write
 
-_NOTE = "origin.json"
+NOTE = "origin.json"
 
 
 def note_origin(pipeline: Pipeline, folder: Folder) -> None:
@@ -21,9 +21,9 @@ def note_origin(pipeline: Pipeline, folder: Folder) -> None:
     with suppress(ValueError):  # On another drive.
         paths.insert(0, os.path.relpath(paths[0], folder.path.resolve()))
     run, ingest = pipeline.plan.provenance()["run"], pipeline.entry("ingest").key
-    write(
-        folder.cache / _NOTE, as_json({"run": run, "study": paths, "ingest": ingest}), folder.cache
-    )
+    entries = [f"{entry.step}/{entry.key}" for entry in map(pipeline.entry, pipeline.steps())]
+    note = {"run": run, "study": paths, "ingest": ingest, "entries": entries}
+    write(folder.cache / NOTE, as_json(note), folder.cache)
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Origin:
     def of(cls, folder: Folder, run: str, study_file: Path | None) -> "Origin":
         places, ingested = [], None
         with suppress(OSError, ValueError, LookupError, TypeError):
-            note = json.loads((folder.cache / _NOTE).read_bytes())
+            note = json.loads((folder.cache / NOTE).read_bytes())
             if note["run"] == run:
                 places = [(folder.path / path).resolve() for path in note["study"]]
                 entry = Entry(folder.cache, "ingest", note["ingest"])

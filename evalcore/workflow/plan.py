@@ -2,7 +2,8 @@
 
 import os
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -17,9 +18,11 @@ from evalcore.study import files
 from evalcore.study.fields import Split
 from evalcore.study.load import load_study
 from evalcore.study.schema import Study, file_key
+from evalcore.workflow.earlier import Earlier, as_baseline, as_lock, locked_facts, recorded_baseline
 from evalcore.workflow.folder import is_output
 from evalcore.workflow.freeze import freezes, standing
 from evalcore.workflow.ledger import Ledger, evaluation_id
+from evalcore.workflow.replacing import replaced_files
 from evalcore.workflow.storage import digest, file_digest, key_of
 
 #: The libraries that can change a published byte.
@@ -41,7 +44,7 @@ LIBRARIES = (
     "weasyprint",
     "xlsxwriter",
 )
-_MOST_ASSET_BYTES = {"text": 1_000_000, "logo": 1_000_000, "template": 1_000_000, "font": 10**8}
+_MOST_ASSET_BYTES = dict.fromkeys(("text", "logo", "template", "findings"), 10**6) | {"font": 10**8}
 
 
 class Source(BaseModel):
@@ -98,6 +101,15 @@ def tree_digest(root: Path, paths: list[Path]) -> str:
     return digest(repr(named).encode())
 
 
+@dataclass(frozen=True)
+class Options:
+    """What the command line adds to a study file."""
+
+    pdf: bool = True
+    data: Sequence[str] = ()
+    locked_from: Path | None = None
+
+
 class Plan(BaseModel):
     study: Study
     #: Under each key of `Study.files`, the files and the split that the plan gives each.
@@ -109,11 +121,16 @@ class Plan(BaseModel):
     ledger: Path
     #: The study's `freezes`, and the lines of the `ledger` that are of other evaluations.
     records: dict[str, list[dict[str, Any]]]
+    #: Under `baseline` and `locked_from`, the earlier results that the run builds on.
+    earlier: dict[str, Earlier] = {}
+    recorded_baseline: str | None = None
     pdf: bool = True
 
     @classmethod
-    def of(cls, study_file: Path, output: Path | None = None, *, pdf: bool = True) -> "Plan":
-        study = load_study(study_file)
+    def of(
+        cls, study_file: Path, output: Path | None = None, options: Options | None = None
+    ) -> "Plan":
+        study, options = load_study(study_file), options or Options()
         folder = study_file.parent.resolve()
         assets = {
             kind: {
@@ -122,10 +139,15 @@ class Plan(BaseModel):
             }
             for kind, names in _asset_paths(study, folder).items()
         }
+        named, earlier = replaced_files(study, options.data), {}
+        if options.locked_from:
+            earlier["locked_from"] = as_lock(options.locked_from, study)
+        if study.audit and study.audit.baseline_result:
+            earlier["baseline"] = as_baseline(folder / study.audit.baseline_result)
         source = cache(lambda path: Source.of(path, folder))
 
         def sources(key: str) -> list[tuple[Source, Split | None]]:
-            found = files.find_data(key, study.files[key], folder, is_output)
+            found = files.find_data(key, named[key], folder, is_output)
             return each(lambda pair: (source(pair[0]), pair[1]), found)
 
         tables = dict(zip(study.files, each(sources, study.files), strict=True))
@@ -139,12 +161,22 @@ class Plan(BaseModel):
             study_file=folder / study_file.name,
             ledger=ledger.folder,
             records={"freezes": freezes(study_file), "ledger": ledger.earlier(own)},
-            pdf=pdf,
+            earlier=earlier,
+            recorded_baseline=recorded_baseline(output),
+            pdf=options.pdf,
         )
 
     @property
     def freeze(self) -> dict[str, Any] | None:
         return standing(self.records["freezes"], self.study)
+
+    @property
+    def baseline(self) -> dict[str, Any] | None:
+        return self.earlier["baseline"].public() if "baseline" in self.earlier else None
+
+    @property
+    def locked_from(self) -> dict[str, Any] | None:
+        return locked_facts(self.earlier["locked_from"]) if "locked_from" in self.earlier else None
 
     @property
     def earlier_seals(self) -> list[dict[str, Any]] | None:
@@ -183,6 +215,11 @@ class Plan(BaseModel):
         report["logo"] = names["logo"].get("logo")
         report["fonts"] = list(names["font"].values())
         report["templates"] = report["templates"] and Path(report["templates"]).name
+        if audit := study["audit"]:
+            audit["findings"] = next(iter(names["findings"].values()), None)
+            audit["baseline_result"] = (
+                audit["baseline_result"] and Path(audit["baseline_result"]).name
+            )
         return study
 
     def _public_files(self, key: str) -> list[str] | dict[Any, list[str]] | None:
@@ -199,6 +236,8 @@ class Plan(BaseModel):
             "author_files": [source.public() for source in self.author_files],
             "software": self.software.model_dump(),
             "records": self.records,
+            "baseline": self.baseline,
+            "locked_from": self.locked_from,
         }
         return {"run": key_of(facts), **facts}
 
@@ -219,5 +258,8 @@ def _asset_paths(study: Study, folder: Path) -> dict[str, Mapping[str, str | Pat
         },
         "logo": {"logo": report.logo} if report.logo else {},
         "template": templates,
+        "findings": {Path(kept).name: kept}
+        if (kept := study.audit and study.audit.findings)
+        else {},
         "font": {str(number): name for number, name in enumerate(report.fonts)},
     }

@@ -9,12 +9,13 @@ from typing import Any
 from evalcore.errors import EvalcoreError, Exit, InputError
 from evalcore.report.results import Results
 from evalcore.workflow.cache import PROBLEM
+from evalcore.workflow.earlier import BASELINE_RECORD
 from evalcore.workflow.folder import MANIFEST, PUBLISHED, Folder
 from evalcore.workflow.freeze import mark_run
 from evalcore.workflow.origin import note_origin
-from evalcore.workflow.plan import Plan
+from evalcore.workflow.plan import Options, Plan
 from evalcore.workflow.steps import Pipeline
-from evalcore.workflow.storage import as_json, digest
+from evalcore.workflow.storage import as_json, digest, write
 
 MANIFEST_FORMAT = 1
 
@@ -29,10 +30,10 @@ class Outcome:
 
 
 @contextmanager
-def started(study_file: Path, folder: Folder, *, pdf: bool = True) -> Iterator[Plan]:
+def started(study_file: Path, folder: Folder, options: Options | None = None) -> Iterator[Plan]:
     """Hold the folder, with anything that this run supersedes out of the way."""
     try:
-        plan = Plan.of(study_file, folder.path, pdf=pdf)
+        plan = Plan.of(study_file, folder.path, options)
     except EvalcoreError:
         if folder.ours:
             with folder.locked():
@@ -66,6 +67,10 @@ def publish(pipeline: Pipeline, folder: Folder) -> Outcome:
     note_origin(pipeline, folder)
     folder.publish(files)
     results = pipeline.entry("results").json("results.json")
+    if (audit := results.get("audit")) and not audit["baseline"]["changed_from"]:
+        write(
+            folder.path / BASELINE_RECORD, f"{audit['baseline']['sha256']}\n".encode(), folder.cache
+        )
     codes = [
         Exit.OK if pipeline.passed else Exit.HYGIENE,
         Exit.NOT_MET if Results(results).missed else Exit.OK,

@@ -7,7 +7,7 @@ from typing import Any
 
 from evalcore.data import ingest as canonical
 from evalcore.data.model import Dataset
-from evalcore.data.parts import read_parts
+from evalcore.data.parts import read_parts, read_rerun
 from evalcore.errors import InputError, listed
 from evalcore.study.fields import Split
 from evalcore.study.load import parse_study
@@ -69,4 +69,6 @@ def dataset(manifest: Json, study: Study, found: dict[str, Path]) -> Dataset:
             [*files.items()] if isinstance(files, dict) else [(None, files)]
         )
         tables[key] = [(source_of(name), split) for split, names in groups for name in names]
+    if manifest.get("locked_from"):
+        return canonical.ingest(*read_rerun(tables, study))[0]
     return canonical.ingest(read_parts(tables, study), study)[0]

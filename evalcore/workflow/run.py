@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from evalcore.errors import EvalcoreError, Exit, InputError
 from evalcore.workflow.folder import Folder
-from evalcore.workflow.plan import Plan
+from evalcore.workflow.plan import Options, Plan
 from evalcore.workflow.publishing import Outcome, publish, started
 from evalcore.workflow.steps import FAILURE, GATE, PLAN_FILE, Pipeline
 from evalcore.workflow.storage import write
@@ -17,16 +17,21 @@ if TYPE_CHECKING:
 
 
 def run(
-    study_file: Path, folder: Folder, *, cores: int | None, pdf: bool, options: Sequence[str] = ()
+    study_file: Path,
+    folder: Folder,
+    asked: Options,
+    *,
+    cores: int | None,
+    options: Sequence[str] = (),
 ) -> Outcome | str:
     """The outcome or, if the options only ask what Snakemake would do, its answer."""
     call = _snakemake(folder, cores, options) if options else None
     if call and call.inspects:
-        plan = Plan.of(study_file, folder.path, pdf=pdf)
+        plan = Plan.of(study_file, folder.path, asked)
         with folder.locked():
             _execute(call, plan, folder)
             return folder.log.read_text("utf-8")
-    with started(study_file, folder, pdf=pdf) as plan:
+    with started(study_file, folder, asked) as plan:
         pipeline = Pipeline(plan, folder.cache)
         if call or not (pipeline.sift(GATE) and pipeline.sift(pipeline.steps())):
             plan.authored()  # A fault there should not wait for the bootstrap.

@@ -5,18 +5,23 @@ from typing import Any
 
 from evalcore.analysis import results
 from evalcore.analysis.agenda import Agenda
+from evalcore.analysis.audit.baseline import snapshot
+from evalcore.analysis.audit.cohort import Cohort
+from evalcore.analysis.audit.periods import summarise
 from evalcore.analysis.criteria import verdicts
 from evalcore.analysis.parts import between_classifiers, per_classifier
 from evalcore.analysis.population import population
 from evalcore.analysis.resampled import bootstrap_records
 from evalcore.analysis.selection import select
 from evalcore.analysis.views import Evaluated
+from evalcore.data import periods
 from evalcore.data.flow import flow_of_cases
 from evalcore.data.model import Dataset
 from evalcore.hygiene import checks
 from evalcore.hygiene.finding import Evidence, Finding
 from evalcore.stats.resampling import Progress
 from evalcore.study.schema import Study
+from evalcore.workflow import auditing
 
 Json = dict[str, Any]
 
@@ -28,7 +33,10 @@ def gate(
     findings = checks.run_gate(Evidence(study, data, seals))
     records = checks.as_records(findings, study)
     passed = all(record["status"] != "fail" for record in records)
-    counts = {"flow": flow_of_cases(data, study), "population": population(data, study)}
+    counts: Json = {"flow": flow_of_cases(data, study), "population": population(data, study)}
+    # So that this result can be the baseline of a later audit.
+    wanted = passed and not study.audit
+    counts["snapshot"] = snapshot(Cohort(data, study, "test"), areas=False) if wanted else None
     return {"passed": passed, "checks": records, "reuse": seals or [], **counts}, findings
 
 
@@ -55,9 +63,15 @@ def criteria(test: Evaluated, study: Study, cores: int | None) -> Json:
     return {"criteria": verdicts(Agenda(test, study), cores)}
 
 
-def conclude(study: Study, verdict: Json, parts: list[Json], freeze: Json | None = None) -> Json:
+def conclude(
+    study: Study,
+    verdict: Json,
+    parts: list[Json],
+    freeze: Json | None = None,
+    baseline: Json | None = None,
+) -> Json:
     """The contents of `results.json`. There are no parts when the gate has failed."""
-    combined = results.combine(parts, study)
+    combined = summarise(parts, study, baseline) if baseline else results.combine(parts, study)
     late = checks.run_after_gate(study, combined["estimates"] if verdict["passed"] else None)
     for record in combined["criteria"]:
         record["prespecified"] = (
@@ -66,7 +80,11 @@ def conclude(study: Study, verdict: Json, parts: list[Json], freeze: Json | None
     assembled = results.assemble(
         study, combined, [*verdict["checks"], *checks.as_records(late, study)], verdict
     )
-    return assembled | {"freeze": freeze, "reuse": verdict["reuse"]}
+    return assembled | {
+        "freeze": freeze,
+        "reuse": verdict["reuse"],
+        "snapshot": verdict["snapshot"],
+    }
 
 
 def evaluate(
@@ -76,11 +94,25 @@ def evaluate(
     *,
     seals: list[Json] | None = None,
     freeze: Json | None = None,
+    earlier: tuple[Json, Json] | None = None,
+    recorded: str | None = None,
 ) -> Json:
+    """For an audit, `earlier` is the result that is its baseline, as its run and its contents, and
+    `recorded` is the digest that the baseline had before."""
     verdict, _ = gate(data, study, seals)
-    parts = []
-    if verdict["passed"]:
+    parts, described = [], None
+    if verdict["passed"] and study.audit:
+        partitions = dict(periods.partitions(data))
+        layout = auditing.layout(data, study, partitions)
+        baseline = auditing.baseline_of(
+            layout, partitions.get, study, earlier[1] if earlier else None
+        )
+        for name in layout["periods"]:
+            parts.append(auditing.period(name, layout, partitions.get, study, baseline, cores))
+        described = auditing.described(layout, earlier[0] if earlier else None, None)
+        described["changed_from"] = study.audit.changed_from(described["sha256"], recorded)
+    elif verdict["passed"]:
         test = test_set(data, study)
         parts = [criteria(test, study, cores), metrics(test, study), compare(test, study)]
         parts.append(bootstrap(test, study, cores))
-    return conclude(study, verdict, parts, freeze)
+    return conclude(study, verdict, parts, freeze, described)

@@ -10,9 +10,11 @@ import logging
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from evalcore.study.analyses import Rule
 from evalcore.workflow.cache import Entry
 from evalcore.workflow.plan import Plan
 from evalcore.workflow.storage import key_of
@@ -42,14 +44,15 @@ STEPS = {
     "metrics": Step("Computing metrics", "compute", ("ingest",)),
     "compare": Step("Comparing classifiers", "compute", ("ingest",)),
     "bootstrap": Step("Bootstrapping", "compute", ("ingest",)),
-    "results": Step("Collecting results", "compute", ("hygiene", *ANALYSES)),
+    "period": Step("Auditing", "compute", ("ingest",)),
+    "results": Step("Collecting results", "compute", ("ingest", "hygiene")),
     "tables": Step("Writing tables", "render", ("results",)),
     "figures": Step("Drawing figures", "render", ("results",)),
     "html": Step("Writing the HTML", "render", ("results", "figures")),
     "workbook": Step("Writing the workbook", "render", ("results", "html")),
     "pdf": Step("Writing the PDF", "render", ("html",)),
 }
-CANONICAL = ("cases.parquet", "scores.parquet")
+CANONICAL = ("cases.parquet", "scores.parquet", "locked.json")
 _GOALS = ("criteria", "acceptance")
 _DECLARATIONS = ("developed_on", "parameters", "training_cases")
 #: Files in the cache by which the command and the jobs, perhaps on other machines, communicate.
@@ -57,6 +60,14 @@ PLAN_FILE, FAILURE = "plan.json", "failure.json"
 
 # Importing packages with circular imports from two threads at once can deadlock.
 _IMPORTS = threading.Lock()
+
+
+def kind(step: str) -> str:
+    return step.partition(":")[0]
+
+
+def label(step: str) -> str:
+    return f"{STEPS[kind(step)].label} {step.partition(':')[2]}".strip()
 
 
 class Pipeline:
@@ -73,24 +84,43 @@ class Pipeline:
 
     def steps(self) -> list[str]:
         """Every step of this run, in an order in which they can be done."""
-        skipped = {*(() if self.passed else ANALYSES), *(() if self.plan.pdf else ("pdf",))}
-        return [step for step in STEPS if step not in skipped]
+        later = [step for step in STEPS if step not in (*GATE, *ANALYSES, "period")]
+        return [*GATE, *self.analyses(), *(s for s in later if s != "pdf" or self.plan.pdf)]
+
+    def analyses(self) -> list[str]:
+        """The steps that estimate. An audit has one for each period, named `period:LABEL`."""
+        if not self.passed:
+            return []
+        return (
+            [f"period:{name}" for name in self.layout["periods"]]
+            if self.plan.study.audit
+            else [*ANALYSES]
+        )
+
+    @cached_property
+    def layout(self) -> dict[str, Any]:
+        """An audit's periods and baseline, and the number of each one's `partition`."""
+        return self.entry("ingest").json("audit.json")
 
     def needs(self, step: str) -> list[str]:
-        needs = STEPS[step].needs
-        return [need for need in needs if need not in ANALYSES or self.passed]
+        return [*STEPS[kind(step)].needs, *(self.analyses() if step == "results" else ())]
+
+    def named(self, rule: str, key: str) -> str | None:
+        """The step that a rule makes under a key, if this plan has one."""
+        steps = [rule] if rule in STEPS and rule != "period" else self.analyses()
+        return next((step for step in steps if self.entry(step).key == key), None)
 
     def entry(self, step: str) -> Entry:
         if step not in self._entries:
             software = self.plan.software
             key = key_of(step, software.versions, software.source_sha256, self._depends_on(step))
-            self._entries[step] = Entry(self.cache, step, key)
+            self._entries[step] = Entry(self.cache, kind(step), key)
         return self._entries[step]
 
     def _depends_on(self, step: str) -> list[Any]:
         plan = self.plan
         upstream = [self.entry(need).key for need in self.needs(step)]
-        match step:
+        match kind(step):
             case "ingest":
                 cuts = [(each.column, bool(each.cuts)) for each in plan.study.subgroups]
                 unused = ("intervals", "sampling", "waive", "subgroups", "direction", "threshold")
@@ -98,7 +128,12 @@ class Pipeline:
                     key: [(source.public(), split) for source, split in found]
                     for key, found in plan.tables.items()
                 }
-                return [self._settings(*unused, *_DECLARATIONS, *_GOALS), cuts, files]
+                return [
+                    self._settings(*unused, *_DECLARATIONS, *_GOALS),
+                    cuts,
+                    files,
+                    plan.locked_from,
+                ]
             case "hygiene":
                 return [upstream, self._settings("intervals", *_GOALS), plan.earlier_seals]
             case "criteria" | "metrics" | "compare" | "bootstrap":
@@ -107,14 +142,41 @@ class Pipeline:
                 goals = () if step == "criteria" else _GOALS
                 used = self._settings("waive", "read", *goals), sorted(plan.study.waive)
                 return [[tables[name] for name in CANONICAL], used]
+            case "period":
+                return self._period_depends_on(step.partition(":")[2])
             case "results":
                 verdict = self.entry("hygiene").digests()["gate.json"]
-                return [verdict, upstream[1:], self._settings("read"), plan.freeze]
+                return [
+                    verdict,
+                    upstream[2:],
+                    self._settings("read"),
+                    plan.freeze,
+                    self.changed_baseline,
+                ]
             case "tables":
                 return upstream
             case "figures":
                 return [upstream, plan.software.templates_sha256, plan.study.report.extras]
         return [upstream, plan.provenance()["run"]]
+
+    def _period_depends_on(self, name: str) -> list[Any]:
+        """Its own rows, the baseline's and those that a rule tunes on: no other period's."""
+        study, files = self.plan.study, self.entry("ingest").digests()
+        cuts = (cut for each in study.classifiers.values() for cut in each.threshold)
+        tuned_on = sorted({cut.split for cut in cuts if isinstance(cut, Rule)})
+        numbers = map(self.layout["partition"].get, (name, self.layout["baseline"], *tuned_on))
+        tables = [[files.get(f"{number}/{each}") for each in CANONICAL[:2]] for number in numbers]
+        settings = self._settings("waive", "read", "as_of", "maturity_days", "persistent")
+        return [self.layout["baseline"], tables, files["locked.json"], settings, self.plan.baseline]
+
+    @property
+    def changed_baseline(self) -> str | None:
+        """The digest that an audit's baseline should have had, if it has another."""
+        plan = self.plan
+        if not (plan.study.audit and self.passed):
+            return None
+        sha256 = plan.baseline["results_sha256"] if plan.baseline else self.layout["sha256"]
+        return plan.study.audit.changed_from(sha256, plan.recorded_baseline)
 
     def _settings(self, *unused: str) -> dict[str, Any]:
         """The study without what only the report uses, and without the keys named.
@@ -127,6 +189,7 @@ class Pipeline:
         )
         exclude["classifiers"] = {"__all__": {"version", "file", *unused}}
         exclude["truth"] = {"file"}
+        exclude["audit"] = {"findings", "signatures", "baseline_result", "baseline_sha256", *unused}
         return self.plan.study.model_dump(mode="json", exclude=exclude)
 
     def sift(self, steps: Sequence[str]) -> bool:
@@ -147,9 +210,9 @@ class Pipeline:
         job = Job(self, step, cores)
         job.progress(0.0)
         with _IMPORTS:
-            module = importlib.import_module(f"evalcore.workflow.{STEPS[step].job}")
-        self.entry(step).store(getattr(module, step)(job))
-        PROGRESS.info(STEPS[step].label, extra={"share": None})
+            module = importlib.import_module(f"evalcore.workflow.{STEPS[kind(step)].job}")
+        self.entry(step).store(getattr(module, kind(step))(job))
+        PROGRESS.info(label(step), extra={"share": None})
 
 
 @dataclass(frozen=True)
@@ -169,4 +232,4 @@ class Job:
         return {need: self.pipeline.entry(need) for need in self.pipeline.needs(self.step)}
 
     def progress(self, share: float) -> None:
-        PROGRESS.info(STEPS[self.step].label, extra={"share": share})
+        PROGRESS.info(label(self.step), extra={"share": share})

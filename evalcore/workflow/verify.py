@@ -78,6 +78,7 @@ def _recompute(
     from evalcore.report import exports
     from evalcore.report.results import Results
     from evalcore.workflow import replay, stages
+    from evalcore.workflow.locked import locked
 
     manifest = stored.manifest
     coded = [name for name, own in manifest["plan"]["classifiers"].items() if own.get("trainer")]
@@ -87,8 +88,15 @@ def _recompute(
             "have read that code and trust it, add --run-code."
         )
     given = [each for path in data for each in (path.rglob("*") if path.is_dir() else [path])]
-    inputs = replay.locate(manifest, given or replay.unpack(stored, scratch))
-    for name in replay.lacking(manifest, inputs):
+    lock = manifest.get("locked_from")
+    needed = {"inputs": [*manifest["inputs"], *(lock["inputs"] if lock else ())]}
+    inputs = replay.locate(
+        needed,
+        [*given, *replay.unpack(stored, scratch)]
+        if lock
+        else given or replay.unpack(stored, scratch),
+    )
+    for name in replay.lacking(needed, inputs):
         found.faults.append(f"{name}: no data file given has the SHA-256 recorded for this input")
     if found.faults:
         return
@@ -97,12 +105,19 @@ def _recompute(
     seals = stored.results.get("reuse", [])
     if [seal["run"] for seal in seals] != [line["run"] for line in ledger]:
         found.faults.append("results.json: its earlier seals are not those in the manifest")
+    cases, audit = replay.dataset(manifest, study, inputs), stored.results.get("audit")
+    if lock:
+        development = lock["plan"] and replay.dataset(lock, replay.study_of(lock), inputs)
+        cases = locked(cases, lock, development)[0]
     fresh = stages.evaluate(
-        replay.dataset(manifest, study, inputs),
+        cases,
         study,
         cores,
         seals=seals if freezes or ledger else None,
         freeze=standing(freezes, study),
+        # An earlier result that is the baseline is replayed as this one stored it.
+        earlier=(manifest["baseline"], {"audit": audit}) if manifest.get("baseline") else None,
+        recorded=audit and audit["baseline"]["changed_from"],
     )
     then, now = manifest["software"], Software.installed().model_dump()
     other_release = then["source_sha256"] != now["source_sha256"]

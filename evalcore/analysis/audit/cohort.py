@@ -43,6 +43,12 @@ class Cohort:
         role = next((role for role in ("subject", "case") if self._data.has(role)), None)
         return self.column(role) if role else None
 
+    @property
+    def predicted(self) -> Floats | None:
+        """The champion's predicted rates, if the plan names a column of them."""
+        name = self.study.audit and self.study.audit.predicted
+        return self.column(feature(name)).to_numpy(float) if name else None
+
     @cached_property
     def slices(self) -> list[Slice]:
         found: list[Slice] = [(None, None, np.arange(len(self.sample)))]

@@ -137,7 +137,7 @@ class Measures:
 
     def _predicted(self, name: str) -> Floats | None:
         if self.audit.predicted and name == self.study.champion:
-            return self.cohort.column(feature(self.audit.predicted)).to_numpy(float)
+            return self.cohort.predicted
         scores = self.cohort.scores[name]
         if not scores.forecasts:
             return None

@@ -15,6 +15,7 @@ from evalcore.analysis.resampled import by_bootstrap
 from evalcore.analysis.selection import select
 from evalcore.analysis.tasks import Record, Task, task_record
 from evalcore.data.model import EXCLUSIONS, Dataset
+from evalcore.study.audit import Limits
 from evalcore.study.schema import Study
 
 #: A period has every metric, but its subgroups only these.
@@ -48,7 +49,7 @@ def period_part(
     counts = {
         "rows": len(data.cases),
         "subjects": int(data.cases["subject"].nunique()) if data.has("subject") else None,
-        **{reason: int(excluded[reason]) for reason in EXCLUSIONS},
+        **{reason: int(excluded.get(reason, 0)) for reason in EXCLUSIONS},
         "analysed": len(test.sample),
         "positives": test.sample.positives.count,
         "shares": [
@@ -127,9 +128,9 @@ def summarise(parts: Sequence[Json], study: Study, baseline: Json) -> Json:
     audit = {
         "champion": study.champion,
         "limits": study.audit.limits.model_dump(),
-        "baseline": baseline,
+        "baseline": baseline | {"snapshot": parts[0]["snapshot"]},
         "periods": [each for part in parts for each in part["periods"]],
         "lights": lights,
-        "current": list(current.values()),
+        "current": [current[name] for name in Limits.model_fields if name in current],
     }
     return lists | {"audit": audit}
