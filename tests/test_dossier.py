@@ -39,14 +39,17 @@ def test_the_demo_is_a_whole_dossier(demo):
     )
     assert counts["No result"] == counts["Equivocal"] + counts["Failed"] > 0
 
-    book = CalamineWorkbook.from_path(demo / "tables.xlsx", load_merged_cells=False)
+    book = CalamineWorkbook.from_path(demo / "tables.xlsx")
     printed = set(re.findall(r"Table (\d+)\. ", page_text(demo)))
     assert {name[6:] for name in book.sheet_names if name.startswith("Table ")} == printed
     assert {path.stem for path in (demo / "tables").iterdir()} <= set(book.sheet_names)
-    header, *rows = book.get_sheet_by_name("criteria").to_python()
+    header, *rows = book.get_sheet_by_name("criteria", load_merged_cells=False).to_python()
     limits = [row[header.index("limit")] for row in rows]
     assert limits == pytest.approx([each["limit"] for each in results["criteria"]], rel=1e-15)
-    assert book.get_sheet_by_name("Table 1").to_python()[2][-2:] == ["> 75%", "Met"]
+    assert book.get_sheet_by_name("Table 1", load_merged_cells=False).to_python()[2][-2:] == [
+        "> 75%",
+        "Met",
+    ]
 
     if shutil.which("verapdf"):
         subprocess.run(

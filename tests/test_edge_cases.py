@@ -130,7 +130,11 @@ def test_heavy_rows_that_fail_lower_the_effective_size_below_kishs():
     # (w (x - p)/220)^2 / (1 - w/220), and is that of 23 rows. Kish's size is 121.
     frame = scored([1] * 200 + [0] * 2, [0], w=[1] * 200 + [10, 10, 1])
     sandwich = (200 / 121 / (219 / 220) + 20_000 / 121 / (210 / 220)) / 220**2
-    size = (10 / 121) * (202 / 201) / sandwich
+    inverse = sandwich / (10 / 121) * 201 / 202
+    # The two misses hold 5/11 of the spread each, and the hits 1/2200 each. That draws the size
+    # toward 22, at which every row is as heavy as a miss.
+    doubt = (2 * (5 / 11) ** 2 + 200 / 2200**2) ** 2
+    size = 1 / (inverse + doubt * (1 / 22 - inverse))
     expected = proportion_confint(size * 10 / 11, size, method="wilson")
     assert limits(find(evaluate(frame, columns={"weight": "w"}), "sensitivity")) == approx(expected)
 

@@ -213,7 +213,7 @@ def test_every_row_is_counted(tmp_path):
     assert [flow[part]["rows"] for part in ("read", "analysed")] == [9, 3]
     assert [counts["rows"] for counts in flow["splits"].values()] == [1, 1, 7]
     excluded = {reason: counts["rows"] for reason, counts in flow["excluded"].items()}
-    assert excluded == {"no_truth": 2, "excluded_label": 1, "zero_weight": 1}
+    assert excluded == {"no_truth": 2, "excluded_label": 1, "zero_weight": 1, "immature": 0}
     assert flow["unscored"]["s"]["negatives"] == 1
     assert (check(results, "missing_data")["count"], find(results, "auc")["n"]) == (5, 2)
 

@@ -17,7 +17,6 @@ EVERYTHING = {
     "prevalence": 0.05,
     "utilities": {"tp": 100, "fp": -10, "tn": 4, "fn": -20},
     "curve": {"partial_auc": [{"specificity": [0.8, 1]}, {"sensitivity": [0.7, 0.95]}]},
-    "comparison": {"margins": {"auc": 0.05, "brier": 0.02}},
 }
 #: What has no form for subjects or weights, or takes another form for them.
 INDEPENDENT_ONLY = {
@@ -79,8 +78,7 @@ def test_a_monotone_transform_changes_nothing(seed):
     classifiers = {name: {"score": name, "threshold": 0.5**3} for name in "ab"}
     cubed = evaluate(frame.assign(a=frame.a**3, b=frame.b**3), classifiers=classifiers)
     plain = {name: {"score": name, "threshold": 0.5} for name in "ab"}
-    margins = {"comparison": {"margins": {"auc": 0.05}}}
-    assert numbers(cubed) == numbers(evaluate(frame, classifiers=plain, **margins))
+    assert numbers(cubed) == numbers(evaluate(frame, classifiers=plain))
 
 
 @pytest.mark.parametrize("columns", [{"case": "id"}, {"subject": "patient", "weight": "w"}])
@@ -205,6 +203,7 @@ def test_tiny_samples_give_sound_records(seed):
         sampling=("cohort", "enriched")[seed % 2],
         subgroups=["site"] * (frame.site.nunique() < len(frame)),
         waive={"class_counts": "A test."},
+        comparison={"margins": {"auc": 0.05, "brier": 0.02}},
     )
     json.dumps(results, allow_nan=False)
     primaries = [r for r in results["estimates"] if r["primary"]]

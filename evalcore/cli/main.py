@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from evalcore import __version__, resources
+from evalcore.cli.diff import diff
 from evalcore.cli.qualify import qualify
 from evalcore.cli.samplesize import samplesize
 from evalcore.cli.sealing import freeze, seal, verify
@@ -19,8 +20,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit codes: 0 done; 1 the tool or its environment failed, or verify or qualify found a "
-    "difference; 2 the plan or the data "
-    "cannot be used; 3 a hygiene check failed; 4 a criterion is not met, or an audit has a red light.",
+    "difference; 2 the plan or the data cannot be used; 3 a hygiene check failed; 4 a criterion is "
+    "not met, or an audit has a red light.",
 )
 
 Study = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file, in YAML or JSON.")]
@@ -170,7 +171,7 @@ def check(study: Study) -> None:
     raise typer.Exit(Exit.HYGIENE if results.failed else Exit.OK)
 
 
-for command in (freeze, seal, verify, qualify, samplesize):
+for command in (freeze, seal, verify, diff, qualify, samplesize):
     app.command()(command)
 
 

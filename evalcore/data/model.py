@@ -11,7 +11,7 @@
     covariate:NAME  text, or numbers where the subgroup has cuts
     site, date, fingerprint
                     null where the plan names no such column, or no file gives the value
-    feature:NAME    an input of a classifier, or a column of the audit: numbers or categories, null where missing
+    feature:NAME    a classifier's input or an audit's column: numbers or categories, or null
     no_result:NAME  where a classifier's cell says equivocal or failed: the position in NO_RESULTS
 
 `scores` has a row for every score that is present:

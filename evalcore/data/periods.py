@@ -60,8 +60,8 @@ def of_column(columns: Sequence[Column], date_format: str | None) -> pd.Categori
             days = dates(columns, date_format)
         except InputError as error:
             raise InputError(
-                f"{words.place}: the order in time of {listed(names, 6)} is not clear. Name periods "
-                f"alike, as 2025Q1, 2025-01, 2025 or 1, 2, 3. Read as dates: {error}"
+                f"{words.place}: the order in time of {listed(names, 6)} is not clear. Name "
+                f"periods alike, as 2025Q1, 2025-01, 2025 or 1, 2, 3. Read as dates: {error}"
             ) from None
         monthly = np.all(np.isnat(days) | (days.astype("M8[M]") == days))
         text = pd.Series(days).dt.strftime("%Y-%m" if monthly else "%Y-%m-%d")

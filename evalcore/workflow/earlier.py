@@ -1,4 +1,4 @@
-"""Earlier results that a run builds on: an audit's baseline, and the source of locked thresholds."""
+"""Earlier results that a run builds on: an audit's baseline, and the source of a lock."""
 
 from collections.abc import Iterable
 from contextlib import suppress

@@ -19,7 +19,7 @@ from evalcore.stats.estimate import Estimate, Inference, NotEstimable, two_sided
 from evalcore.study.analyses import TOO_SMALL
 from evalcore.study.audit import Audit
 
-#: With fewer expected events than this, the test of a grade would miss a doubled rate half the time.
+#: With fewer expected events, the test of a grade would miss a doubled rate half the time.
 FEW_EXPECTED = 3
 
 
@@ -131,7 +131,7 @@ class Measures:
             yield found
 
     def _graded(self, name: str) -> tuple[str, str]:
-        """The champion's grades are the plan's, if it has any. Otherwise they are bins of scores."""
+        """The plan's grades are the champion's. Other grades are bins of scores."""
         own = self.audit.grade and name == self.study.champion
         return ("grade", self.audit.grade or "") if own else ("score", name)
 
@@ -175,7 +175,7 @@ class Measures:
 
     @cached_property
     def _alerted(self) -> dict[str, Floats]:
-        """The budget is spent on all of the period's cases, whether or not their outcome is known."""
+        """The budget is spent on all of the period's cases, with or without an outcome."""
         sample, budget = self.cohort.sample, self.audit.alert_budget
         if budget >= 1:
             budget /= len(sample) if sample.weight is None else float(sample.weight.sum())
