@@ -11,7 +11,7 @@
     covariate:NAME  text, or numbers where the subgroup has cuts
     site, date, fingerprint
                     null where the plan names no such column, or no file gives the value
-    feature:NAME    an input of a classifier, or a column of the audit: numbers or categories, null where missing
+    feature:NAME    a classifier's input or an audit's column: numbers or categories, or null
     no_result:NAME  where a classifier's cell says equivocal or failed: the position in NO_RESULTS
 
 `scores` has a row for every score that is present:
@@ -63,6 +63,8 @@ class Dataset:
     scores: pd.DataFrame
     #: Where rows were joined into cases: for each source, its `rows` and how many were `unmatched`.
     joins: list[dict[str, Any]] = field(default_factory=list)
+    #: In a locked rerun, the thresholds that the earlier result's rules chose.
+    locked: list[dict[str, Any]] | None = None
 
     def has(self, column: str) -> bool:
         return bool(self.cases[column].notna().any())
