@@ -9,6 +9,7 @@ flow = Flow(workflow, config, checkpoints)
 
 include: "rules/ingest.smk"
 include: "rules/hygiene.smk"
+include: "rules/training.smk"
 include: "rules/analysis.smk"
 include: "rules/report.smk"
 include: "rules/publish.smk"

@@ -95,12 +95,11 @@ def evaluate(
             "cannot stand for. Name columns of the frame, or use `evalcore run`."
         )
     data, _ = ingest([Part(read_frame(frame, study.needed_columns()))], study)
-    earlier = None
+    earlier, home = None, Path() if isinstance(plan, Mapping) else Path(plan).parent
     if study.audit and study.audit.baseline_result:
-        home = Path() if isinstance(plan, Mapping) else Path(plan).parent
         stored = as_baseline(home / study.audit.baseline_result)
         earlier = stored.public(), stored.results
-    return stages.evaluate(data, study, _checked(cores), earlier=earlier)
+    return stages.evaluate(data, study, _checked(cores), earlier=earlier, folder=home.absolute())
 
 
 def _checked(cores: int | None) -> int | None:

@@ -8,6 +8,7 @@ ROOT = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.pa
 
 SNAKEFILE = ROOT / "Snakefile"
 PROFILE = ROOT / "profiles" / "default"
+SLURM_PROFILE = ROOT / "profiles" / "slurm"
 TEMPLATES = ROOT / "templates"
 FONTS = TEMPLATES / "fonts"
 EXAMPLES = ROOT / "config"

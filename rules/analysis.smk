@@ -3,6 +3,10 @@ rule criteria:
         ancient(flow.inputs("criteria")),
     output:
         flow.output("criteria"),
+    threads: 1
+    resources:
+        mem_mb=flow.memory,
+        runtime=flow.minutes(60),
     run:
         flow.run("criteria", wildcards.key)
 
@@ -12,6 +16,10 @@ rule metrics:
         ancient(flow.inputs("metrics")),
     output:
         flow.output("metrics"),
+    threads: 1
+    resources:
+        mem_mb=flow.memory,
+        runtime=flow.minutes(60),
     run:
         flow.run("metrics", wildcards.key)
 
@@ -21,8 +29,38 @@ rule compare:
         ancient(flow.inputs("compare")),
     output:
         flow.output("compare"),
+    threads: 1
+    resources:
+        mem_mb=flow.memory,
+        runtime=flow.minutes(60),
     run:
         flow.run("compare", wildcards.key)
+
+
+rule readers:
+    input:
+        ancient(flow.inputs("readers")),
+    output:
+        flow.output("readers"),
+    threads: 1
+    resources:
+        mem_mb=flow.memory,
+        runtime=flow.minutes(60),
+    run:
+        flow.run("readers", wildcards.key)
+
+
+rule sweep:
+    input:
+        ancient(flow.inputs("sweep")),
+    output:
+        flow.output("sweep"),
+    threads: workflow.cores
+    resources:
+        mem_mb=flow.memory,
+        runtime=flow.minutes(60),
+    run:
+        flow.run("sweep", wildcards.key, threads)
 
 
 rule bootstrap:
@@ -31,6 +69,9 @@ rule bootstrap:
     output:
         flow.output("bootstrap"),
     threads: workflow.cores
+    resources:
+        mem_mb=flow.memory,
+        runtime=flow.minutes(60),
     run:
         flow.run("bootstrap", wildcards.key, threads)
 
@@ -40,6 +81,10 @@ rule period:
         ancient(flow.inputs("period")),
     output:
         flow.output("period"),
+    threads: 1
+    resources:
+        mem_mb=flow.memory,
+        runtime=flow.minutes(60),
     run:
         flow.run("period", wildcards.key)
 
@@ -49,5 +94,6 @@ rule results:
         ancient(flow.inputs("results")),
     output:
         flow.output("results"),
+    localrule: True
     run:
         flow.run("results", wildcards.key)

@@ -4,5 +4,9 @@ checkpoint hygiene:
         ancient(flow.inputs("hygiene")),
     output:
         flow.output("hygiene"),
+    threads: 1
+    resources:
+        mem_mb=flow.memory,
+        runtime=flow.minutes(60),
     run:
         flow.run("hygiene", wildcards.key)

@@ -3,6 +3,7 @@ rule tables:
         ancient(flow.inputs("tables")),
     output:
         flow.output("tables"),
+    localrule: True
     run:
         flow.run("tables", wildcards.key)
 
@@ -12,6 +13,7 @@ rule figures:
         ancient(flow.inputs("figures")),
     output:
         flow.output("figures"),
+    localrule: True
     run:
         flow.run("figures", wildcards.key)
 
@@ -21,6 +23,7 @@ rule html:
         ancient(flow.inputs("html")),
     output:
         flow.output("html"),
+    localrule: True
     run:
         flow.run("html", wildcards.key)
 
@@ -30,6 +33,7 @@ rule workbook:
         ancient(flow.inputs("workbook")),
     output:
         flow.output("workbook"),
+    localrule: True
     run:
         flow.run("workbook", wildcards.key)
 
@@ -39,5 +43,6 @@ rule pdf:
         ancient(flow.inputs("pdf")),
     output:
         flow.output("pdf"),
+    localrule: True
     run:
         flow.run("pdf", wildcards.key)

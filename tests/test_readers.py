@@ -72,8 +72,13 @@ def test_van_dyke(covariance):
         each = [find(results, "auc", name, reader=reader)["estimate"] for reader in "12345"]
         assert each == exactly(reference["reader_auc"][f"modality_{name}"])
     keys["readers"] = {"covariance": covariance, "effect": "fixed"}
-    found, fixed = find(evalcore.evaluate(frame, keys), "auc", "1", versus="2"), expected["fixed_readers"]
-    assert [found["se"], found["p"], *limits(found)] == exactly([fixed["se"], fixed["p"], *fixed["ci"]])
+    found, fixed = (
+        find(evalcore.evaluate(frame, keys), "auc", "1", versus="2"),
+        expected["fixed_readers"],
+    )
+    assert [found["se"], found["p"], *limits(found)] == exactly(
+        [fixed["se"], fixed["p"], *fixed["ci"]]
+    )
 
 
 def figure(metric, y, score, w):
@@ -156,7 +161,9 @@ def test_agreement_is_cohens_kappa():
     for suffix, reader, x, y in (("", None, first, second), ("_within", "r0", first[:20], again.a)):
         own = {"sample_weight": w[: len(x)]}
         expected = {
-            "weighted_kappa": cohen_kappa_score(x, y, labels=range(1, 6), weights="quadratic", **own),
+            "weighted_kappa": cohen_kappa_score(
+                x, y, labels=range(1, 6), weights="quadratic", **own
+            ),
             "kappa": cohen_kappa_score(x >= 3, y >= 3, **own),
             "reader_agreement": np.average((x >= 3) == (y >= 3), weights=w[: len(x)]),
         }
@@ -179,7 +186,10 @@ def test_agreement_of_many_readers_is_over_their_pairs():
 @pytest.mark.parametrize(
     ("blank", "design"),
     [
-        (lambda f: [f.index == 5, f.index < 0], "missing readings: reader 'r0' lacks 1 of 36 cases"),
+        (
+            lambda f: [f.index == 5, f.index < 0],
+            "missing readings: reader 'r0' lacks 1 of 36 cases",
+        ),
         (lambda f: [f.reader < "r2", f.reader >= "r2"], "readers nested within modalities"),
         (lambda f: [f.case < 18, f.case >= 18], "cases nested within modalities"),
         (lambda f: [f.case % 4 != f.index // 36] * 2, "cases nested within readers"),

@@ -133,8 +133,13 @@ def test_feature_selection_is_repeated_in_every_refit(requests):
     frame = cases(100, 0, features=300, shift=0)
     training = {"methods": "cross_validation", "repeats": 4}
     results = evaluate(frame, "selecting", training=training)
-    [honest], selection = estimates(results, "auc_cross_validation"), results["training"][0]["selection"]
-    assert sum(each["selected"] for each in selection["features"]) == 10 * selection["refits"] == 200
+    [honest], selection = (
+        estimates(results, "auc_cross_validation"),
+        results["training"][0]["selection"],
+    )
+    assert (
+        sum(each["selected"] for each in selection["features"]) == 10 * selection["refits"] == 200
+    )
     chosen = [each["feature"] for each in selection["features"] if each["in_full_fit"]]
     leaked = evaluate(frame[[*chosen, "y", "id", "split"]], training=training)
     assert honest == approx(0.5, abs=0.15)
@@ -225,7 +230,7 @@ def test_the_key_holds_the_trainer_and_what_it_imports(tmp_path):
     def key():
         pipeline = Pipeline(Plan.of(study), tmp_path / "cache")
         pipeline.run("ingest")
-        return pipeline.entry("fit/0").key
+        return pipeline.entry("fit:1").key
 
     keys = [key()]
     for name in ("unused.py", *files):
@@ -254,7 +259,9 @@ def test_refits_made_elsewhere_give_the_records_of_a_trainer(tmp_path, requests)
     expected = steps(write_study(tmp_path, frame, keys), "training").json("part.json")
 
     keys["classifiers"] = {"s": {"score": "p", "direction": "lower"}}
-    asked = steps(write_study(tmp_path, frame, keys), "training").read("private/resampling_plan.csv")
+    asked = steps(write_study(tmp_path, frame, keys), "training").read(
+        "private/resampling_plan.csv"
+    )
     table = pd.read_csv(io.BytesIO(asked)).merge(frame, left_on="case", right_on="id")
     for _, rows in table.groupby("replicate"):
         model, fitted = trainers.NearestMean(), rows.loc[rows.index.repeat(rows.times_fitted)]
@@ -269,7 +276,9 @@ def test_refits_made_elsewhere_give_the_records_of_a_trainer(tmp_path, requests)
 
     found = read_back(table.sample(frac=1, random_state=0))
     assert found["estimates"] == expected["estimates"]
-    [failure] = read_back(table[~table.replicate.str.match("bootstrap-3-")])["training"][0]["failures"]
+    [failure] = read_back(table[~table.replicate.str.match("bootstrap-3-")])["training"][0][
+        "failures"
+    ]
     assert failure["replicate"] == "bootstrap-3"
     with pytest.raises(InputError, match="lacks 1 of its"):
         read_back(table[:-1])

@@ -110,7 +110,8 @@ def test_exact_variance_parts_add_up_to_the_spread_of_repeated_experiments():
 
 def test_selecting_features_before_the_split_finds_signal_in_noise():
     clean, told, leaked, same = (
-        each["auc_on_noise"] for each in simulation.designs(np.random.default_rng(1), 100)["designs"]
+        each["auc_on_noise"]
+        for each in simulation.designs(np.random.default_rng(1), 100)["designs"]
     )
     for design in (clean, told):
         assert design["mean"] == approx(0.5, abs=3 * design["se"])
@@ -119,7 +120,10 @@ def test_selecting_features_before_the_split_finds_signal_in_noise():
 
 def test_standard_errors_and_extrapolations_find_the_truth():
     z = 1.5 / 2**0.5
-    auc, both = stats.norm.cdf(z), stats.multivariate_normal([0, 0], [[1, 0.5], [0.5, 1]]).cdf([z, z])
+    auc, both = (
+        stats.norm.cdf(z),
+        stats.multivariate_normal([0, 0], [[1, 0.5], [0.5, 1]]).cdf([z, z]),
+    )
     for each in simulation.errors(np.random.default_rng(1), 200)["sizes"][1:]:
         n = each["per_class"]
         exact = (auc * (1 - auc) + 2 * (n - 1) * (both - auc**2)) ** 0.5 / n

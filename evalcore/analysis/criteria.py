@@ -8,6 +8,8 @@ from typing import Any, NoReturn
 
 from evalcore.analysis.agenda import HEADLINE, Agenda
 from evalcore.analysis.formulas import by_formula
+from evalcore.analysis.panels import ReaderStudy
+from evalcore.analysis.readers import Slice
 from evalcore.analysis.resampled import by_bootstrap
 from evalcore.analysis.selection import find_level
 from evalcore.analysis.tasks import Record, Task, task_record
@@ -36,15 +38,18 @@ class Claim:
 
     number: int
     criterion: Criterion
-    observed: Task
+    #: A panel's figure comes ready made.
+    observed: Task | Record
     extremes: list[Task]
 
 
 class _Reader:
     """Finds what one criterion names, or says why it cannot."""
 
-    def __init__(self, agenda: Agenda, number: int, criterion: Criterion) -> None:
-        self.agenda, self.number, self.criterion = agenda, number, criterion
+    def __init__(
+        self, agenda: Agenda, number: int, criterion: Criterion, panel: ReaderStudy | None
+    ) -> None:
+        self.agenda, self.number, self.criterion, self.panel = agenda, number, criterion, panel
         self.scores = {each.name: each for each in agenda.test.classifiers}
         self.metric = METRICS[criterion.name]
 
@@ -58,7 +63,14 @@ class _Reader:
             self.refuse(f"{criterion.metric} cannot pass 1. Write 80% as 0.8.")
         if self.agenda.test.agreement and criterion.name not in HEADLINE:
             self.refuse(f"{criterion.metric} needs a reference standard. Judge percent agreement.")
-        own = self.scores[criterion.classifier or next(iter(self.scores))]
+        names = [
+            criterion.classifier or next(iter(self.agenda.study.classifiers)),
+            *criterion.versus,
+        ]
+        if not self.scores.keys() >= set(names):
+            yield from self._of_panel(names)
+            return
+        own = self.scores[names[0]]
         others: list[Scores | None] = [self.scores[name] for name in criterion.versus]
         for other, (level, rows) in product(others or [None], self._levels()):
             extremes = []
@@ -69,6 +81,34 @@ class _Reader:
                 extremes = [own.filled(truth, right=each) for each in (False, True)[: 2 - usual]]
             observed, *tasks = (self._task(each, other, level, rows) for each in (own, *extremes))
             yield Claim(self.number, criterion, observed, tasks)
+
+    def _of_panel(self, names: list[str]) -> Iterator[Claim]:
+        panel, criterion, study = self.panel, self.criterion, self.agenda.study
+        if not panel:
+            self.refuse("a criterion is judged on the test split, and the data have none.")
+        if criterion.name not in HEADLINE:
+            self.refuse("only auc, sensitivity and specificity are estimated for readers.")
+        if not panel.read.all() and study.acceptance.missing == "worst_case":
+            self.refuse(
+                f"no reader scored {(~panel.read).sum():,} of the test cases, and readers have no "
+                "worst case. Supply the readings, or set `acceptance: {missing: excluded}`."
+            )
+        arms = {arm.name: arm for arm in panel.arms}
+        if any(arms[name].standalone and arms[names[0]].standalone for name in names[1:]):
+            self.refuse("give readers and standalone classifiers criteria of their own.")
+        keys = ["threshold", *["versus_threshold"] * len(criterion.versus)]
+        sides = []
+        for name, key in zip(names, keys, strict=True):
+            view = self.agenda.test.view(arms[name].readers[0])
+            if self._point(view):
+                self.refuse("readers’ rates do not depend on prevalence. Remove it.")
+            sides.append((arms[name], self._threshold(view, getattr(criterion, key), key)))
+        for other, (level, rows) in product(sides[1:] or [None], self._levels()):
+            among = panel.read if rows is None else panel.read & rows
+            piece = Slice(panel, study, among, (criterion.group, level))
+            own = criterion.name, sides[0]
+            found = piece.difference(*own, other) if other else piece.mean(*own)
+            yield Claim(self.number, criterion, found, [])
 
     def _levels(self) -> list[tuple[str | None, Bools | None]]:
         """Without `level`, a criterion holds in every level of its group."""
@@ -177,15 +217,17 @@ def _same(name: str, typed: str) -> bool:
         return label_form(name) == label_form(typed)
 
 
-def claims(agenda: Agenda) -> Iterator[Claim]:
+def claims(agenda: Agenda, panel: ReaderStudy | None = None) -> Iterator[Claim]:
     for number, criterion in enumerate(agenda.study.criteria, 1):
-        yield from _Reader(agenda, number, criterion).claims()
+        yield from _Reader(agenda, number, criterion, panel).claims()
 
 
-def verdicts(agenda: Agenda, cores: int | None = None) -> list[Record]:
+def verdicts(
+    agenda: Agenda, cores: int | None = None, panel: ReaderStudy | None = None
+) -> list[Record]:
     """One record per goal, comparator and level. In a fixed order, a miss ends the testing."""
     records: list[Record] = []
-    for claim in claims(agenda):
+    for claim in claims(agenda, panel):
         figures = [_figure(agenda, task, cores) for task in (claim.observed, *claim.extremes)]
         missed = any(not each["met"] and each["number"] < claim.number for each in records)
         tested = not (missed and agenda.study.acceptance.order == "fixed")
@@ -195,7 +237,9 @@ def verdicts(agenda: Agenda, cores: int | None = None) -> list[Record]:
     return records
 
 
-def _figure(agenda: Agenda, task: Task, cores: int | None) -> Record:
+def _figure(agenda: Agenda, task: Task | Record, cores: int | None) -> Record:
+    if not isinstance(task, Task):
+        return task
     if task.resampled:
         [done] = by_bootstrap(agenda.test, [task], agenda.study.intervals, cores)
         return task_record(*done)

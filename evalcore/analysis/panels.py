@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evalcore.analysis.selection import with_thresholds
 from evalcore.analysis.views import Evaluated, Scores
 from evalcore.data.model import Dataset
 from evalcore.data.readings import Readings
@@ -53,7 +52,8 @@ def reader_study(data: Dataset, study: Study, test: Evaluated) -> ReaderStudy:
             continue
         first, second = readings.scores(name, 0), readings.scores(name, 1)
         pooled = Scores(name, first.ravel(), classifier.direction, scale=classifier.scale)
-        pooled = with_thresholds(pooled, [c for c in classifier.threshold if isinstance(c, float)])
+        declared = [cut for cut in classifier.threshold if isinstance(cut, float)]
+        pooled = replace(pooled, thresholds=declared or pooled.implied_thresholds)
         again = [None if np.isnan(own).all() else replace(pooled, values=own) for own in second]
         arms.append(Modality(name, [replace(pooled, values=own) for own in first], again))
     return ReaderStudy(test, readings.readers, readings.read, arms)

@@ -18,6 +18,7 @@ from evalcore.stats.arrays import Bools, Floats
 from evalcore.stats.estimate import Estimate, Inference, NotEstimable
 from evalcore.stats.readers import Panel, Reading
 from evalcore.stats.training import area
+from evalcore.study.analyses import TOO_SMALL
 from evalcore.study.schema import Study
 
 #: A modality, or a standalone classifier as if every reader had given its scores, at a threshold.
@@ -30,9 +31,13 @@ class Slice:
     """The cases that the panel read, or those of one subgroup."""
 
     def __init__(
-        self, design: ReaderStudy, study: Study, among: Bools, place: tuple[str, str] | None = None
+        self,
+        design: ReaderStudy,
+        study: Study,
+        among: Bools,
+        place: tuple[str | None, str | None] = (None, None),
     ) -> None:
-        self._design, self._study, self._place = design, study, place or (None, None)
+        self._design, self._study, self._place = design, study, place
         self._rows = np.flatnonzero(among)
         self._alpha = 1 - study.intervals.level
         self._views: dict[Scores, View] = {}
@@ -69,7 +74,12 @@ class Slice:
         except NotEstimable as error:
             result = Estimate(method=method, note=f"Not estimable: {error}.")
         view, at = self.view(arm[0].readers[0]), _at(arm[1])
-        return record(view, metric, result.noting(arm[0].remark), at=at)
+        found = record(view, metric, result.noting(arm[0].remark), at=at)
+        if view.group is not None:
+            positive, negative = (part.subjects for part in view.sample.classes)
+            fewest = {"sensitivity": positive, "specificity": negative}
+            found["too_small"] = fewest.get(metric, min(positive, negative)) < TOO_SMALL
+        return found
 
     def means(self) -> Iterator[Record]:
         for modality in self._design.modalities:
@@ -126,7 +136,10 @@ class Slice:
             except NotEstimable:
                 continue
             for name, value in components.items():
-                result, view = Estimate(estimate=value, method="orh"), self.view(arms[0][0].readers[0])
+                result, view = (
+                    Estimate(estimate=value, method="orh"),
+                    self.view(arms[0][0].readers[0]),
+                )
                 yield record(view, f"{metric}_{name}", result, **shared)
 
     def agreement(self, modality: Modality) -> Iterator[Record]:

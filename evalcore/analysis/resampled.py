@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.tasks import Record, Task, task_record
 from evalcore.analysis.views import Evaluated, View
 from evalcore.stats.arrays import Floats
+from evalcore.stats.batches import Batch
 from evalcore.stats.bootstrap import acceleration, bootstrap_interval
 from evalcore.stats.estimate import Estimate, NotEstimable
 from evalcore.stats.resampling import Progress, Resampler
@@ -22,11 +24,43 @@ _BATCH_SIZE = 3_000_000
 
 
 def bootstrap_records(
-    agenda: Agenda, cores: int | None = None, progress: Progress | None = None
+    agenda: Agenda,
+    cores: int | None = None,
+    progress: Progress | None = None,
+    ready: Iterator[Floats] | None = None,
 ) -> list[Record]:
+    """`ready` is every batch's `swept_batch` side by side, where other jobs have swept."""
     tasks = (task for task in _tasks(agenda) if task.resampled)
-    done = by_bootstrap(agenda.test, tasks, agenda.study.intervals, cores, progress)
+    done = by_bootstrap(agenda.test, tasks, agenda.study.intervals, cores, progress, ready)
     return [task_record(*each) for each in done]
+
+
+def swept_batch(agenda: Agenda, number: int, jobs: int, cores: int | None) -> Iterator[Floats]:
+    """One job's part of the replicates of every view. The last job adds the jackknife's."""
+    intervals = agenda.study.intervals
+    resampler = Batch(
+        agenda.test.sample, **_design(agenda.test, intervals), number=number, jobs=jobs
+    )
+    for batch in _batches(
+        (task for task in _tasks(agenda) if task.resampled), intervals.replicates
+    ):
+        yield from _sweep(resampler, batch, jackknife=number == jobs - 1, cores=cores)
+
+
+def _design(test: Evaluated, intervals: Intervals) -> dict[str, Any]:
+    return {"stratified": test.enriched, "replicates": intervals.replicates, "seed": intervals.seed}
+
+
+def _sweep(
+    resampler: Resampler, batch: list[Task], jackknife: bool = True, **options: Any
+) -> list[Floats]:
+    precise = {task.view for task in batch if task.name == "average_precision"}
+    sweeps = [
+        view.ranking.sweep(resampler.slots[view.rows], precision=view in precise)
+        for view in _views(*batch)
+    ]
+    accelerated = jackknife and any(task.method == "bca" for task in batch)
+    return resampler.run(sweeps, jackknife=accelerated, **options)
 
 
 def _tasks(agenda: Agenda) -> Iterator[Task]:
@@ -45,29 +79,23 @@ def by_bootstrap(
     intervals: Intervals,
     cores: int | None = None,
     progress: Progress | None = None,
+    ready: Iterator[Floats] | None = None,
 ) -> Iterator[tuple[Task, Estimate, list[float]]]:
-    resampler = Resampler(
-        test.sample, stratified=test.enriched, replicates=intervals.replicates, seed=intervals.seed
-    )
+    resampler = Resampler(test.sample, **_design(test, intervals))
     expected = len(test.sample) * len(test.classifiers) * (1 + len(test.groups))
     finished = 0
     for batch in _batches(tasks, intervals.replicates):
-        views = list(dict.fromkeys(view for task in batch for view in _views(task)))
-        precise = {task.view for task in batch if task.name == "average_precision"}
+        views = _views(*batch)
         rows = sum(len(view.rows) for view in views)
 
         def advance(share: float, start: int = finished, rows: int = rows) -> None:
             if progress:
                 progress(min((start + share * rows) / max(expected, 1), 1.0))
 
-        outputs = resampler.run(
-            [
-                view.ranking.sweep(resampler.slots[view.rows], precision=view in precise)
-                for view in views
-            ],
-            jackknife=any(task.method == "bca" for task in batch),
-            cores=cores,
-            progress=advance,
+        outputs = (
+            islice(ready, len(views))
+            if ready
+            else _sweep(resampler, batch, cores=cores, progress=advance)
         )
         swept = dict(zip(views, outputs, strict=True))
         for task in batch:
@@ -78,8 +106,8 @@ def by_bootstrap(
         finished += rows
 
 
-def _views(task: Task) -> list[View]:
-    return [side.view for side in task.sides]
+def _views(*tasks: Task) -> list[View]:
+    return list(dict.fromkeys(side.view for task in tasks for side in task.sides))
 
 
 def _batches(tasks: Iterable[Task], replicates: int) -> Iterator[list[Task]]:

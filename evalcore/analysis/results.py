@@ -21,8 +21,10 @@ LISTS = (
     "best_points",
     "hulls",
     "dominance",
+    "reader_curves",
+    "training",
 )
-_FIGURE = ("classifier", "versus", "group", "level", "at", "versus_threshold")
+_FIGURE = ("classifier", "versus", "group", "level", "reader", "at", "versus_threshold")
 
 
 def combine(parts: Sequence[Json], study: Study) -> Json:
@@ -56,7 +58,7 @@ def _adjust(estimates: list[Json]) -> None:
         owner = record["classifier"] if record["group"] is not None else None
         if record["metric"] != "auc_all_equal":
             paired = record["versus"] is not None
-            method = None if record["primary"] else record["method"]
+            method = None if record["primary"] and record["method"] != "orh" else record["method"]
             families[record["metric"], method, paired, owner].append(record)
     for family in families.values():
         if any(record["p"] is not None for record in family):
@@ -78,9 +80,16 @@ def _judge(record: Json, worst: list[Json], margin: float | None) -> None:
             each["margin"] = margin
 
 
+def _declared(study: Study) -> Json:
+    return {
+        name: classifier.model_dump(include={"direction", "scale", "ratings"})
+        for name, classifier in study.classifiers.items()
+    }
+
+
 def assemble(study: Study, combined: Json, checks: list[Json], verdict: Json) -> Json:
     flow = verdict["flow"]
-    counts = flow["analysed"]
+    counts, panel = flow["analysed"], verdict["readers"]
     repeated = counts["cases"] < counts["rows"]
     design = {
         "level": study.intervals.level,
@@ -93,10 +102,11 @@ def assemble(study: Study, combined: Json, checks: list[Json], verdict: Json) ->
         "acceptance": study.acceptance.model_dump(),
         "prevalence": study.prevalence,
         "utilities": study.utilities and study.utilities.model_dump(),
-        "classifiers": {
-            name: classifier.model_dump(include={"direction", "scale", "ratings"})
-            for name, classifier in study.classifiers.items()
-        },
+        "classifiers": _declared(study.only(verdict["evaluated"])),
+        "readers": panel
+        and panel
+        | study.readers.model_dump(exclude={"standalone"})
+        | {"modalities": _declared(study.only(panel["modalities"]))},
     }
     head = {"format": FORMAT, "design": design, "flow": flow, "checks": checks}
     if not study.truth.reference_standard:

@@ -28,7 +28,9 @@ class Schedule:
 
     def __init__(self, data: Dataset, study: Study) -> None:
         self.data, self.study = data, study
-        self.train, self.test = (split_of(data, study, name).sample for name in ("train", "test"))
+        self.train, self.test = (
+            split_of(data, study.only(()), name).sample for name in ("train", "test")
+        )
         usable = data.cases["excluded"].isna().to_numpy()
         splits = (data.in_split(name) & usable for name in ("train", "test", "tune"))
         self.rows: Ints = np.concatenate([np.flatnonzero(rows) for rows in splits])
@@ -98,6 +100,11 @@ class Schedule:
     def name(self, at: int) -> str:
         return f"{self.refits[at].kind}-{self._numbers[at]}" if at else "full"
 
+    def batch(self, number: int) -> range:
+        """A job's refits. Dealing them in turn gives each job a like share of every method."""
+        assert self.study.training
+        return range(1 + number, len(self.refits), self.study.training.jobs)
+
     def counts(self, refit: Refit) -> Ints:
         """How often each training row enters the fit."""
         return refit.counts if self.train.subject is None else refit.counts[self.train.subject]
@@ -111,7 +118,11 @@ class Schedule:
         """Which of `rows` the analyses need this refit's scores for."""
         fitted, needed = self.counts(refit) > 0, np.zeros(len(self.rows), bool)
         both = np.ones_like(fitted)
-        own = {"full": fitted, "jackknife": fitted, "learning_curve": fitted if self.has_test else both}
+        own = {
+            "full": fitted,
+            "jackknife": fitted,
+            "learning_curve": fitted if self.has_test else both,
+        }
         needed[: len(fitted)] = own.get(refit.kind, ~fitted)
         needed[len(fitted) :][: len(self.test)] = self.scores_test(refit)
         return needed

@@ -1,6 +1,5 @@
 """Taking the test set, or a development split, out of the canonical tables."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
@@ -12,7 +11,7 @@ import pandas as pd
 
 from evalcore.analysis.tuning import tuned
 from evalcore.analysis.views import Evaluated, Group, Scores
-from evalcore.data.labels import MOST_LEVELS, UNKNOWN
+from evalcore.data.labels import MOST_LEVELS, UNKNOWN, reading_order
 from evalcore.data.model import Dataset, covariate
 from evalcore.errors import InputError, suggestion
 from evalcore.stats.arrays import Bools, Ints
@@ -46,8 +45,7 @@ def select(
                 tuning.append(tuned(threshold, view, study, f"classifiers.{name}.threshold"))
                 threshold = tuning[-1]["threshold"]
             thresholds.append(threshold)
-        if not thresholds and scores.bare_calls:
-            thresholds = [1.0 if scores.direction == "higher" else 0.0]
+        thresholds = thresholds or scores.implied_thresholds
         distinct = list(dict.fromkeys(thresholds))
         classifiers.append(replace(scores, thresholds=distinct, planned=thresholds))
     return replace(
@@ -128,7 +126,7 @@ def _group(subgroup: Subgroup, values: pd.Series) -> Group:
     else:
         codes, distinct = values.factorize()
         names = list(distinct)
-        used = sorted(range(len(names)), key=lambda code: _reading_order(names[code]))
+        used = sorted(range(len(names)), key=lambda code: reading_order(names[code]))
     position = np.zeros(len(names), np.int16)
     position[used] = range(len(used))
     levels = [names[code] for code in used]
@@ -168,11 +166,5 @@ def _crossed(groups: list[Group]) -> Group:
     return Group(name, levels, codes.astype(np.int16))
 
 
-def in_reading_order(levels: list[str]) -> list[str]:
-    return sorted(levels, key=_reading_order)
-
-
-def _reading_order(level: str) -> tuple[bool, list[str | float], str]:
-    """Numbers within a name sort by value, so that site 2 comes before site 10."""
-    parts = re.split(r"([0-9]+(?:\.[0-9]+)?)", level.casefold())
-    return level == UNKNOWN, [float(p) if i % 2 else p for i, p in enumerate(parts)], level
+def inreading_order(levels: list[str]) -> list[str]:
+    return sorted(levels, key=reading_order)

@@ -83,7 +83,11 @@ def cover(random: Random, count: int) -> Json:
     def curve(features: int) -> Json:
         cases = range(1, 5 * (features + 1) + 1)
         x = [n / (2 * features + 2) for n in cases]
-        return {"features": features, "x": x, "share": [separable_share(n, features) for n in cases]}
+        return {
+            "features": features,
+            "x": x,
+            "share": [separable_share(n, features) for n in cases],
+        }
 
     return {
         "curves": [curve(features) for features in (1, 5, 25, 125)],

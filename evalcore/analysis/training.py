@@ -73,7 +73,9 @@ class Procedure:
         wanted = enumerate(self._schedule.refits)
         positions = [at for at, each in wanted if (each.kind, each.share) == (kind, share)]
         lost = {at for at in positions if self._outcomes[at].scores is None}
-        areas = [math.nan if at in lost else training.area(self._ranking(at, on)) for at in positions]
+        areas = [
+            math.nan if at in lost else training.area(self._ranking(at, on)) for at in positions
+        ]
         return Refits(positions, areas)
 
     def _whole(self, on: On) -> float:
@@ -84,7 +86,12 @@ class Procedure:
         return float(np.mean([self._schedule.refits[at].counts.sum() for at in refits.positions]))
 
     def _record(
-        self, metric: str, on: On, refits: Refits | None, infer: Callable[[], Inference], **keys: Any
+        self,
+        metric: str,
+        on: On,
+        refits: Refits | None,
+        infer: Callable[[], Inference],
+        **keys: Any,
     ) -> Record:
         """`keys` has the method's name, for a figure that proves not to be estimable."""
         schedule, method = self._schedule, keys.pop("method")
@@ -102,11 +109,12 @@ class Procedure:
 
     def records(self) -> Iterator[Record]:
         classifier = self._schedule.study.classifiers[self._name]
-        if not classifier.fitted:
+        if not (classifier.fitted and self._schedule.data.in_test.any()):
             # Where the locked model scored the training split too, its record is the primary one.
             locked = self._schedule.data.score(self._name)[self._schedule.rows]
             train = self._schedule.train
             own = len(set(train.truth[~np.isnan(locked[: len(train)])])) == 2
+            own &= bool(self._schedule.data.in_test.any())
             yield self._record(
                 "auc_resubstitution",
                 "fitted",
@@ -153,7 +161,9 @@ class Procedure:
             def infer(on: On = on, refits: Refits = refits) -> Inference:
                 if refits.dropped:
                     raise NotEstimable("the jackknife needs every refit, and some have no AUC")
-                left_out = np.array([1 - schedule.refits[at].counts.mean() for at in refits.positions])
+                left_out = np.array(
+                    [1 - schedule.refits[at].counts.mean() for at in refits.positions]
+                )
                 corrected, variance = training.jackknifed(self._whole(on), refits.areas, left_out)
                 df = min(self._df, schedule.subjects - 1, len(left_out) - 1)
                 return around(corrected, None if on == "test" else variance, "jackknife", df)
@@ -166,7 +176,9 @@ class Procedure:
         yield from self._curve("_resubstitution", "fitted")
 
     def _curve(self, suffix: str, on: On) -> Iterator[Record]:
-        points = {share: self._refits("learning_curve", on, share) for share in self._settings.shares}
+        points = {
+            share: self._refits("learning_curve", on, share) for share in self._settings.shares
+        }
         if on != "held_out":
             points[1.0] = self._refits("full", on)
         for share, refits in points.items():

@@ -60,6 +60,11 @@ class Scores:
         return bool(len(given) and ((given == 0) | (given == 1)).all())
 
     @property
+    def implied_thresholds(self) -> list[float]:
+        """Bare calls need no threshold in the plan."""
+        return [1.0 if self.direction == "higher" else 0.0] * self.bare_calls
+
+    @property
     def forecasts(self) -> bool:
         """Whether the scores say how likely a case is to be positive."""
         return self.scale != "score"

@@ -11,6 +11,7 @@ from evalcore.cli.diff import diff
 from evalcore.cli.qualify import qualify
 from evalcore.cli.samplesize import samplesize
 from evalcore.cli.sealing import freeze, seal, verify
+from evalcore.cli.simulate import simulate
 from evalcore.errors import EvalcoreError, Exit, InputError, suggestion
 
 app = typer.Typer(
@@ -171,7 +172,7 @@ def check(study: Study) -> None:
     raise typer.Exit(Exit.HYGIENE if results.failed else Exit.OK)
 
 
-for command in (freeze, seal, verify, diff, qualify, samplesize):
+for command in (freeze, seal, verify, diff, qualify, samplesize, simulate):
     app.command()(command)
 
 

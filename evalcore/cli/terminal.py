@@ -1,6 +1,7 @@
 """Progress on standard error, and the outcome on standard output."""
 
 import logging
+import re
 import shlex
 import sys
 from collections.abc import Iterator, Mapping
@@ -15,6 +16,7 @@ from rich.text import Text
 
 from evalcore.report import numbers
 from evalcore.report.audit import MEASURES, AuditResults
+from evalcore.report.procedures import TRAINING
 from evalcore.report.results import STATUS, Record, Results, verdict_word
 from evalcore.workflow.publishing import Outcome
 from evalcore.workflow.steps import PROGRESS
@@ -22,6 +24,10 @@ from evalcore.workflow.steps import PROGRESS
 if TYPE_CHECKING:
     from evalcore.workflow.init import Written
 
+_PRIVATE = {
+    "private/refit_failures.csv": "Some refits failed",
+    "private/resampling_plan.csv": "Resampling plan",
+}
 _COLOURS = {"pass": "green", "fail": "bold red", "warn": "yellow", "waived": "yellow"}
 
 
@@ -89,7 +95,9 @@ def show_outcome(outcome: Outcome, folder: Path) -> None:
     if results.audit:
         _show_lights(console, AuditResults(results))
     elif not results.failed:
-        console.print(_headline(results))
+        if results.classifiers or results.panels.modalities:
+            console.print(_headline(results))
+        _show_procedures(console, results)
         _show_verdicts(console, results)
     skipped = [check for check in results.attention if check["status"] == "not_checked"]
     for check in results.attention:
@@ -103,8 +111,11 @@ def show_outcome(outcome: Outcome, folder: Path) -> None:
     for problem in outcome.problems:
         print(problem, file=sys.stderr)
     console.print()
-    if any(name.startswith("private/") for name in outcome.files):
+    private = [name for name in outcome.files if re.fullmatch(r"private/\w+\.csv", name)]
+    if set(private) - _PRIVATE.keys():
         console.print(f"Rows at fault: {folder / 'private'}", soft_wrap=True)
+    for name in sorted(_PRIVATE.keys() & private):
+        console.print(f"{_PRIVATE[name]}: {folder / name}", soft_wrap=True)
     for name in ("report.html", "report.pdf"):
         if name in outcome.files:
             console.print(f"Report: {folder / name}", soft_wrap=True)
@@ -145,7 +156,11 @@ def _test_set(results: Results) -> str:
 
 
 def _headline(results: Results) -> Table:
-    metrics = ["sensitivity", "specificity"] if results.operating_points else []
+    metrics = (
+        ["sensitivity", "specificity"]
+        if results.operating_points or results.panels.has_thresholds
+        else []
+    )
     table = Table(box=None, pad_edge=False, padding=(0, 1))
     level = numbers.level(results.design["level"])
     for heading in [
@@ -154,12 +169,15 @@ def _headline(results: Results) -> Table:
         *(results.said(m.capitalize()) for m in metrics),
     ]:
         table.add_column(heading, overflow="fold")
-    for name in results.classifiers:
-        figures = [results.get(name, "auc")]
+    for name in (*results.panels.modalities, *results.classifiers):
+        locked = name in results.classifiers
+        source = results if locked else results.panels
+        figures = [source.get(name, "auc")]
         for threshold in results.thresholds(name)[:1]:
-            figures += [results.get(name, metric, threshold) for metric in metrics]
-        cells = (numbers.inline(figure, fraction=False) for figure in figures)
-        table.add_row(name, *(cell.replace(" to ", "-") for cell in cells))
+            figures += [source.get(name, metric, threshold) for metric in metrics]
+        cells = (numbers.inline(figure, fraction=False) for figure in figures if figure)
+        label = name if locked else f"{name} (readers)"
+        table.add_row(label, *(cell.replace(" to ", "-") for cell in cells))
     return table
 
 
@@ -178,6 +196,15 @@ def _show_lights(console: Console, audit: AuditResults) -> None:
             f"{audit.baseline['sha256'][:12]}.",
             style="bold red",
         )
+
+
+def _show_procedures(console: Console, results: Results) -> None:
+    procedures = results.procedures
+    for each in procedures.described:
+        for metric in procedures.present("auc_632_plus", "auc_cross_validation"):
+            if found := procedures.get(each["classifier"], metric):
+                name, how = each["classifier"], TRAINING[metric].lower()
+                console.print(f"Training of {name}: AUC {numbers.inline(found)} by {how}")
 
 
 def _show_verdicts(console: Console, results: Results) -> None:

@@ -40,9 +40,7 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
             for reason in EXCLUSIONS
         },
         "analysed": count(analysed),
-        "unscored": {
-            name: count(analysed & np.isnan(data.score(name))) for name in study.classifiers
-        },
+        "unscored": {name: count(unscored(data, study, name)) for name in study.classifiers},
         "no_result": {
             name: {
                 kind: count(analysed & (cases[no_result(name)] == code).to_numpy())
@@ -52,6 +50,11 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
             if no_result(name) in cases
         },
     }
+
+
+def unscored(data: Dataset, study: Study, name: str) -> Bools:
+    """The test set's rows without a score. The pipeline's own fit scores all, or the run stops."""
+    return data.analysed & np.isnan(data.score(name)) & (not study.classifiers[name].fitted)
 
 
 def _distinct(rising: Ints) -> int:

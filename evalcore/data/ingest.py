@@ -81,7 +81,8 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, pd.DataFrame]:
         },
         copy=False,
     )
-    scored = {name: np.asarray(rows.values(found)) for name, found in scores.items()}
+    read = {n: rows.readings(f) for n, f in scores.items() if rows.occasions.are_read(n, f)}
+    scored = {n: np.asarray(rows.values(found)) for n, found in scores.items() if n not in read}
     for name in [name for name in scored if name not in study.classifiers]:
         cases[name] = scored.pop(name).astype(np.float32)
     order = _row_order(
@@ -92,7 +93,9 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, pd.DataFrame]:
         *scored.values(),
         *(cases[name] for name in cases.columns.drop(["case", "truth", "weight"])),
     )
-    data = Dataset(cases.take(order).reset_index(drop=True), _long(scored, order), rows.joins())
+    long = _long({name: scored.get(name) for name in study.classifiers}, order)
+    long = _with_readings(long, read, order) if read else long
+    data = Dataset(cases.take(order).reset_index(drop=True), long, rows.joins())
     return data, records.origins(np.append(rows.origin[order], np.flatnonzero(rows.unmatched)))
 
 
@@ -151,7 +154,7 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
 
     def score(name: str) -> None:
         # Calls and class probabilities mean nothing until the truth has been understood.
-        if classes:
+        if classes and not study.classifiers[name].fitted:
             classifier = study.classifiers[name]
             scores[name] = records.scores(
                 name, lambda stack: read_scores(stack, classifier, classes, read.decimal)
@@ -222,8 +225,16 @@ def _weights(rows: Rows, found: Found, needed: Bools) -> Floats:
     return values
 
 
-def _long(scores: dict[str, Floats], order: Ints) -> pd.DataFrame:
-    ordered = [values[order] for values in scores.values()]
+def _with_readings(long: pd.DataFrame, read: dict[str, pd.DataFrame], order: Ints) -> pd.DataFrame:
+    readings = pd.concat([each.assign(classifier=name) for name, each in read.items()])
+    readings["row"] = np.argsort(order).astype(np.int32)[readings["row"]]
+    kinds = long.dtypes.to_dict() | readings.dtypes.drop("classifier").to_dict()
+    both = pd.concat([long.astype(kinds), readings.reindex(columns=list(long)).astype(kinds)])
+    return both.sort_values(list(both), ignore_index=True)
+
+
+def _long(scores: dict[str, Floats | None], order: Ints) -> pd.DataFrame:
+    ordered = [np.empty(0) if values is None else values[order] for values in scores.values()]
     rows = [np.flatnonzero(~np.isnan(values)).astype(np.int32) for values in ordered]
     codes = np.repeat(np.arange(len(rows), dtype=np.int8), [len(part) for part in rows])
     return pd.DataFrame(

@@ -186,3 +186,9 @@ def _categories(words: Words) -> pd.Categorical:
         usual.setdefault(word_form(name), name)
     codes, distinct = pd.factorize(pd.Series([usual[word_form(name)] for name in names]), sort=True)
     return pd.Categorical.from_codes(codes[words.codes], distinct)
+
+
+def reading_order(level: str) -> tuple[bool, list[str | float], str]:
+    """Numbers within a name sort by value, so that site 2 comes before site 10."""
+    parts = re.split(r"([0-9]+(?:\.[0-9]+)?)", level.casefold())
+    return level == UNKNOWN, [float(p) if i % 2 else p for i, p in enumerate(parts)], level

@@ -19,12 +19,13 @@
     row             the position in `cases`. It stands for (case, period), and also works for
                     data without identifiers and for duplicates
     classifier, reader, repeat, replicate
-                    who scored, and on which occasion; the last three are null for a locked model
+                    who scored, and on which occasion; the last three are null for a locked model.
+                    Refits' scores are made after hygiene, and kept by the steps that make them
     score           as given, whatever the classifier's direction; a rating is its rank, from 1
 """
 
 import io
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -110,12 +111,28 @@ class Dataset:
     def labelled(self) -> Bools:
         return self.cases["truth"].notna().to_numpy()
 
+    @cached_property
+    def modalities(self) -> list[str]:
+        """The classifiers whose scores are those of readers."""
+        read = self.scores["classifier"][self.scores["reader"].notna()]
+        return list(read.cat.remove_unused_categories().cat.categories)
+
     def score(self, classifier: str) -> Floats:
-        """A classifier's score for each row of `cases`; NaN where it has none."""
+        """Its score for each row of `cases`, or its readers' mean; NaN where it has none."""
         own = (self.scores["classifier"] == classifier).to_numpy()
+        rows, scores = (self.scores[column].to_numpy()[own] for column in ("row", "score"))
         values = np.full(len(self.cases), np.nan)
-        values[self.scores["row"].to_numpy()[own]] = self.scores["score"].to_numpy()[own]
+        if classifier in self.modalities:
+            readings = np.bincount(rows)
+            scores = np.bincount(rows, scores)[rows] / readings[rows]
+        values[rows] = scores
         return values
+
+    def with_scores(self, classifier: str, rows: Ints, scores: Floats) -> "Dataset":
+        """With the scores of a classifier that had none."""
+        added = self.scores[:0].reindex(range(len(rows))).assign(row=rows, score=scores)
+        added["classifier"] = added["classifier"].fillna(classifier)
+        return replace(self, scores=pd.concat([self.scores, added], ignore_index=True))
 
 
 def to_parquet(table: pd.DataFrame) -> bytes:

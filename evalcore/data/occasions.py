@@ -11,6 +11,8 @@ from evalcore.data.column import Column
 from evalcore.data.records import Found, Records
 from evalcore.data.values import MISSING_NUMBER
 from evalcore.errors import InputError
+from evalcore.stats.arrays import Ints
+from evalcore.study.classifier import Classifier
 from evalcore.study.fields import word_form
 from evalcore.study.resampling import MOST_READERS
 
@@ -39,11 +41,14 @@ class Occasions:
     def __init__(self, records: Records) -> None:
         self._records, columns = records, records.study.columns
         roles = {"reader": columns.reader, "repeat": columns.repeat}
-        self._found = {role: records.fact(name, _names) for role, name in roles.items() if name}
-        everyone = np.arange(len(records))
-        self.of = {role: found.of(everyone) for role, found in self._found.items()}
+        self.of: dict[str, pd.Categorical] = {}
+        for role, name in roles.items():
+            if name and not any(part.describes(name, records.study) for part in records.parts):
+                raise InputError(f"columns.{role}: no file has a column {name!r}. Correct it.")
+            if name:
+                self.of[role] = records.fact(name, _names).of(np.arange(len(records)))
 
-    def divided(self, source: np.ndarray) -> np.ndarray:
+    def divided(self, source: Ints) -> Ints:
         """Each reader's pass over the cases is a source, so a case may recur in each."""
         for values in self.of.values():
             source = source.astype(np.int64) * (MOST_READERS + 1) + values.codes + 1
@@ -51,14 +56,31 @@ class Occasions:
 
     def are_read(self, name: str, scores: Found) -> bool:
         """Whether readers gave a classifier's scores. It is standalone if none of them did."""
-        if not self.of or name in self._records.study.readers.standalone:
+        study = self._records.study
+        if not self.of or name not in study.classifiers or name in study.readers.standalone:
             return False
         scored = np.flatnonzero(scores.held)[~np.isnan(scores.values)]
         nameless = scored[self.of["reader"].isna()[scored]]
-        if len(nameless) < len(scored):
-            scores.refuse(
-                nameless,
-                "a score without a reader",
-                "Name the reader of every score or, for a standalone classifier, of none.",
+        if len(nameless) == len(scored):
+            return False
+        scores.refuse(
+            nameless,
+            "a score without a reader",
+            "Name the reader of every score or, for a standalone classifier, of none.",
+        )
+        _check_modality(name, study.classifiers[name])
+        return True
+
+
+def _check_modality(name: str, classifier: Classifier) -> None:
+    if not all(isinstance(cut, float) for cut in classifier.threshold):
+        raise InputError(
+            f"classifiers.{name}.threshold: no rule tunes readers. Give the threshold as a number "
+            "or a rating, or list the classifier in readers.standalone."
+        )
+    for key in ("equivocal", "failed", "trainer", "refit_scores"):
+        if getattr(classifier, key):
+            raise InputError(
+                f"classifiers.{name}.{key}: this is not for scores that readers gave. Remove it, "
+                "or list the classifier in readers.standalone."
             )
-        return len(nameless) < len(scored)

@@ -42,7 +42,7 @@ def scored_in(key: str, study: Study) -> list[str]:
     return [
         name
         for name, classifier in study.classifiers.items()
-        if key == (file_key(name) if classifier.file else DATA)
+        if key == (file_key(name) if classifier.file else DATA) and not classifier.fitted
     ]
 
 
@@ -64,6 +64,7 @@ def _facts(key: str, study: Study) -> list[str]:
     """
     columns = study.columns
     names = [columns.case, columns.split, columns.subject]
+    names += [columns.reader, columns.repeat] * (key != TRUTH)
     if study.audit:
         names += [columns.period or columns.date]
     names += [study.truth.column] * _holds_truth(key, study)
@@ -79,11 +80,17 @@ def _wanted(key: str, split: Split | None, study: Study, held: Sequence[str] = (
     supplied = facts if key == DATA and not study.truth.file else held
     required = [columns.case, *supplied, *_scores(key, study)]
     required.append({DATA: columns.classifier, TRUTH: study.truth.column}.get(key))
-    names = [name for name in required if name]
+    # A reader study's ratings may all be in classifiers' own files.
+    occasions = () if key == DATA and _scores(key, study) else (columns.reader, columns.repeat)
+    names = [name for name in required if name and name not in occasions]
     if split in (None, "test"):
         return Wanted(names, facts)
     # Development files are often only lists of cases. They need what the checks compare.
     compared = [columns.case, columns.subject, columns.fingerprint, columns.site, columns.date]
+    if split == "train" and key == DATA:
+        compared += [
+            f for each in study.classifiers.values() if each.trainer for f in each.features
+        ]
     needed = [name for name in names if name in compared] or names[:1]
     return Wanted(needed, [*names, *facts])
 
@@ -109,7 +116,7 @@ def read_parts(
         wanted = _wanted(key, split, study, held)
         return Part(read_file(file.read(), file.name, wanted, study.read), key, split)
 
-    named = [(key, file, split) for key, found in files.items() for file, split in found]
+    named = [(key, file, split) for key in study.case_files for file, split in files[key]]
     parts = each(lambda place: read(*place), named)
     if not study.truth.file:
         return parts

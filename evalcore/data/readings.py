@@ -38,6 +38,7 @@ class Readings:
 
     def summary(self) -> dict[str, Any]:
         return {
+            "modalities": self.modalities,
             "readers": self.readers,
             "cases": int(self.read.sum()),
             "unread": int((~self.read).sum()),

@@ -10,6 +10,7 @@ import pandas as pd
 from evalcore.data import labels
 from evalcore.data.join import UNKNOWN, Join, join
 from evalcore.data.model import SPLITS
+from evalcore.data.occasions import Occasions
 from evalcore.data.parts import TRUTH
 from evalcore.data.records import Found, Records
 from evalcore.errors import InputError, each, listed
@@ -26,6 +27,7 @@ class Rows:
     ) -> None:
         self._records = records
         self._join: Join | None = None
+        self.occasions = Occasions(records)
         self.kind = facts["truth"].spread(labels.NO_TRUTH)
         self.split = records.declared_splits(UNKNOWN if records.study.has_splits else _TEST)
         if "split" in facts:
@@ -34,7 +36,11 @@ class Rows:
         self.origin: Ints = np.arange(len(records))
         #: The records that are in no row.
         self.unmatched: Bools = np.zeros(len(records), bool)
-        if len(records.study.files) > 1 or records.study.columns.classifier:
+        if (
+            len(records.study.case_files) > 1
+            or records.study.columns.classifier
+            or self.occasions.of
+        ):
             self._join_sources(facts, scores)
 
     def __len__(self) -> int:
@@ -48,7 +54,9 @@ class Rows:
             period = facts["period"].values.codes.astype(np.int64) + 1
             self._case = pd.factorize(self._case * (period.max() + 1) + period)[0]
         kind = np.where(labelled, self.kind, UNKNOWN)
-        self._join = joined = join(records.source, self._case, self.split, kind)
+        self._join = joined = join(
+            self.occasions.divided(records.source), self._case, self.split, kind
+        )
 
         listing = np.array([source.lists_cases for source in records.sources])[records.source]
         kept = (self._of_case(listing) >= 0) & (joined.split != UNKNOWN)
@@ -64,6 +72,11 @@ class Rows:
         self._refuse_unpairable(joined, facts["case"], [*others, *scores.values()])
         each(lambda found: self._refuse_disagreement(joined, found), others)
         self._scores = list(scores.values())
+        if self.occasions.of:
+            alone = [
+                found for name, found in scores.items() if not self.occasions.are_read(name, found)
+            ]
+            each(lambda found: self._refuse_disagreement(joined, found), alone)
         self.split = joined.split[kept]
         self.kind = np.where(joined.kind == UNKNOWN, labels.NO_TRUTH, joined.kind)[kept]
         first = joined.first(labelled)
@@ -132,6 +145,14 @@ class Rows:
         if self._join is None and found.held.all():
             return found.values
         return found.of(self._suppliers(found))
+
+    def readings(self, found: Found) -> pd.DataFrame:
+        """Every score that a reader gave, with its row, reader and repeat."""
+        assert self._join
+        pairs = _given(found)[self._join.record] & self._kept[self._join.row]
+        records, rows = self._join.record[pairs], (np.cumsum(self._kept) - 1)[self._join.row[pairs]]
+        who = {role: values[records] for role, values in self.occasions.of.items()}
+        return pd.DataFrame({"row": rows, **who, "score": found.of(records)})
 
     def refuse(self, found: Found, bad: Bools, cause: str, remedy: str) -> None:
         if bad.any():

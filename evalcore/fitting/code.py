@@ -19,7 +19,9 @@ def located(trainer: str, folder: Path) -> tuple[Path, str, str]:
     """The folder that imports start from, the module's name or file, and the function's name."""
     place, _, function = trainer.rpartition(":")
     path = folder / place
-    return (path.parent, path.name, function) if place.endswith(".py") else (folder, place, function)
+    return (
+        (path.parent, path.name, function) if place.endswith(".py") else (folder, place, function)
+    )
 
 
 def dependencies(trainer: str, folder: Path, key: str) -> tuple[list[Path], dict[str, str]]:

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import chdtrc
 
+from evalcore.data import flow
 from evalcore.hygiene.finding import Evidence, Finding, named, of
 from evalcore.stats.arrays import Bools
 
@@ -11,6 +12,9 @@ FEW_CASES = 20
 
 def class_counts(evidence: Evidence) -> Finding:
     data = evidence.data
+    if evidence.study.training and not data.in_test.any():
+        message = "There is no test split, so no model is evaluated: only its training procedure."
+        return Finding("not_checked", message, needs="test rows")
     total = int(data.analysed.sum())
     positives = int((data.analysed & data.positive).sum())
     fewest = min(positives, total - positives)
@@ -37,7 +41,7 @@ def missing_data(evidence: Evidence) -> Finding:
     unscored = np.zeros_like(analysed)
     uneven = []
     for name in evidence.study.classifiers:
-        missing = analysed & np.isnan(data.score(name))
+        missing = flow.unscored(data, evidence.study, name)
         unscored |= missing
         uneven += _by_class(name, missing[analysed], data.positive[analysed])
     rows = excluded | unscored

@@ -53,6 +53,8 @@ def cannot_compare(
     """Why the test split cannot be set against development, if it cannot."""
     if not evidence.study.has_splits:
         return needs_column("split")
+    if not evidence.data.in_test.any():
+        return Finding("not_checked", "The data hold no test rows.", needs="test rows")
     developed = ~evidence.data.in_test
     if (developed if usable is None else developed & usable).any():
         return None

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from evalcore.report.procedures import of_procedure, of_readers
 from evalcore.report.results import Record, Results
 
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?$)[=+\-@\t\r]")
@@ -18,6 +19,7 @@ _PLACES = (
     "grade",
     "covariate",
     "budget",
+    "training_size",
 )
 _CURVES = (
     *("roc", "roc_band", "precision_recall", "precision_recall_band", "against_prevalence"),
@@ -83,7 +85,9 @@ def records(results: Results) -> dict[str, list[Record]]:
     for record in content["estimates"]:
         compares = record["versus"] is not None or record["metric"] == "auc_all_equal"
         part = "subgroups" if record["group"] else "comparisons" if compares else "estimates"
-        parts[part].append(record)
+        if of_readers(record, results.panels.modalities):
+            part = "readers"
+        parts.setdefault("training" if of_procedure(record) else part, []).append(record)
     parts |= {
         "confusion": content["confusion"],
         "checks": results.checks,
@@ -95,6 +99,21 @@ def records(results: Results) -> dict[str, list[Record]]:
             {field: value for field, value in period.items() if field != "shares"}
             for period in results.audit["periods"]
         ]
+    parts["reader_curves"] = [
+        {"classifier": curve["classifier"], "reader": curve["reader"], "fpr": x, "tpr": y}
+        for curve in results.panels.curves
+        for x, y in zip(curve["fpr"], curve["tpr"], strict=True)
+    ]
+    described = results.procedures.described
+    parts["refit_failures"] = [
+        {"classifier": each["classifier"], **row} for each in described for row in each["failures"]
+    ]
+    parts["feature_selection"] = [
+        {"classifier": each["classifier"], **row, "refits": each["selection"]["refits"]}
+        for each in described
+        if each["selection"]
+        for row in each["selection"]["features"]
+    ]
     parts["joins"] = results.flow["joins"]
     parts["population"] = [
         {"split": split["split"], "group": group, "level": level, "rows": rows}

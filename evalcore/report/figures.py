@@ -6,6 +6,7 @@ from evalcore.report import canvas, curve_plots, forest_plots, probability_plots
 from evalcore.report.audit import AuditResults
 from evalcore.report.audit_plots import trends
 from evalcore.report.flow_diagram import flow_diagram
+from evalcore.report.procedure_plots import learning_curves, reader_curves
 from evalcore.report.results import Results
 
 
@@ -20,6 +21,8 @@ def draw(results: Results, extras: Collection[str] = ()) -> dict[str, list[canva
             "prevalence": probability_plots.against_prevalence(results),
             "calibration": probability_plots.calibration(results),
             "net-benefit": probability_plots.net_benefit(results),
+            "reader-curves": reader_curves(results),
+            "learning-curves": learning_curves(results),
             "differences": forest_plots.differences(results),
             "subgroups": forest_plots.subgroups(results),
             "normal-deviate": shape_plots.normal_deviate(results)

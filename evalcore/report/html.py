@@ -12,6 +12,7 @@ from evalcore.errors import InputError
 from evalcore.report import guidance, labels, numbers, references, sections, summary
 from evalcore.report.audit import MEASURES, AuditResults
 from evalcore.report.authored import Authored, data_uri
+from evalcore.report.procedures import COMPONENTS, TRAINING
 from evalcore.report.results import STATUS, Results, verdict_word
 from evalcore.stats.metrics import METRICS
 from evalcore.study.analyses import TOO_SMALL, Compared
@@ -57,6 +58,37 @@ def _plan_text(plan: dict[str, Any]) -> str:
     )
 
 
+def _environment(overrides: dict[str, str]) -> jinja2.Environment:
+    """With what every page has, whether or not it is of a study."""
+    builtin = jinja2.FileSystemLoader(resources.TEMPLATES)
+    environment = SandboxedEnvironment(
+        loader=jinja2.ChoiceLoader([jinja2.DictLoader(overrides), builtin]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    plain = (
+        *(numbers.value, numbers.details, numbers.interval, numbers.inline, numbers.counted),
+        *(numbers.spelt, numbers.percent, numbers.fixed, numbers.number, numbers.unit),
+        *(numbers.short, numbers.level, numbers.limit, numbers.goal, numbers.sample),
+        *(numbers.variance, verdict_word, data_uri),
+    )
+    environment.filters |= {"thousands": "{:,}".format, **{f.__name__: f for f in plain}}
+    environment.globals |= {name: Numbering() for name in ("tables", "figures", "citations")}
+    environment.globals["Numbering"] = Numbering
+    return environment
+
+
+def render_page(template: str, provenance: dict[str, Any], **context: Any) -> str:
+    """A page in the report's style that is of no study."""
+    environment = _environment({})
+    # The shared macros name these filters, though such a page calls none that uses them.
+    environment.filters |= dict.fromkeys(("rule", "measure", "said", "p_phrase", "p_value"), str)
+    paper = {"report": {"paper": "a4"}}
+    return environment.get_template(template).render(provenance=provenance, study=paper, **context)
+
+
 def render_html(
     results: Results,
     study: Study,
@@ -64,26 +96,10 @@ def render_html(
     panels: dict[str, list[dict[str, Any]]],
     authored: Authored,
 ) -> str:
-    builtin = jinja2.FileSystemLoader(resources.TEMPLATES)
-    environment = SandboxedEnvironment(
-        loader=jinja2.ChoiceLoader([jinja2.DictLoader(authored.templates), builtin]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = _environment(authored.templates)
     environment.filters |= {
-        "data_uri": data_uri,
-        "thousands": "{:,}".format,
-        **{
-            f.__name__: f
-            for f in (numbers.value, numbers.details, numbers.interval, numbers.inline)
-        },
-        **{f.__name__: f for f in (numbers.counted, numbers.spelt, numbers.percent, numbers.fixed)},
         "p_value": lambda p: numbers.p_value(p, results.design["level"]),
         "p_phrase": lambda p: numbers.p_phrase(p, results.design["level"]),
-        **{f.__name__: f for f in (numbers.number, numbers.unit, numbers.short, numbers.level)},
-        **{f.__name__: f for f in (numbers.limit, numbers.goal, numbers.sample, verdict_word)},
         "measure": lambda record: results.said(labels.measure(record)),
         "tuning_rule": lambda tuned: results.said(labels.tuning_rule(tuned)),
         "said": lambda text: type(text)(results.said(text)),
@@ -122,8 +138,8 @@ def render_html(
         "METHODS": references.METHODS,
         "PAPERS": references.PAPERS,
         "STATUS": STATUS,
-        "Numbering": Numbering,
-        **{name: Numbering() for name in ("tables", "figures", "citations")},
+        "TRAINING": TRAINING,
+        "COMPONENTS": COMPONENTS,
     }
     try:
         return environment.get_template("report.html").render()

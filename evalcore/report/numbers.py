@@ -9,14 +9,16 @@ from typing import Any
 Record = dict[str, Any]
 NOT_ESTIMABLE = "not estimable"
 _MOST_PLACES = 9
-_SUFFIX = re.compile("_(worst_case|best_case|without_overlap|difference|change|resubstitution)$")
+_SUFFIX = re.compile(
+    "_(worst_case|best_case|without_overlap|difference|change|resubstitution|within)$"
+)
 _RATES = ("prevalence", "event_rate")
 _PERCENTAGES = (
     *_RATES,
     *("precision_at_budget", "recall_at_budget"),
     *("value_precision_at_budget", "value_recall_at_budget"),
     *("sensitivity", "specificity", "ppv", "npv", "accuracy"),
-    *("sensitivity_at_specificity", "specificity_at_sensitivity"),
+    *("reader_agreement", "sensitivity_at_specificity", "specificity_at_sensitivity"),
 )
 _RATIOS = ("lr_positive", "lr_negative", "lr_band", "false_per_true_positive")
 _WITHIN_ONE = ("auc", "binormal_auc", "average_precision", "f1", "ks")
@@ -179,6 +181,13 @@ def p_phrase(p: float, confidence: float) -> str:
 def short(value: float, digits: int = 6) -> str:
     """A score or a plain number, to so many significant digits."""
     return f"{float(f'{value:.{digits}g}') + 0:.15g}".replace("-", "−")
+
+
+def variance(value: float | None) -> str:
+    """Three significant digits, without an exponent."""
+    if value is None or abs(value) < 1e-12:
+        return NOT_ESTIMABLE if value is None else "0"
+    return fixed(value, max(2 - math.floor(math.log10(abs(value))), 0))
 
 
 def counted(count: int, noun: str) -> str:

@@ -50,7 +50,9 @@ def hollow(colour: str) -> dict[str, Any]:
 
 def reader_curves(results: Results) -> list[Panel]:
     panels = results.panels
-    curves = {name: [c for c in panels.curves if c["classifier"] == name] for name in panels.modalities}
+    curves = {
+        name: [c for c in panels.curves if c["classifier"] == name] for name in panels.modalities
+    }
     return [_readers(results, name, own) for name, own in curves.items() if own]
 
 
@@ -68,7 +70,9 @@ def _readers(results: Results, name: str, curves: list[Record]) -> Panel:
     keys = [("Each reader", _READER), ("Mean of readers", mean)]
     for other in standalone:
         look = canvas.look(results.classifiers.index(other)) | {"marker": ""}
-        axes.plot(*(results.curves[other]["roc"][rate] for rate in ("fpr", "tpr")), **look, zorder=4)
+        axes.plot(
+            *(results.curves[other]["roc"][rate] for rate in ("fpr", "tpr")), **look, zorder=4
+        )
         keys.append((other, look))
     canvas.legend(figure, keys, LEFT)
     return canvas.panel(figure, "half", f"ROC curves of the readers in {name}.")

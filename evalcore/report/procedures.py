@@ -43,12 +43,13 @@ def of_readers(record: Record, modalities: Collection[str]) -> bool:
 
 
 class Procedures:
-    def __init__(self, content: dict[str, Any]) -> None:
+    def __init__(self, content: dict[str, Any], estimates: list[Record]) -> None:
         self.described: list[Record] = content.get("training", [])
-        self.records = [r for r in content["estimates"] if of_procedure(r)]
-        own = {each["classifier"] for each in self.described}
-        apparent = [r for r in content["estimates"] if r["metric"] == "auc_resubstitution"]
-        self._searched = [*self.records, *(r for r in apparent if r["classifier"] in own)]
+        self.records = [r for r in estimates if of_procedure(r)]
+        self._searched = [
+            *self.records,
+            *(r for r in estimates if r["metric"] == "auc_resubstitution"),
+        ]
 
     def get(self, classifier: str, metric: str) -> Record | None:
         wanted = classifier, metric
@@ -63,15 +64,17 @@ class Procedures:
 
 
 class Panels:
-    def __init__(self, content: dict[str, Any]) -> None:
+    def __init__(self, content: dict[str, Any], estimates: list[Record]) -> None:
         self.design: Record = content["design"].get("readers") or {}
         self.modalities: list[str] = list(self.design.get("modalities", ()))
         self.curves: list[Record] = content.get("reader_curves", [])
-        self.records = [r for r in content["estimates"] if of_readers(r, self.modalities)]
+        self.records = [r for r in estimates if of_readers(r, self.modalities)]
         self._figures: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
         for r in self.records:
             if r["versus"] is None and r["primary"]:
-                self._figures[r["classifier"], r["metric"], r["reader"], r["group"], r["level"]] += [r]
+                self._figures[
+                    r["classifier"], r["metric"], r["reader"], r["group"], r["level"]
+                ] += [r]
 
     def get(
         self,
@@ -85,7 +88,9 @@ class Panels:
         return next((r for r in found if (r["at"] or {}).get("threshold") == threshold), None)
 
     def thresholds(self, modality: str) -> list[float]:
-        return [r["at"]["threshold"] for r in self._figures[modality, "sensitivity", None, None, None]]
+        return [
+            r["at"]["threshold"] for r in self._figures[modality, "sensitivity", None, None, None]
+        ]
 
     @property
     def has_thresholds(self) -> bool:

@@ -35,6 +35,12 @@ PAPERS = {
         "Statistical Science",
         "2001;16:101–133",
     ),
+    "busing": (
+        "Busing FMTA, Meijer E, van der Leeden R",
+        "Delete-m jackknife for unequal m",
+        "Statistics and Computing",
+        "1999;9:3–8",
+    ),
     "clopper": (
         "Clopper CJ, Pearson ES",
         "The use of confidence or fiducial limits illustrated in the case of the binomial",
@@ -46,6 +52,12 @@ PAPERS = {
         "The combination of estimates from different experiments",
         "Biometrics",
         "1954;10:101–129",
+    ),
+    "conger": (
+        "Conger AJ",
+        "Integration and generalization of kappas for multiple raters",
+        "Psychological Bulletin",
+        "1980;88:322–328",
     ),
     "cox": (
         "Cox DR",
@@ -80,11 +92,29 @@ PAPERS = {
         "Journal of the American Statistical Association",
         "1987;82:171–185",
     ),
+    "efron632": (
+        "Efron B",
+        "Estimating the error rate of a prediction rule: improvement on cross-validation",
+        "Journal of the American Statistical Association",
+        "1983;78:316–331",
+    ),
+    "fukunaga": (
+        "Fukunaga K, Hayes RR",
+        "Effects of sample size in classifier design",
+        "IEEE Transactions on Pattern Analysis and Machine Intelligence",
+        "1989;11:873–885",
+    ),
     "hanley": (
         "Hanley JA, McNeil BJ",
         "The meaning and use of the area under a receiver operating characteristic (ROC) curve",
         "Radiology",
         "1982;143:29–36",
+    ),
+    "hillis": (
+        "Hillis SL",
+        "A comparison of denominator degrees of freedom methods for multiple observer ROC analysis",
+        "Statistics in Medicine",
+        "2007;26:596–619",
     ),
     "holm": (
         "Holm S",
@@ -104,6 +134,12 @@ PAPERS = {
         "Biometrics",
         "1984;40:513–517",
     ),
+    "lin": (
+        "Lin LI",
+        "A concordance correlation coefficient to evaluate reproducibility",
+        "Biometrics",
+        "1989;45:255–268",
+    ),
     "mcclish": (
         "McClish DK",
         "Analyzing a portion of the ROC curve",
@@ -115,6 +151,12 @@ PAPERS = {
         "Confidence intervals for predictive values with an emphasis to case-control studies",
         "Statistics in Medicine",
         "2007;26:2170–2183",
+    ),
+    "nadeau": (
+        "Nadeau C, Bengio Y",
+        "Inference for the generalization error",
+        "Machine Learning",
+        "2003;52:239–281",
     ),
     "newcombe": (
         "Newcombe RG",
@@ -135,6 +177,13 @@ PAPERS = {
         "Machine Learning",
         "2001;42:203–231",
     ),
+    "rockette": (
+        "Obuchowski NA, Rockette HE",
+        "Hypothesis testing of diagnostic accuracy for multiple readers and multiple tests: an "
+        "ANOVA approach with dependent observations",
+        "Communications in Statistics: Simulation and Computation",
+        "1995;24:285–308",
+    ),
     "simel": (
         "Simel DL, Samsa GP, Matchar DB",
         "Likelihood ratios with confidence: sample size estimation for diagnostic test studies",
@@ -154,6 +203,12 @@ PAPERS = {
         "Statistics in Medicine",
         "1998;17:891–908",
     ),
+    "tibshirani": (
+        "Efron B, Tibshirani R",
+        "Improvements on cross-validation: the .632+ bootstrap method",
+        "Journal of the American Statistical Association",
+        "1997;92:548–560",
+    ),
     "vickers": (
         "Vickers AJ, Elkin EB",
         "Decision curve analysis: a novel method for evaluating prediction models",
@@ -165,6 +220,13 @@ PAPERS = {
         "Probable inference, the law of succession, and statistical inference",
         "Journal of the American Statistical Association",
         "1927;22:209–212",
+    ),
+    "yousef": (
+        "Yousef WA, Wagner RF, Loew MH",
+        "Assessing classifiers from two independent data sets using ROC analysis: a "
+        "nonparametric approach",
+        "IEEE Transactions on Pattern Analysis and Machine Intelligence",
+        "2006;28:1809–1817",
     ),
     "yurdakul": (
         "Yurdakul B, Naranjo J",

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from evalcore.report.procedures import Panels, Procedures, of_procedure, of_readers
 from evalcore.study.dossier import AGREEMENT
 
 Record = dict[str, Any]
@@ -80,11 +81,16 @@ class Results:
         goals = defaultdict(list)
         for verdict in self.criteria:
             goals[figure_key(verdict)].append(verdict["bound"])
-        self.estimates: list[Record] = [
+        estimates = [
             record | {"goals": goals[figure_key(record)]} if goals else record
             for record in map(_known_as, content["estimates"])
             # Those of an audit's periods are looked up through AuditResults.
             if record["period"] is None
+        ]
+        self.panels, self.procedures = Panels(content, estimates), Procedures(content, estimates)
+        #: Those of locked classifiers.
+        self.estimates: list[Record] = [
+            r for r in estimates if not (of_procedure(r) or of_readers(r, self.panels.modalities))
         ]
         self.confusion: list[Record] = [
             each for each in content["confusion"] if not each.get("period")
@@ -176,10 +182,13 @@ class Results:
         if self.audit:
             return self.audit["champion"]
         named = (each["classifier"] for each in (*self.criteria, *self.operating_points))
-        return next(named, self.classifiers[0])
+        locked = (name for name in (*named, *self.classifiers) if name in self.classifiers)
+        return next(locked, next(iter(self.flow["unscored"])))
 
     @property
     def lead_threshold(self) -> float | None:
+        if not self.classifiers:
+            return None
         places: list[Any] = [
             each["at"] for each in self.criteria if each["classifier"] == self.lead
         ]
@@ -227,6 +236,8 @@ class Results:
         return [table for table in self.confusion if table["group"] is None]
 
     def thresholds(self, classifier: str) -> list[float]:
+        if classifier in self.panels.modalities:
+            return self.panels.thresholds(classifier)
         points = self.operating_points
         return [each["at"]["threshold"] for each in points if each["classifier"] == classifier]
 
@@ -263,7 +274,7 @@ class Results:
     @property
     def unscored(self) -> list[str]:
         """The classifiers that left some test cases without a score."""
-        return [name for name, counts in self.flow["unscored"].items() if counts["rows"]]
+        return [name for name in self.classifiers if self.flow["unscored"][name]["rows"]]
 
     @cached_property
     def small_groups(self) -> set[str]:

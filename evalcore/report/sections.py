@@ -9,6 +9,10 @@ from evalcore.report.results import Results
 from evalcore.study.schema import Study
 
 _ALWAYS = ("data", "hygiene", "provenance")
+_OF_CLASSIFIERS = (
+    *("discrimination", "operating_points", "prevalence", "calibration", "comparison"),
+    *("subgroups", "curve_shape", "convex_hull", "model_card"),
+)
 _APPENDICES = ("counts", "model_card", "guidance")
 
 
@@ -19,6 +23,8 @@ def sections(results: Results, study: Study, written: Collection[str]) -> dict[s
         name: title
         for name, (title, shown) in candidates.items()
         if (name in _ALWAYS if results.failed else shown or name in written)
+        and (results.classifiers or name not in _OF_CLASSIFIERS)
+        and (shown or name not in ("readers", "training"))
     }
 
 
@@ -56,7 +62,8 @@ def _of_study(
         "criteria": ("Acceptance criteria", results.criteria),
         "data": ("Data and flow of cases", True),
         "hygiene": ("Data hygiene", True),
-        "discrimination": ("Discrimination", True),
+        "readers": ("Readers", results.panels.modalities),
+        "discrimination": ("Discrimination", results.classifiers),
         "operating_points": ("Operating points", results.operating_points),
         "prevalence": (
             "Prevalence and utility" if study.utilities else "Prevalence",
@@ -67,6 +74,7 @@ def _of_study(
         "subgroups": ("Subgroups", results.subgroups.groups),
         "curve_shape": ("Shape of the ROC curve", "curve_shape" in extras),
         "convex_hull": ("Convex hull and dominance", "convex_hull" in extras),
+        "training": ("Error from training", study.training),
         "limitations": ("Limitations", draft),
         "methods": ("Methods", True),
         "provenance": ("Provenance", True),
@@ -75,7 +83,7 @@ def _of_study(
             "2×2 tables by subgroup",
             dossier and results.operating_points and results.subgroups.groups,
         ),
-        "model_card": ("Model card", dossier),
+        "model_card": ("Model card", dossier and results.classifiers),
         "guidance": ("Where each guidance is answered", dossier and dossier.guidance),
     }
 

@@ -70,7 +70,9 @@ def _selection(found: Json) -> list[Panel]:
 
 
 def _cover(found: Json) -> Panel:
-    figure, axes = square("half", "Cases / 2(features + 1)", "Separable share", legend=5, height=1.8)
+    figure, axes = square(
+        "half", "Cases / 2(features + 1)", "Separable share", legend=5, height=1.8
+    )
     keys = []
     for number, curve in enumerate(found["curves"]):
         axes.plot(curve["x"], curve["share"], **_line(number))
@@ -82,9 +84,7 @@ def _cover(found: Json) -> Panel:
 
 
 def _by_size(found: Json, y: str, lines: dict[str, list[float]], ideal: float | None = None) -> Any:
-    figure, axes = square(
-        "half", "Cases per class", y, legend=len(lines) + bool(ideal), height=1.8
-    )
+    figure, axes = square("half", "Cases per class", y, legend=len(lines) + bool(ideal), height=1.8)
     sizes = [each["per_class"] for each in found["sizes"]]
     axes.set_xscale("log")
     axes.set_xticks(sizes, list(map(str, sizes)))

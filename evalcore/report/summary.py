@@ -3,6 +3,7 @@
 from collections import Counter
 
 from evalcore.report import labels, numbers
+from evalcore.report.procedures import TRAINING
 from evalcore.report.results import Record, Results
 
 
@@ -18,12 +19,14 @@ def sentences(results: Results, positive: list[str]) -> list[str]:
         _scope(results, positive),
         waived and f"The results may be biased: the author waived the findings of {waived}.",
         _agreement(results),
-        _discrimination(results),
+        _readers(results),
+        _discrimination(results) if results.classifiers else None,
         _without_overlap(results),
         # Beside criteria, an exploratory test would read as a claim.
         *([] if results.criteria else [_comparison(results), _margins(results)]),
         _operating_point(results),
         _missing_scores(results),
+        _procedure(results),
     ]
     return [sentence for sentence in written if sentence]
 
@@ -31,6 +34,18 @@ def sentences(results: Results, positive: list[str]) -> list[str]:
 def _scope(results: Results, positive: list[str]) -> str:
     counts, many = results.flow["analysed"], len(results.classifiers)
     who = f"{numbers.spelt(many).capitalize()} classifier{'s were' if many > 1 else ' was'}"
+    if not counts["rows"]:
+        return "There is no test set, so this report makes no claim about a locked model."
+    if modalities := len(results.panels.modalities):
+        readers = numbers.counted(len(results.panels.design["readers"]), "reader")
+        who = f"A panel of {readers}" + f" in {numbers.spelt(modalities)} modalities" * (
+            modalities > 1
+        )
+        who += (
+            f" and {numbers.spelt(many)} standalone classifier{'s' * (many > 1)} were"
+            if many
+            else " was"
+        )
     label = f"“{'” or “'.join(positive)}”; " if positive else ""
     share = numbers.percent(counts["positives"] / (counts["rows"] or 1))
     design = ", in numbers fixed by design" if results.design["sampling"] == "enriched" else ""
@@ -41,6 +56,41 @@ def _scope(results: Results, positive: list[str]) -> str:
         f"{who} evaluated on a test set of {numbers.sample(counts)}: {counts['positives']:,} "
         f"positive ({label}{share}) and {counts['negatives']:,} negative{design}."
     )
+
+
+def _readers(results: Results) -> str | None:
+    panel = results.panels
+    means = [r for name in panel.modalities[:3] if (r := panel.get(name, "auc"))]
+    if not means:
+        return None
+    shown = [_with_interval(results, means[0]), *map(numbers.inline, means[1:])]
+    found = (f"{text} for “{r['classifier']}”" for text, r in zip(shown, means, strict=True))
+    sentence = f"The readers’ mean AUC was {' and '.join(found)}."
+    if (
+        results.criteria
+        or len(pairs := [r for r in panel.differences if r["metric"] == "auc"]) != 1
+    ):
+        return sentence
+    return (
+        f"{sentence} The difference, “{pairs[0]['classifier']}” minus “{pairs[0]['versus']}”, was "
+        f"{numbers.inline(pairs[0])}."
+    )
+
+
+def _procedure(results: Results) -> str | None:
+    """Beside a locked model, page one gives no figure of the procedure: only that refits failed."""
+    procedures, said = results.procedures, []
+    for each in procedures.described[: 3 * (not results.flow["analysed"]["rows"])]:
+        for metric in procedures.present("auc_632_plus", "auc_cross_validation")[:1]:
+            found = procedures.get(each["classifier"], metric)
+            assert found
+            said.append(
+                f"The procedure that trains “{each['classifier']}” has an AUC of "
+                f"{_with_interval(results, found)} by {TRAINING[metric].lower()}."
+            )
+    if failed := sum(len(each["failures"]) for each in procedures.described):
+        said.append(f"{numbers.counted(failed, 'refit')} failed; the section on training has why.")
+    return " ".join(said)
 
 
 def _agreement(results: Results) -> str | None:

@@ -91,6 +91,7 @@ def _jackknifed(left_out: Floats) -> Error:
 
 
 def _left_out(ranking: Ranking) -> Floats:
+    """How far the AUC moves when each subject is left out in turn."""
     area, sample = auc.placed(ranking), ranking.sample
     left = [np.maximum(1 - sample.by_subject(part.shares), 1e-12) for part in sample.classes]
     lost = area.residuals.positive + area.residuals.negative

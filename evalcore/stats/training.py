@@ -29,9 +29,7 @@ def area(ranking: Ranking) -> float:
     return float(auc.of_tally(ranking.tally(ranking.once))[0])
 
 
-def around(
-    estimate: float, variance: float | None, method: str, df: float = math.inf
-) -> Inference:
+def around(estimate: float, variance: float | None, method: str, df: float = math.inf) -> Inference:
     """An AUC with a Wald interval, all kept within 0 to 1. No variance marks an extrapolation."""
     kept = min(max(estimate, 0.0), 1.0)
     notes = []

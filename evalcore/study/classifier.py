@@ -1,6 +1,7 @@
 """The keys of one classifier: where its scores are, what they mean, and how it was developed."""
 
 import re
+from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -13,7 +14,18 @@ from pydantic import (
 
 from evalcore.errors import listed, suggestion
 from evalcore.study.analyses import Thresholds
-from evalcore.study.fields import Files, Line, Lines, Model, as_list, label_form, plain
+from evalcore.study.fields import (
+    Files,
+    Line,
+    Lines,
+    Model,
+    Paths,
+    Texts,
+    as_list,
+    label_form,
+    plain,
+)
+from evalcore.study.resampling import Trainer
 
 MOST_RATINGS = 100
 MOST_FEATURES = 1000
@@ -40,6 +52,10 @@ class Classifier(Model):
     version: Line | None = None
     developed_on: dict[Line, Seen] = {}
     features: Annotated[Lines, Field(max_length=MOST_FEATURES)] = []
+    trainer: Trainer | None = None
+    depends_on: Texts = []
+    fit_weights: bool = False
+    refit_scores: Paths | None = None
     parameters: Count | None = None
     training_cases: Count | None = None
 
@@ -47,10 +63,22 @@ class Classifier(Model):
     def score_columns(self) -> list[str]:
         return [self.score] if self.score else list(self.probabilities.values())
 
+    @property
+    def fitted(self) -> bool:
+        """Whether its scores are those of the pipeline's own fit on the training split."""
+        return bool(self.trainer) and not self.score_columns
+
+    def without_paths(self) -> dict[str, Any]:
+        """The keys that name a trainer's files, as they are published."""
+        trainer = self.trainer and PurePath(self.trainer).name
+        return {"trainer": trainer, "depends_on": [PurePath(each).name for each in self.depends_on]}
+
     def seen_by(self, step: str) -> set[str]:
         """What the author declares that a step saw; nothing if the step is not declared."""
         named = (seen for name, seen in self.developed_on.items() if _step(name) == _step(step))
         seen: set[str] = {each for splits in named for each in splits}
+        if self.fitted and step == "fitting":
+            seen.add("train")
         return seen | {"train", "tune", "test"} if "all" in seen else seen
 
     @model_validator(mode="before")
@@ -75,8 +103,9 @@ class Classifier(Model):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if not self.score_columns:
+        if not (self.score_columns or self.trainer):
             raise ValueError("the key `score` is required. Add it, for example `score: p_new`")
+        self._check_trainer()
         if self.probabilities and (self.score or self.ratings or self.scale != "probability"):
             raise ValueError(
                 "`probabilities` takes the place of score, ratings and scale. Keep one"
@@ -99,6 +128,21 @@ class Classifier(Model):
                 "the threshold of a probability must lie between 0 and 1. Write 42% as 0.42"
             )
         return self
+
+    def _check_trainer(self) -> None:
+        if not self.trainer:
+            if self.depends_on or self.fit_weights:
+                raise ValueError("`depends_on` and `fit_weights` are for a `trainer`. Add one")
+            return
+        if not self.features:
+            raise ValueError("a trainer needs `features`. List the columns that it is given")
+        if len(set(self.features)) < len(self.features):
+            raise ValueError("a feature is listed twice. Remove one")
+        if self.refit_scores:
+            raise ValueError("`trainer` and `refit_scores` both give the refits. Keep one")
+        for key in ("file", "ratings", "equivocal", "failed", "direction") * self.fitted:
+            if getattr(self, key) not in (None, [], "higher"):
+                raise ValueError(f"a trainer without `score` makes its own scores. Remove `{key}`")
 
 
 def _step(name: str) -> str:

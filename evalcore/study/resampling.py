@@ -1,12 +1,16 @@
 """The keys `training` and `readers`. docs/training.md and docs/readers.md describe them."""
 
 import re
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from evalcore.errors import suggestion
 from evalcore.study.analyses import Shares
-from evalcore.study.fields import Lines, Model, Text, as_list, distinct
+from evalcore.study.fields import Lines, Model, Text, as_list, distinct, plain
+
+if TYPE_CHECKING:
+    from evalcore.study.schema import Study
 
 MOST_REFITS = 20_000
 MOST_READERS = 500
@@ -17,9 +21,7 @@ Method = Literal["bootstrap632", "cross_validation", "jackknife", "learning_curv
 def _trainer(text: str) -> str:
     place, _, name = text.strip().rpartition(":")
     if not (name.isidentifier() and re.fullmatch(r".+\.py|\w+(\.\w+)*", place)):
-        raise ValueError(
-            f"{text!r} does not name a function. Write it like `models.py:make_model`"
-        )
+        raise ValueError(f"{text!r} does not name a function. Write it like `models.py:make_model`")
     return text.strip()
 
 
@@ -60,3 +62,48 @@ class Readers(Model):
     covariance: Literal["jackknife", "delong", "unbiased"] = "jackknife"
     interval: Literal["orh", "orh_logit"] = "orh"
     standalone: Lines = []
+
+
+def check_readers(study: "Study") -> None:
+    """Raise ValueError where one key needs another."""
+    columns = study.columns
+    if not columns.reader:
+        if columns.repeat or study.readers != Readers():
+            raise ValueError("`readers` and columns.repeat need columns.reader. Name that column")
+        return
+    if study.audit:
+        raise ValueError("columns.reader: an audit does not analyse readers. Remove one of them")
+    named = [name for name in study.columns.model_dump().values() if name]
+    named += [study.truth.column, *(each.column for each in study.subgroups), *study.features]
+    for role, name in (("reader", columns.reader), ("repeat", columns.repeat)):
+        if name and list(map(plain, named)).count(plain(name)) > 1:
+            raise ValueError(f"columns.{role}: the plan also uses {name!r} for cases. Keep one use")
+    for name in study.readers.standalone:
+        if name not in study.classifiers:
+            hint = suggestion(name, study.classifiers).rstrip(".")
+            raise ValueError(f"readers.standalone: {name!r} is not a classifier. {hint}")
+    if study.readers.covariance == "unbiased" and (columns.subject or columns.weight):
+        raise ValueError(
+            "readers.covariance: `unbiased` cannot allow for subjects or weights. Use `jackknife`"
+        )
+
+
+def check_training(study: "Study") -> None:
+    for name, classifier in study.classifiers.items():
+        key = f"classifiers.{name}"
+        if classifier.refit_scores and not study.training:
+            raise ValueError(f"{key}.refit_scores: these answer a plan of refits. Add `training`")
+        if classifier.fit_weights and not study.columns.weight:
+            raise ValueError(f"{key}.fit_weights: there are no weights. Add columns.weight")
+    trainers = any(each.trainer for each in study.classifiers.values())
+    if not (trainers or study.training):
+        return
+    if study.audit:
+        raise ValueError("an audit fits no model. Remove `training` and `trainer`, and give scores")
+    if not study.has_splits:
+        raise ValueError(
+            "fitting needs a training split, since the test split never enters a fit. Mark the "
+            "rows in columns.split or, to use them all, write `data: {train: FILE}` with `training`"
+        )
+    if not (trainers or study.columns.case):
+        raise ValueError("training: it needs a `trainer`, or columns.case for a resampling plan")

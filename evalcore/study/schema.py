@@ -1,5 +1,6 @@
 """The keys of a study file. docs/study-file.md describes them for users."""
 
+from collections.abc import Collection
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
@@ -36,6 +37,7 @@ from evalcore.study.fields import (
     as_list,
     plain,
 )
+from evalcore.study.resampling import Readers, Training, check_readers, check_training
 
 FORMAT = 1
 MOST_CLASSIFIERS = 50
@@ -56,6 +58,8 @@ Section = Literal[
     "subgroups",
     "curve_shape",
     "convex_hull",
+    "readers",
+    "training",
     "trends",
     "grades",
     "stability",
@@ -91,6 +95,8 @@ class Columns(Model):
     period: Line | None = None
     fingerprint: Line | None = None
     classifier: Line | None = None
+    reader: Line | None = None
+    repeat: Line | None = None
 
 
 class Subgroup(Model):
@@ -112,6 +118,7 @@ class Intervals(Model):
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 1
     auc: Literal["envelope", "delong", "obuchowski", "bca", "percentile"] = "envelope"
     proportion: Literal["wilson", "clopper_pearson", "jeffreys", "bca", "percentile"] = "wilson"
+    batch: Annotated[int, Field(ge=1, le=MOST_REPLICATES)] | None = None
 
 
 class Read(Model):
@@ -156,6 +163,8 @@ class Study(Model):
     acceptance: Acceptance = Acceptance()
     dossier: Dossier | None = None
     audit: Audit | None = None
+    training: Training | None = None
+    readers: Readers = Readers()
     intervals: Intervals = Intervals()
     waive: dict[Line, Line] = {}
     read: Read = Read()
@@ -201,7 +210,9 @@ class Study(Model):
     @model_validator(mode="after")
     def _layout_can_be_joined(self) -> Self:
         joined = [key for key in self.files if key != "data"]
-        joined += ["columns.classifier"] * bool(self.columns.classifier)
+        joined += [
+            f"columns.{role}" for role in ("classifier", "reader") if getattr(self.columns, role)
+        ]
         if joined and not self.columns.case:
             raise ValueError(
                 f"{joined[0]}: rows are joined by their case, never by their position. Name the "
@@ -212,7 +223,7 @@ class Study(Model):
                 raise ValueError(f"{key}: both this and columns.split give the splits. Keep one")
             if isinstance(files, dict) and not isinstance(self.data, dict):
                 raise ValueError(f"{key}: this has files per split, so `data` needs them too")
-            if isinstance(files, dict) and "test" not in files:
+            if isinstance(files, dict) and "test" not in files and not self.training:
                 raise ValueError(f"{key}: there is no test split. Add `test:` with its file")
         if self.columns.classifier and len(set(map(plain, self.classifiers))) < len(
             self.classifiers
@@ -225,6 +236,8 @@ class Study(Model):
         check_analyses(self)
         check_dossier(self)
         check_audit(self)
+        check_readers(self)
+        check_training(self)
         return self
 
     @property
@@ -242,7 +255,25 @@ class Study(Model):
         """The data files under each key that names some."""
         named = {"data": self.data, "truth.file": self.truth.file}
         named |= {file_key(name): each.file for name, each in self.classifiers.items()}
+        named |= {refits_key(name): each.refit_scores for name, each in self.classifiers.items()}
         return {key: files for key, files in named.items() if files}
+
+    @property
+    def case_files(self) -> list[str]:
+        """The keys of `files` whose rows are joined into cases."""
+        refits = set(map(refits_key, self.classifiers))
+        return [key for key in self.files if key not in refits]
+
+    @property
+    def trained(self) -> list[str]:
+        """The classifiers whose trainer is run."""
+        pairs = self.classifiers.items()
+        return [name for name, each in pairs if each.fitted or (each.trainer and self.training)]
+
+    def only(self, names: Collection[str]) -> Self:
+        """The plan with some of its classifiers, or none."""
+        kept = {name: each for name, each in self.classifiers.items() if name in names}
+        return self.model_copy(update={"classifiers": kept})
 
     @property
     def features(self) -> list[str]:
@@ -273,3 +304,7 @@ class Study(Model):
 
 def file_key(classifier: str) -> str:
     return f"classifiers.{classifier}.file"
+
+
+def refits_key(classifier: str) -> str:
+    return f"classifiers.{classifier}.refit_scores"

@@ -8,10 +8,10 @@ import pandas as pd
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.criteria import claims
 from evalcore.analysis.formulas import auc_records
-from evalcore.analysis.selection import select
+from evalcore.analysis.schedule import Schedule
 from evalcore.data import periods
 from evalcore.hygiene.checks import offending_rows
-from evalcore.workflow import stages
+from evalcore.workflow import refitting, stages
 from evalcore.workflow.compute import matched_seals, read_data
 from evalcore.workflow.plan import Plan
 
@@ -26,10 +26,20 @@ def check(study_file: Path) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     if plan.study.audit:
         periods.baseline_name(data, plan.study.audit)
     if verdict["passed"]:
-        test = select(data, plan.study)
-        for _ in claims(Agenda(test, plan.study)):
-            pass  # This finds a fault in a criterion, and no verdict.
-        parts = [{"estimates": auc_records(test, plan.study)}]
+        # No trainer is run, so what needs its scores waits for the run.
+        study = plan.study.only(
+            [n for n, each in plan.study.classifiers.items() if not each.fitted]
+        )
+        test = stages.test_set(data, study)
+        if len(study.classifiers) == len(plan.study.classifiers):
+            for _ in claims(Agenda(test, study), stages.panel(data, test, study)):
+                pass  # This finds a fault in a criterion, and no verdict.
+        if plan.study.trained or study.training:
+            schedule = Schedule(data, plan.study)
+            for name in plan.study.trained:
+                schedule.request(name, study_file.parent, [0])
+            refitting.procedures(schedule, {}, plan.refit_scores)
+        parts = [{"estimates": auc_records(test, study)}, stages.readers(data, test, study)]
     results = stages.conclude(plan.study, verdict, parts)
     results["estimates"] = []
     return results, offending_rows(findings, data.cases, origins)

@@ -2,22 +2,29 @@
 
 from functools import cache
 
+import numpy as np
 import pandas as pd
 
+from evalcore.analysis.agenda import Agenda
+from evalcore.analysis.resampled import swept_batch
+from evalcore.analysis.schedule import Schedule
 from evalcore.analysis.views import Evaluated
 from evalcore.data import ingest as canonical
 from evalcore.data import periods
 from evalcore.data.model import Dataset, from_parquet, to_parquet
 from evalcore.data.parts import read_parts, read_rerun
+from evalcore.fitting import worker
+from evalcore.fitting.worker import Outcome
 from evalcore.hygiene.checks import offending_rows
 from evalcore.hygiene.reuse import tested_identifiers
 from evalcore.report.exports import as_csv
-from evalcore.workflow import auditing, stages
+from evalcore.workflow import auditing, refitting, stages
+from evalcore.workflow.cache import Entry
 from evalcore.workflow.ledger import Ledger
 from evalcore.workflow.locked import development_of, locked
 from evalcore.workflow.plan import Plan
-from evalcore.workflow.steps import CANONICAL, Files, Job
-from evalcore.workflow.storage import as_json
+from evalcore.workflow.steps import CANONICAL, Files, Job, classifier_of, kind, numbers_of
+from evalcore.workflow.storage import as_json, digest
 
 
 def read_data(plan: Plan) -> tuple[Dataset, pd.DataFrame]:
@@ -64,8 +71,25 @@ def _dataset(job: Job, folder: str = "") -> Dataset:
     return Dataset(cases, scores, entry.json("joins.json"), entry.json("locked.json"))
 
 
+def _inputs(job: Job, name: str) -> dict[str, Entry]:
+    return {step: entry for step, entry in job.inputs.items() if kind(step) == name}
+
+
+def _fits(job: Job) -> dict[str, Outcome]:
+    fits, study = _inputs(job, "fit").items(), job.plan.study
+    return {classifier_of(step, study): refitting.unpacked(entry)[0] for step, entry in fits}
+
+
+def _scored(job: Job) -> Dataset:
+    return refitting.with_fits(_dataset(job), job.plan.study, _fits(job))
+
+
 def _test_set(job: Job) -> Evaluated:
-    return stages.test_set(_dataset(job), job.plan.study)
+    return stages.test_set(_scored(job), job.plan.study)
+
+
+def _private(files: Files) -> Files:
+    return files | {"private/.gitignore": b"*\n"} if files else {}
 
 
 def hygiene(job: Job) -> Files:
@@ -76,9 +100,56 @@ def hygiene(job: Job) -> Files:
         f"private/{check}.csv": as_csv(list(rows), rows.to_numpy(object, na_value=None))
         for check, rows in offending_rows(findings, data.cases, origins).items()
     }
-    if lists:
-        lists["private/.gitignore"] = b"*\n"
-    return {"gate.json": as_json(verdict), **lists}
+    return {"gate.json": as_json(verdict), **_private(lists)}
+
+
+def fit(job: Job) -> Files:
+    plan, name = job.plan, classifier_of(job.step, job.plan.study)
+    code, classifier, model = plan.trainers[name], plan.study.classifiers[name], {}
+    with code.unchanged():
+        schedule = Schedule(_dataset(job), plan.study)
+        outcome = refitting.fit_whole(schedule, name, plan.study_file.parent)
+    if classifier.fitted and outcome.model:
+        stem = f"private/models/{numbers_of(job.step)[0] + 1}"
+        facts = {"classifier": name, "sha256": digest(outcome.model), **code.public()}
+        facts |= classifier.model_dump(include={"features", "scale"}) | classifier.without_paths()
+        model = {f"{stem}.pickle": outcome.model, f"{stem}.json": as_json(facts)}
+    return refitting.packed([outcome]) | _private(model)
+
+
+def refit(job: Job) -> Files:
+    plan, name = job.plan, classifier_of(job.step, job.plan.study)
+    schedule = Schedule(_dataset(job), plan.study)
+    request = schedule.request(
+        name, plan.study_file.parent, schedule.batch(numbers_of(job.step)[1])
+    )
+    with plan.trainers[name].unchanged():
+        return refitting.packed(worker.run(request))
+
+
+def training(job: Job) -> Files:
+    study = job.plan.study
+    schedule = Schedule(_dataset(job), study)
+    outcomes = {name: [whole] * len(schedule.refits) for name, whole in _fits(job).items()}
+    for step, entry in _inputs(job, "refit").items():
+        for at, each in zip(
+            schedule.batch(numbers_of(step)[1]), refitting.unpacked(entry), strict=True
+        ):
+            outcomes[classifier_of(step, study)][at] = each
+    found = refitting.procedures(schedule, outcomes, job.plan.refit_scores)
+    lists = refitting.private_lists(schedule, found)
+    return {"part.json": as_json(refitting.described(found)), **_private(lists)}
+
+
+def readers(job: Job) -> Files:
+    data, study = _scored(job), job.plan.study
+    return {"part.json": as_json(stages.readers(data, stages.test_set(data, study), study))}
+
+
+def sweep(job: Job) -> Files:
+    agenda, [number] = Agenda(_test_set(job), job.plan.study), numbers_of(job.step)
+    swept = swept_batch(agenda, number, job.pipeline.sweeps, job.cores)
+    return {"swept.npy": refitting.from_arrays(swept)}
 
 
 def metrics(job: Job) -> Files:
@@ -90,13 +161,19 @@ def compare(job: Job) -> Files:
 
 
 def bootstrap(job: Job) -> Files:
-    part = stages.bootstrap(_test_set(job), job.plan.study, job.cores, job.progress)
+    batches = [
+        refitting.to_arrays(each.read("swept.npy")) for each in _inputs(job, "sweep").values()
+    ]
+    ready = map(np.hstack, zip(*batches, strict=True)) if batches else None
+    part = stages.bootstrap(_test_set(job), job.plan.study, job.cores, job.progress, ready)
     return {"part.json": as_json(part)}
 
 
 def criteria(job: Job) -> Files:
-    study = job.plan.study
-    part = stages.criteria(_test_set(job), study, job.cores) if study.criteria else {}
+    study, part = job.plan.study, {}
+    if study.criteria:
+        data = _scored(job)
+        part = stages.criteria(data, stages.test_set(data, study), study, job.cores)
     return {"part.json": as_json(part)}
 
 

@@ -9,7 +9,14 @@ Json = dict[str, Any]
 #: Changes that are listed but move no figure. Any key that this module does not know of makes
 #: everything exploratory.
 _HARMLESS = {
-    *("waive", "columns.site", "columns.date", "columns.fingerprint"),
+    *(
+        "waive",
+        "training",
+        "intervals.batch",
+        "columns.site",
+        "columns.date",
+        "columns.fingerprint",
+    ),
     *("read.encoding", "read.decimal", "read.date_format", "read.sheet"),
 }
 _DECLARATIONS = {"developed_on", "parameters", "training_cases"}
@@ -30,9 +37,11 @@ _SECTIONS = ("truth", "columns", "intervals", "read", "curve", "calibration", "c
 def fixed(study: Study) -> Json:
     """The plan without its presentation and without the names of files."""
     exclude: Json = dict.fromkeys(("format", "title", "date", "report", "dossier", "data"), True)
-    exclude |= {"truth": {"file"}, "classifiers": {"__all__": {"file"}}}
+    exclude |= {"truth": {"file"}, "classifiers": {"__all__": {"file", "refit_scores"}}}
     exclude["audit"] = {"findings", "signatures", "baseline_result", "baseline_sha256"}
     plan = study.model_dump(mode="json", exclude=exclude)
+    for name, classifier in study.classifiers.items():
+        plan["classifiers"][name] |= classifier.without_paths()
     for criterion in plan["criteria"]:
         criterion["classifier"] = criterion["classifier"] or next(iter(study.classifiers))
     return plan | {"waive": sorted(study.waive)}

@@ -51,6 +51,13 @@ def as_baseline(path: Path) -> Earlier:
 
 def as_lock(path: Path, study: Study) -> Earlier:
     """The earlier result, if the plan's classifiers make the calls that they made there."""
+    if study.trained or study.training:
+        key = f"classifiers.{study.trained[0]}.trainer" if study.trained else "training"
+        raise InputError(
+            f"--locked-from: nothing is fitted under a lock, and the plan has {key}. Score the new "
+            "cases with the model that the earlier result keeps in private/models/, name those "
+            "scores in `score`, and remove `trainer` and `training`."
+        )
     earlier = Earlier.of(path, "--locked-from", ("thresholds", "checks", "flow"))
     if any(check["status"] == "fail" for check in earlier.results.pop("checks")):
         raise InputError(f"--locked-from: {path} failed hygiene, so it has nothing to lock.")

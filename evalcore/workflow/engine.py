@@ -9,6 +9,8 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import cached_property
+from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +45,7 @@ class Call:
 
     def __init__(self, cache: Path, cores: int | None, options: Sequence[str]) -> None:
         argv = ["rendered", "--snakefile", str(resources.SNAKEFILE), "--cores", str(cores or "all")]
-        argv += ["--workflow-profile", str(resources.PROFILE), *options]
+        argv += ["--workflow-profile", str(resources.PROFILE), *_with_slurm(options)]
         try:
             with redirect_stderr(io.StringIO()) as said:
                 self._parser, self._args = parse_args(argv)
@@ -66,6 +68,20 @@ class Call:
         file = log.open("w", encoding="utf-8", buffering=1)
         with file, redirect_stderr(file), redirect_stdout(file):
             return bool(args_to_api(self._args, self._parser))
+
+
+def _with_slurm(options: Sequence[str]) -> list[str]:
+    """`--profile slurm` is the bundled one, unless the working folder has one of that name."""
+    given = [part for each in options for part in each.split("=", each.startswith("--profile="))]
+    for at, pair in enumerate(pairwise(given), 1):
+        if pair == ("--profile", "slurm") and not any(Path("slurm").glob("*.yaml")):
+            if not find_spec("snakemake_executor_plugin_cluster_generic"):
+                raise EvalcoreError(
+                    "The Slurm profile needs a plugin. Install it with: "
+                    "pip install snakemake-executor-plugin-cluster-generic"
+                )
+            given[at] = str(resources.SLURM_PROFILE)
+    return given
 
 
 def _study_file(workflow: Any, config: dict[str, Any]) -> Path:
@@ -109,6 +125,14 @@ class Flow:
 
     def inputs(self, step: str) -> Callable[[Any], list[str]]:
         return lambda _: self._receipts(self._pipeline.needs(step))
+
+    def memory(self, _: Any, attempt: int) -> int:
+        """Megabytes for a job on a cluster. Each further attempt asks for more."""
+        plan = self._pipeline.plan
+        return attempt * (2000 + 30 * sum(source.size for source in plan.data) // 10**6)
+
+    def minutes(self, first: int) -> Callable[..., int]:
+        return lambda _, attempt: attempt * first
 
     def rendered(self, _: Any) -> list[str]:
         """Every output of the run. Which those are is known only once hygiene has run."""

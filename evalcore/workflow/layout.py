@@ -13,6 +13,11 @@ class _Input(BaseModel, extra="forbid"):
     size: int
 
 
+class _Code(BaseModel):
+    files: list[_Input] = Field(default_factory=list)
+    libraries: dict[str, str] = Field(default_factory=dict)
+
+
 class _Software(BaseModel):
     versions: dict[str, str]
     source_sha256: str
@@ -64,6 +69,7 @@ class _Lock(_Earlier):
 class Replayed(BaseModel):
     plan: _Plan
     inputs: list[_Input]
+    code: _Code = _Code()
     software: _Software
     records: _Records = _Records()
     baseline: _Earlier | None = None

@@ -2,7 +2,8 @@
 
 import os
 import platform
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
@@ -13,11 +14,13 @@ from pydantic import BaseModel
 
 from evalcore import __version__, resources
 from evalcore.errors import InputError, each
+from evalcore.fitting.code import dependencies
 from evalcore.report.authored import Authored, template_files
 from evalcore.study import files
+from evalcore.study.classifier import Classifier
 from evalcore.study.fields import Split
 from evalcore.study.load import load_study
-from evalcore.study.schema import Study, file_key
+from evalcore.study.schema import Study, file_key, refits_key
 from evalcore.workflow.earlier import Earlier, as_baseline, as_lock, locked_facts, recorded_baseline
 from evalcore.workflow.folder import is_output
 from evalcore.workflow.freeze import freezes, standing
@@ -101,6 +104,30 @@ def tree_digest(root: Path, paths: list[Path]) -> str:
     return digest(repr(named).encode())
 
 
+class Code(BaseModel):
+    """A trainer's files, its own first, and the versions of the libraries that they import."""
+
+    files: list[Source]
+    libraries: dict[str, str]
+
+    @classmethod
+    def of(cls, name: str, classifier: Classifier, folder: Path) -> "Code":
+        assert classifier.trainer
+        paths, libraries = dependencies(classifier.trainer, folder, f"classifiers.{name}.trainer")
+        paths += [folder / each for each in classifier.depends_on]
+        return cls(files=[Source.of(path, folder) for path in paths], libraries=libraries)
+
+    @contextmanager
+    def unchanged(self) -> Iterator[None]:
+        """The files are run from where they lie, so they must be those that were hashed."""
+        each(Source.read, self.files)
+        yield
+        each(Source.read, self.files)
+
+    def public(self) -> dict[str, Any]:
+        return {"files": [file.public() for file in self.files], "libraries": self.libraries}
+
+
 @dataclass(frozen=True)
 class Options:
     """What the command line adds to a study file."""
@@ -116,6 +143,8 @@ class Plan(BaseModel):
     tables: dict[str, list[tuple[Source, Split | None]]]
     #: The author's files by kind (text, logo, template, font), then by section, name or number.
     assets: dict[str, dict[str, Source]]
+    #: By classifier, the trainers that this study runs.
+    trainers: dict[str, Code] = {}
     software: Software
     study_file: Path
     ledger: Path
@@ -157,6 +186,9 @@ class Plan(BaseModel):
             study=study,
             tables=tables,
             assets=assets,
+            trainers={
+                name: Code.of(name, study.classifiers[name], folder) for name in study.trained
+            },
             software=Software.installed(),
             study_file=folder / study_file.name,
             ledger=ledger.folder,
@@ -189,6 +221,18 @@ class Plan(BaseModel):
         return list({s.path: s for found in self.tables.values() for s, _ in found}.values())
 
     @property
+    def refit_scores(self) -> dict[str, list[Source]]:
+        return refit_files(self.tables, self.study)
+
+    @property
+    def code(self) -> Code:
+        """All trainers together."""
+        own = self.trainers.values()
+        files = {file.path: file for code in own for file in code.files}
+        libraries = {name: version for code in own for name, version in code.libraries.items()}
+        return Code(files=list(files.values()), libraries=libraries)
+
+    @property
     def author_files(self) -> list[Source]:
         return [source for sources in self.assets.values() for source in sources.values()]
 
@@ -210,6 +254,8 @@ class Plan(BaseModel):
         study["truth"]["file"] = self._public_files("truth.file")
         for name, classifier in study["classifiers"].items():
             classifier["file"] = self._public_files(file_key(name))
+            classifier["refit_scores"] = self._public_files(refits_key(name))
+            classifier |= self.study.classifiers[name].without_paths()
         report = study["report"]
         report["text"] |= names["text"]
         report["logo"] = names["logo"].get("logo")
@@ -238,8 +284,17 @@ class Plan(BaseModel):
             "records": self.records,
             "baseline": self.baseline,
             "locked_from": self.locked_from,
+            "code": self.code.public(),
         }
         return {"run": key_of(facts), **facts}
+
+
+def refit_files(
+    tables: Mapping[str, list[tuple[Source, Split | None]]], study: Study
+) -> dict[str, list[Source]]:
+    """By classifier, the files that hold the scores of refits made elsewhere."""
+    named = (name for name, classifier in study.classifiers.items() if classifier.refit_scores)
+    return {name: [source for source, _ in tables[refits_key(name)]] for name in named}
 
 
 def _asset_paths(study: Study, folder: Path) -> dict[str, Mapping[str, str | Path]]:

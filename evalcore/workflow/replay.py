@@ -23,6 +23,37 @@ def study_of(manifest: Json) -> Study:
     return parse_study(manifest["plan"], "the manifest's plan")
 
 
+def code_of(manifest: Json) -> list[Json]:
+    """The trainers' files. A result from before there were trainers has no such key."""
+    return manifest.get("code", {}).get("files", [])
+
+
+def sealed_with_data(manifest: Json) -> Json:
+    """The inputs and then the trainers' files, in the form that the functions here take."""
+    return {"inputs": [*manifest["inputs"], *code_of(manifest)]}
+
+
+def with_code(manifest: Json, study: Study, found: dict[str, Path], home: Path) -> Study:
+    """Copy the trainers' files to an empty folder, and give the plan that finds them there."""
+    names = [source["name"] for source in code_of(manifest)]
+    for name, source in zip(names, code_of(manifest), strict=True):
+        target = (home / name).resolve()
+        if not target.is_relative_to(home.resolve()) or target.exists():
+            raise InputError(f"The manifest has no usable place for the file {listed([name])}.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(found[source["sha256"]], target)
+    classifiers = dict(study.classifiers)
+    for name in study.trained:
+        file, _, function = str(classifiers[name].trainer).rpartition(":")
+        if file.endswith(".py"):
+            places = [each for each in names if PurePosixPath(each).name == file]
+            if len(places) != 1:
+                raise InputError(f"The manifest does not say which file {listed([file])} is.")
+            moved = {"trainer": f"{places[0]}:{function}"}
+            classifiers[name] = classifiers[name].model_copy(update=moved)
+    return study.model_copy(update={"classifiers": classifiers})
+
+
 def bundled_name(number: int, source: Json) -> str:
     return f"data/{number}/{PurePosixPath(source['name']).name}"
 
@@ -42,7 +73,7 @@ def lacking(manifest: Json, found: dict[str, Path]) -> list[str]:
 def unpack(stored: Stored, scratch: Path) -> list[Path]:
     """The inputs that were sealed with a result, as files under names of our own."""
     paths = []
-    for number, source in enumerate(stored.manifest["inputs"], 1):
+    for number, source in enumerate(sealed_with_data(stored.manifest)["inputs"], 1):
         if (name := bundled_name(number, source)) in stored.files:
             paths.append(scratch / str(number))
             with stored.open(name) as packed, paths[-1].open("wb") as file:
@@ -50,7 +81,9 @@ def unpack(stored: Stored, scratch: Path) -> list[Path]:
     return paths
 
 
-def dataset(manifest: Json, study: Study, found: dict[str, Path]) -> Dataset:
+def tables_of(
+    manifest: Json, study: Study, found: dict[str, Path]
+) -> dict[str, list[tuple[Source, Split | None]]]:
     """Reads only the files in `found`: a name in the plan is never taken as a path."""
     sources = [Source(**source, path=found[source["sha256"]]) for source in manifest["inputs"]]
     waiting, tables = list(sources), {}
@@ -69,6 +102,11 @@ def dataset(manifest: Json, study: Study, found: dict[str, Path]) -> Dataset:
             [*files.items()] if isinstance(files, dict) else [(None, files)]
         )
         tables[key] = [(source_of(name), split) for split, names in groups for name in names]
+    return tables
+
+
+def dataset(manifest: Json, study: Study, found: dict[str, Path]) -> Dataset:
+    tables = tables_of(manifest, study, found)
     if manifest.get("locked_from"):
         return canonical.ingest(*read_rerun(tables, study))[0]
     return canonical.ingest(read_parts(tables, study), study)[0]

@@ -48,7 +48,8 @@ def seal(path: Path, *, study_file: Path | None = None, with_data: bool = False)
             raise InputError(f"{path} is an unpacked seal. Name the output folder of a run.")
         manifest, study = stored.manifest, replay.study_of(stored.manifest)
         origin = Origin.of(Folder(path), manifest["run"], study_file)
-        inputs = _inputs(manifest, origin) if with_data or not origin.ingested else {}
+        wanted = replay.sealed_with_data(manifest) if with_data else manifest
+        inputs = _inputs(wanted, origin) if with_data or not origin.ingested else {}
         cases = (
             from_parquet(origin.ingested.read("cases.parquet"))
             if origin.ingested
@@ -92,7 +93,8 @@ def _inputs(manifest: dict[str, Any], origin: Origin) -> dict[str, Path]:
     found = replay.locate(manifest, candidates)
     if replay.lacking(manifest, found):
         with suppress(InputError):  # Only the study file knows of files outside its folder.
-            found |= replay.locate(manifest, (s.path for s in Plan.of(origin.study_file).data))
+            plan = Plan.of(origin.study_file)
+            found |= replay.locate(manifest, (s.path for s in (*plan.data, *plan.code.files)))
     if lacking := replay.lacking(manifest, found):
         raise InputError(
             f"The data of this result are missing or have changed: {listed(lacking)}. Put them "
@@ -116,10 +118,13 @@ def _members(stored: Stored, inputs: dict[str, Path]) -> Members:
     members: Members = {
         name: (sha, partial(stored.open, name)) for name, sha in stored.files.items()
     }
+    libraries = manifest.get("code", {}).get("libraries", {})
     plan = yaml.safe_dump(manifest["plan"], sort_keys=False, allow_unicode=True)
     members[MANIFEST], members["plan.yaml"] = made(as_json(manifest)), made(plan.encode())
-    members["requirements.txt"] = made(_pins(manifest["software"]["versions"]))
-    for number, source in enumerate(manifest["inputs"] if inputs else [], 1):
+    members["requirements.txt"] = made(_pins(manifest["software"]["versions"] | libraries))
+    for number, source in enumerate(
+        replay.sealed_with_data(manifest)["inputs"] if inputs else [], 1
+    ):
         sha = source["sha256"]
         members[replay.bundled_name(number, source)] = sha, partial(_binary, inputs[sha])
     members = dict(sorted(members.items()))

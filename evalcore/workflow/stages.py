@@ -1,6 +1,8 @@
 """The stages from canonical tables to results, in memory, for jobs and Python callers alike."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from evalcore.analysis import results
@@ -9,21 +11,30 @@ from evalcore.analysis.audit.baseline import snapshot
 from evalcore.analysis.audit.cohort import Cohort
 from evalcore.analysis.audit.periods import summarise
 from evalcore.analysis.criteria import verdicts
+from evalcore.analysis.panels import ReaderStudy, reader_study
 from evalcore.analysis.parts import between_classifiers, per_classifier
 from evalcore.analysis.population import population
+from evalcore.analysis.readers import reader_part
 from evalcore.analysis.resampled import bootstrap_records
+from evalcore.analysis.schedule import Schedule
 from evalcore.analysis.selection import select
 from evalcore.analysis.views import Evaluated
 from evalcore.data import periods
 from evalcore.data.flow import flow_of_cases
 from evalcore.data.model import Dataset
+from evalcore.data.parts import File
+from evalcore.data.readings import Readings
+from evalcore.fitting import worker
+from evalcore.fitting.worker import Outcome
 from evalcore.hygiene import checks
 from evalcore.hygiene.finding import Evidence, Finding
+from evalcore.stats.arrays import Floats
 from evalcore.stats.resampling import Progress
 from evalcore.study.schema import Study
-from evalcore.workflow import auditing
+from evalcore.workflow import auditing, refitting
 
 Json = dict[str, Any]
+RefitFiles = Mapping[str, Sequence[File]]
 
 
 def gate(
@@ -34,15 +45,31 @@ def gate(
     records = checks.as_records(findings, study)
     passed = all(record["status"] != "fail" for record in records)
     counts: Json = {"flow": flow_of_cases(data, study), "population": population(data, study)}
-    # So that this result can be the baseline of a later audit.
-    wanted = passed and not study.audit
-    counts["snapshot"] = snapshot(Cohort(data, study, "test"), areas=False) if wanted else None
+    counts |= {"evaluated": evaluated(data, study), "readers": None}
+    if passed and study.columns.reader:
+        readings = Readings(data)
+        readings.require_crossed()
+        counts["readers"] = readings.summary()
+    # So that this result can be the baseline of a later audit. A fit has no scores as yet.
+    scored = study.only(
+        [name for name in counts["evaluated"] if not study.classifiers[name].fitted]
+    )
+    wanted = passed and scored.classifiers and not study.audit
+    counts["snapshot"] = snapshot(Cohort(data, scored, "test"), areas=False) if wanted else None
     return {"passed": passed, "checks": records, "reuse": seals or [], **counts}, findings
+
+
+def evaluated(data: Dataset, study: Study) -> list[str]:
+    """The classifiers that are judged as locked models: not readers, and none without test rows."""
+    if study.training and not data.in_test.any():
+        return []
+    return [name for name in study.classifiers if name not in data.modalities]
 
 
 def test_set(data: Dataset, study: Study) -> Evaluated:
     overlapping = checks.overlapping(data, study)[data.analysed]
-    return replace(select(data, study), overlapping=overlapping if overlapping.any() else None)
+    test = select(data, study.only(evaluated(data, study)))
+    return replace(test, overlapping=overlapping if overlapping.any() else None)
 
 
 def metrics(test: Evaluated, study: Study) -> Json:
@@ -54,13 +81,42 @@ def compare(test: Evaluated, study: Study) -> Json:
 
 
 def bootstrap(
-    test: Evaluated, study: Study, cores: int | None, progress: Progress | None = None
+    test: Evaluated,
+    study: Study,
+    cores: int | None,
+    progress: Progress | None = None,
+    ready: Iterator[Floats] | None = None,
 ) -> Json:
-    return {"estimates": bootstrap_records(Agenda(test, study), cores, progress)}
+    if not test.classifiers:
+        return {}
+    return {"estimates": bootstrap_records(Agenda(test, study), cores, progress, ready)}
 
 
-def criteria(test: Evaluated, study: Study, cores: int | None) -> Json:
-    return {"criteria": verdicts(Agenda(test, study), cores)}
+def panel(data: Dataset, test: Evaluated, study: Study) -> ReaderStudy | None:
+    return reader_study(data, study, test) if study.columns.reader else None
+
+
+def criteria(data: Dataset, test: Evaluated, study: Study, cores: int | None) -> Json:
+    return {"criteria": verdicts(Agenda(test, study), cores, panel(data, test, study))}
+
+
+def readers(data: Dataset, test: Evaluated, study: Study) -> Json:
+    design = panel(data, test, study)
+    return reader_part(design, study) if design else {}
+
+
+def training(
+    data: Dataset, study: Study, folder: Path, fits: dict[str, Outcome], files: RefitFiles
+) -> Json:
+    if not study.training:
+        return {}
+    schedule = Schedule(data, study)
+    others = range(1, len(schedule.refits))
+    outcomes = {
+        name: [whole, *worker.run(schedule.request(name, folder, others))]
+        for name, whole in fits.items()
+    }
+    return refitting.described(refitting.procedures(schedule, outcomes, files))
 
 
 def conclude(
@@ -96,9 +152,11 @@ def evaluate(
     freeze: Json | None = None,
     earlier: tuple[Json, Json] | None = None,
     recorded: str | None = None,
+    folder: Path = Path(),
+    refit_scores: RefitFiles | None = None,
 ) -> Json:
     """For an audit, `earlier` is the result that is its baseline, as its run and its contents, and
-    `recorded` is the digest that the baseline had before."""
+    `recorded` is the digest that the baseline had before. Trainers' paths start at `folder`."""
     verdict, _ = gate(data, study, seals)
     parts, described = [], None
     if verdict["passed"] and study.audit:
@@ -112,7 +170,10 @@ def evaluate(
         described = auditing.described(layout, earlier[0] if earlier else None, None)
         described["changed_from"] = study.audit.changed_from(described["sha256"], recorded)
     elif verdict["passed"]:
-        test = test_set(data, study)
-        parts = [criteria(test, study, cores), metrics(test, study), compare(test, study)]
-        parts.append(bootstrap(test, study, cores))
+        fits = {n: refitting.fit_whole(Schedule(data, study), n, folder) for n in study.trained}
+        scored = refitting.with_fits(data, study, fits)
+        test = test_set(scored, study)
+        parts = [criteria(scored, test, study, cores), metrics(test, study), compare(test, study)]
+        parts += [bootstrap(test, study, cores), readers(scored, test, study)]
+        parts.append(training(data, study, folder, fits, refit_scores or {}))
     return conclude(study, verdict, parts, freeze, described)

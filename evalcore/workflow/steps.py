@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from evalcore.study.analyses import Rule
+from evalcore.study.schema import Study
 from evalcore.workflow.cache import Entry
 from evalcore.workflow.plan import Plan
 from evalcore.workflow.storage import key_of
@@ -37,13 +38,22 @@ class Step:
 
 GATE = ("ingest", "hygiene")
 ANALYSES = ("criteria", "metrics", "compare", "bootstrap")
+_SCORED = ("ingest", "fit")
+#: A job of the bootstrap sweeps up to this many rows times views times replicates: about a minute.
+_SWEPT_PER_JOB = 20_000_000_000
+_MOST_JOBS = 500
 STEPS = {
     "ingest": Step("Reading the data", "compute"),
     "hygiene": Step("Checking hygiene", "compute", ("ingest",)),
-    "criteria": Step("Judging criteria", "compute", ("ingest",)),
-    "metrics": Step("Computing metrics", "compute", ("ingest",)),
-    "compare": Step("Comparing classifiers", "compute", ("ingest",)),
-    "bootstrap": Step("Bootstrapping", "compute", ("ingest",)),
+    "fit": Step("Fitting classifier", "compute", ("ingest",)),
+    "refit": Step("Refitting, batch", "compute", ("ingest",)),
+    "sweep": Step("Bootstrapping, batch", "compute", _SCORED),
+    "criteria": Step("Judging criteria", "compute", _SCORED),
+    "metrics": Step("Computing metrics", "compute", _SCORED),
+    "compare": Step("Comparing classifiers", "compute", _SCORED),
+    "bootstrap": Step("Bootstrapping", "compute", (*_SCORED, "sweep")),
+    "readers": Step("Analysing readers", "compute", _SCORED),
+    "training": Step("Analysing refits", "compute", (*_SCORED, "refit")),
     "period": Step("Auditing", "compute", ("ingest",)),
     "results": Step("Collecting results", "compute", ("ingest", "hygiene")),
     "tables": Step("Writing tables", "render", ("results",)),
@@ -55,6 +65,11 @@ STEPS = {
 CANONICAL = ("cases.parquet", "scores.parquet", "locked.json")
 _GOALS = ("criteria", "acceptance")
 _DECLARATIONS = ("developed_on", "parameters", "training_cases")
+#: What no fit reads, so that changing it repeats none.
+_AFTER_FITTING = (
+    *("waive", "read", "threshold", "prevalence", "utilities", "curve", "calibration"),
+    *("comparison", "intersections", "readers", *_GOALS, *_DECLARATIONS),
+)
 #: Files in the cache by which the command and the jobs, perhaps on other machines, communicate.
 PLAN_FILE, FAILURE = "plan.json", "failure.json"
 
@@ -68,6 +83,15 @@ def kind(step: str) -> str:
 
 def label(step: str) -> str:
     return f"{STEPS[kind(step)].label} {step.partition(':')[2]}".strip()
+
+
+def classifier_of(step: str, study: Study) -> str:
+    return list(study.classifiers)[numbers_of(step)[0]]
+
+
+def numbers_of(step: str) -> list[int]:
+    """Those in a fit's or a batch's label, counted from 0."""
+    return [int(number) - 1 for number in step.partition(":")[2].split(".")]
 
 
 class Pipeline:
@@ -84,18 +108,52 @@ class Pipeline:
 
     def steps(self) -> list[str]:
         """Every step of this run, in an order in which they can be done."""
-        later = [step for step in STEPS if step not in (*GATE, *ANALYSES, "period")]
-        return [*GATE, *self.analyses(), *(s for s in later if s != "pdf" or self.plan.pdf)]
+        later = list(STEPS)[list(STEPS).index("results") :]
+        batches = (step for name in ("fit", "refit", "sweep") for step in self._jobs(name))
+        return [
+            *GATE,
+            *(batches if self.passed else ()),
+            *self.analyses(),
+            *(step for step in later if step != "pdf" or self.plan.pdf),
+        ]
+
+    def _jobs(self, name: str) -> list[str]:
+        """The steps of one kind: `fit:N` and `refit:N.BATCH` for classifier N, and `sweep:BATCH`."""
+        study = self.plan.study
+        numbered = enumerate(study.classifiers, 1)
+        trained = [number for number, each in numbered if each in self.plan.trainers]
+        match name:
+            case "fit":
+                return [f"fit:{number}" for number in trained]
+            case "refit":
+                batches = range(1, study.training.jobs + 1) if study.training else ()
+                return [f"refit:{number}.{batch}" for number in trained for batch in batches]
+            case "sweep":
+                return [f"sweep:{batch + 1}" for batch in range(self.sweeps)]
+        return [name]
+
+    @cached_property
+    def sweeps(self) -> int:
+        """Among how many jobs the bootstrap's replicates are shared; 0 if one job does it all."""
+        study, gate = self.plan.study, self.entry("hygiene").json("gate.json")
+        intervals, columns = study.intervals, 1 + len(study.subgroups) + len(study.intersections)
+        swept = gate["flow"]["analysed"]["rows"] * len(gate["evaluated"]) * columns
+        if study.audit or not swept:
+            return 0
+        # Replicates are drawn 64 at a time.
+        each = max(intervals.batch or _SWEPT_PER_JOB // swept, 64)
+        jobs = min(-(-intervals.replicates // each), _MOST_JOBS)
+        return jobs if jobs > 1 else 0
 
     def analyses(self) -> list[str]:
         """The steps that estimate. An audit has one for each period, named `period:LABEL`."""
         if not self.passed:
             return []
-        return (
-            [f"period:{name}" for name in self.layout["periods"]]
-            if self.plan.study.audit
-            else [*ANALYSES]
-        )
+        study = self.plan.study
+        if study.audit:
+            return [f"period:{name}" for name in self.layout["periods"]]
+        asked = {"readers": study.columns.reader, "training": study.training}
+        return [*ANALYSES, *filter(asked.get, asked)]
 
     @cached_property
     def layout(self) -> dict[str, Any]:
@@ -103,11 +161,12 @@ class Pipeline:
         return self.entry("ingest").json("audit.json")
 
     def needs(self, step: str) -> list[str]:
-        return [*STEPS[kind(step)].needs, *(self.analyses() if step == "results" else ())]
+        needs = [job for need in STEPS[kind(step)].needs for job in self._jobs(need)]
+        return [*needs, *(self.analyses() if step == "results" else ())]
 
     def named(self, rule: str, key: str) -> str | None:
         """The step that a rule makes under a key, if this plan has one."""
-        steps = [rule] if rule in STEPS and rule != "period" else self.analyses()
+        steps = self.analyses() if rule == "period" else self._jobs(rule)
         return next((step for step in steps if self.entry(step).key == key), None)
 
     def entry(self, step: str) -> Entry:
@@ -128,20 +187,30 @@ class Pipeline:
                     key: [(source.public(), split) for source, split in found]
                     for key, found in plan.tables.items()
                 }
+                fitting = ("training", "trainer", "depends_on", "fit_weights")
                 return [
-                    self._settings(*unused, *_DECLARATIONS, *_GOALS),
+                    self._settings(*unused, *fitting, *_DECLARATIONS, *_GOALS),
+                    [bool(each.trainer) for each in plan.study.classifiers.values()],
                     cuts,
                     files,
                     plan.locked_from,
                 ]
             case "hygiene":
                 return [upstream, self._settings("intervals", *_GOALS), plan.earlier_seals]
-            case "criteria" | "metrics" | "compare" | "bootstrap":
+            case "fit" | "refit":
+                return self._fit_depends_on(step)
+            case (
+                "criteria" | "metrics" | "compare" | "bootstrap" | "sweep" | "readers" | "training"
+            ):
                 tables = self.entry("ingest").digests()
                 # What is waived decides which cases a figure is restated without; the reason not.
                 goals = () if step == "criteria" else _GOALS
-                used = self._settings("waive", "read", *goals), sorted(plan.study.waive)
-                return [[tables[name] for name in CANONICAL], used]
+                unused = ("waive", "read", "training", *goals)
+                used: list[Any] = [self._settings(*unused), sorted(plan.study.waive)]
+                if step == "training":
+                    scores = [[each.sha256 for each in own] for own in plan.refit_scores.values()]
+                    used = [self._settings("waive", *goals), scores]
+                return [[tables[name] for name in CANONICAL], used, upstream[1:]]
             case "period":
                 return self._period_depends_on(step.partition(":")[2])
             case "results":
@@ -158,6 +227,19 @@ class Pipeline:
             case "figures":
                 return [upstream, plan.software.templates_sha256, plan.study.report.extras]
         return [upstream, plan.provenance()["run"]]
+
+    def _fit_depends_on(self, step: str) -> list[Any]:
+        """Its own trainer's source, and no other classifier's."""
+        study, settings = self.plan.study, self._settings(*_AFTER_FITTING)
+        name = classifier_of(step, study)
+        settings |= {
+            "classifiers": settings["classifiers"][name],
+            "intervals": study.intervals.seed,
+        }
+        if kind(step) == "fit":
+            del settings["training"]
+        cases = self.entry("ingest").digests()[CANONICAL[0]]
+        return [cases, name, settings, self.plan.trainers[name].public()]
 
     def _period_depends_on(self, name: str) -> list[Any]:
         """Its own rows, the baseline's and those that a rule tunes on: no other period's."""
@@ -187,7 +269,7 @@ class Pipeline:
         exclude: dict[str, Any] = dict.fromkeys(
             ("title", "date", "report", "dossier", "data", *unused), True
         )
-        exclude["classifiers"] = {"__all__": {"version", "file", *unused}}
+        exclude["classifiers"] = {"__all__": {"version", "file", "refit_scores", *unused}}
         exclude["truth"] = {"file"}
         exclude["audit"] = {"findings", "signatures", "baseline_result", "baseline_sha256", *unused}
         return self.plan.study.model_dump(mode="json", exclude=exclude)

@@ -3,7 +3,9 @@
 import json
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ from evalcore.errors import InputError, listed
 from evalcore.workflow.agreement import Agreement
 from evalcore.workflow.folder import MANIFEST
 from evalcore.workflow.freeze import standing
-from evalcore.workflow.plan import Software
+from evalcore.workflow.plan import Software, refit_files
 from evalcore.workflow.storage import as_json
 from evalcore.workflow.stored import Damaged, Stored, open_result
 
@@ -89,11 +91,12 @@ def _recompute(
         )
     given = [each for path in data for each in (path.rglob("*") if path.is_dir() else [path])]
     lock = manifest.get("locked_from")
-    needed = {"inputs": [*manifest["inputs"], *(lock["inputs"] if lock else ())]}
+    code = replay.code_of(manifest)
+    needed = {"inputs": [*manifest["inputs"], *code, *(lock["inputs"] if lock else ())]}
     inputs = replay.locate(
         needed,
         [*given, *replay.unpack(stored, scratch)]
-        if lock
+        if lock or code
         else given or replay.unpack(stored, scratch),
     )
     for name in replay.lacking(needed, inputs):
@@ -109,17 +112,23 @@ def _recompute(
     if lock:
         development = lock["plan"] and replay.dataset(lock, replay.study_of(lock), inputs)
         cases = locked(cases, lock, development)[0]
+    (home := scratch / "code").mkdir()
     fresh = stages.evaluate(
         cases,
-        study,
+        replay.with_code(manifest, study, inputs, home),
         cores,
         seals=seals if freezes or ledger else None,
         freeze=standing(freezes, study),
         # An earlier result that is the baseline is replayed as this one stored it.
         earlier=(manifest["baseline"], {"audit": audit}) if manifest.get("baseline") else None,
         recorded=audit and audit["baseline"]["changed_from"],
+        folder=home,
+        refit_scores=refit_files(replay.tables_of(manifest, study, inputs), study),
     )
     then, now = manifest["software"], Software.installed().model_dump()
+    if libraries := manifest.get("code", {}).get("libraries"):
+        then = then | {"versions": libraries | then["versions"]}
+        now["versions"] |= {name: _installed(name) for name in libraries}
     other_release = then["source_sha256"] != now["source_sha256"]
     found.software, found.replayed = _software_changes(then, now), (len(freezes), len(ledger))
     found.agreement = Agreement(
@@ -131,6 +140,12 @@ def _recompute(
             file = f"tables/{name}.csv"
             if file not in stored.files or stored.read(file) != table:
                 found.faults.append(f"{file}: it does not follow from results.json")
+
+
+def _installed(library: str) -> str:
+    with suppress(metadata.PackageNotFoundError, ValueError):
+        return metadata.version(library)
+    return "not installed"
 
 
 def _software_changes(then: dict[str, Any], now: dict[str, Any]) -> list[str]:

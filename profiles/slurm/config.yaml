@@ -4,6 +4,7 @@ executor: cluster-generic
 jobs: 100
 # Memory and time grow with each attempt.
 retries: 2
+set-threads: {bootstrap: 8, sweep: 8}
 latency-wait: 30
 max-status-checks-per-second: 5
 cluster-generic-submit-cmd: >-
