@@ -232,7 +232,11 @@ def test_what_a_panel_cannot_give_says_so():
 
 def test_report_of_a_study_with_readers_only(tmp_path):
     frame = readings().replace({"reader": {"r0": "<b>x</b>", "r1": "=1+1"}})
-    run(write_study(tmp_path, frame, plan(subgroups="sex")))
+    # The first case was read only in the later session.
+    later = frame.assign(session=10, a=frame.c)
+    frame = pd.concat([frame[frame.case > 0].assign(session=9), later[later.case < 20]])
+    keys = plan(columns={"repeat": "session"}, subgroups="sex")
+    assert run(write_study(tmp_path, frame, keys)) == evalcore.evaluate(frame, keys)
     page = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert "&lt;b&gt;x&lt;/b&gt;" in page and "<b>x</b>" not in page
     assert 'id="readers"' in page and 'id="discrimination"' not in page

@@ -1,7 +1,7 @@
 """From the plan's criteria to the figures that decide them, and the verdicts."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, NoReturn
@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from evalcore.analysis.agenda import HEADLINE, Agenda
 from evalcore.analysis.formulas import by_formula
 from evalcore.analysis.panels import ReaderStudy
-from evalcore.analysis.readers import Slice
+from evalcore.analysis.readers import Arm, Slice
 from evalcore.analysis.resampled import by_bootstrap
 from evalcore.analysis.selection import find_level
 from evalcore.analysis.tasks import Record, Task, task_record
@@ -103,7 +103,8 @@ class _Reader:
             if self._point(view):
                 self.refuse("readers’ rates do not depend on prevalence. Remove it.")
             sides.append((arms[name], self._threshold(view, getattr(criterion, key), key)))
-        for other, (level, rows) in product(sides[1:] or [None], self._levels()):
+        others: Sequence[Arm | None] = sides[1:]
+        for other, (level, rows) in product(others or [None], self._levels()):
             among = panel.read if rows is None else panel.read & rows
             piece = Slice(panel, study, among, (criterion.group, level))
             own = criterion.name, sides[0]

@@ -166,5 +166,5 @@ def _crossed(groups: list[Group]) -> Group:
     return Group(name, levels, codes.astype(np.int16))
 
 
-def inreading_order(levels: list[str]) -> list[str]:
+def in_reading_order(levels: list[str]) -> list[str]:
     return sorted(levels, key=reading_order)

@@ -269,7 +269,7 @@ class Procedure:
         told = [each.selected for r, each in pairs if r.kind == refits[1].kind and not each.error]
         if not told or None in told or np.all(np.array(told)):
             return None
-        whole = self._outcomes[0].selected or [None] * len(features)
+        whole: Sequence[bool | None] = self._outcomes[0].selected or [None] * len(features)
         counts = zip(features, np.array(told).sum(0).tolist(), whole, strict=True)
         rows = [{"feature": name, "selected": n, "in_full_fit": kept} for name, n, kept in counts]
         return {"method": refits[1].kind, "refits": len(told), "features": rows}

@@ -115,7 +115,10 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
 
     parsers: dict[str, tuple[str | None, Parser]] = {
         "truth": (study.truth.column, truth),
-        "split": (columns.split, partial(labels.splits, declared=read.splits)),
+        "split": (
+            columns.split,
+            partial(labels.splits, declared=read.splits, tested=not study.training),
+        ),
         "case": (columns.case, labels.identifiers),
         "subject": (columns.subject, labels.identifiers),
         "weight": (columns.weight, number),

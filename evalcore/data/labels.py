@@ -110,7 +110,7 @@ def usual_split(spelling: str) -> str | None:
     return next((split for split, words in _SPLIT_WORDS.items() if bare in words.split()), None)
 
 
-def splits(columns: Sequence[Column], declared: dict[str, Split]) -> Ints:
+def splits(columns: Sequence[Column], declared: dict[str, Split], *, tested: bool = True) -> Ints:
     """Each row's position in SPLITS."""
     meaning = {_bare(spelling): split for spelling, split in declared.items()}
     if clashes := [word for word, split in declared.items() if meaning[_bare(word)] != split]:
@@ -123,7 +123,7 @@ def splits(columns: Sequence[Column], declared: dict[str, Split]) -> Ints:
     meant += [None] * (len(words.spellings) - len(meant))
     remedy = "Use train, tune and test, or say what a word means: `read: {splits: {WORD: test}}`."
     words.refuse([split is None for split in meant], "an unknown split", remedy)
-    if "test" not in meant:
+    if tested and "test" not in meant:
         raise InputError(
             f"{words.place}: no row is in the test split; it holds {listed(words.spellings)}. "
             + remedy

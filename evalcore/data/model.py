@@ -114,8 +114,7 @@ class Dataset:
     @cached_property
     def modalities(self) -> list[str]:
         """The classifiers whose scores are those of readers."""
-        read = self.scores["classifier"][self.scores["reader"].notna()]
-        return list(read.cat.remove_unused_categories().cat.categories)
+        return sorted(self.scores["classifier"][self.scores["reader"].notna()].unique())
 
     def score(self, classifier: str) -> Floats:
         """Its score for each row of `cases`, or its readers' mean; NaN where it has none."""
@@ -130,9 +129,10 @@ class Dataset:
 
     def with_scores(self, classifier: str, rows: Ints, scores: Floats) -> "Dataset":
         """With the scores of a classifier that had none."""
-        added = self.scores[:0].reindex(range(len(rows))).assign(row=rows, score=scores)
-        added["classifier"] = added["classifier"].fillna(classifier)
-        return replace(self, scores=pd.concat([self.scores, added], ignore_index=True))
+        added = self.scores[:0].reindex(range(len(rows)))
+        added = added.assign(row=rows, classifier=classifier, score=scores)
+        both = pd.concat([self.scores, added], ignore_index=True)
+        return replace(self, scores=both.astype({"classifier": "category"}))
 
 
 def to_parquet(table: pd.DataFrame) -> bytes:

@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from evalcore.data.labels import reading_order
 from evalcore.data.model import Dataset
 from evalcore.errors import InputError, listed
 from evalcore.stats.arrays import Bools, Floats, Ints
@@ -18,11 +20,12 @@ class Readings:
     def __init__(self, data: Dataset) -> None:
         scores, analysed = data.scores, data.analysed
         scores = scores[scores["reader"].notna() & analysed[scores["row"].to_numpy()]]
-        self._table = scores.sort_values("repeat", kind="stable", na_position="first")
-        names = self._table["reader"].cat.remove_unused_categories()
+        # Parquet does not keep the order of categories.
+        self._table = scores.take(np.argsort(_ordered(scores["repeat"]).codes, kind="stable"))
+        names = _ordered(self._table["reader"])
         self.modalities = data.modalities
-        self.readers: list[str] = list(names.cat.categories)
-        self._reader: Ints = names.cat.codes.to_numpy()
+        self.readers: list[str] = list(names.categories)
+        self._reader: Ints = names.codes
         self._case: Ints = (np.cumsum(analysed) - 1)[self._table["row"].to_numpy()]
         key = ["classifier", "reader", "row"]
         self._turn: Ints = self._table.groupby(key, observed=True).cumcount().to_numpy()
@@ -64,10 +67,14 @@ class Readings:
         ]
         raise InputError(
             f"columns.reader: the study is not fully crossed. It is {_design(done)}: "
-            f"{'; '.join(places)}{'; and more' * (np.count_nonzero(gaps) > 4)}. Only a design in "
+            f"{'; '.join(places)}{'; and more' * (len(np.argwhere(gaps)) > 4)}. Only a design in "
             "which every reader scores every case in every modality is analysed. Supply the "
             "missing readings, or evaluate each fully crossed part on its own."
         )
+
+
+def _ordered(names: pd.Series) -> pd.Categorical:
+    return pd.Categorical(names.astype("str"), sorted(names.dropna().unique(), key=reading_order))
 
 
 def _design(done: Bools) -> str:

@@ -20,13 +20,15 @@ def write_simulation(folder: Folder, experiments: int, seed: int, *, pdf: bool) 
     provenance = {"run": key_of(facts), **facts}
     with folder.locked():
         found = simulate(experiments, seed)
-        panels = simulation.draw(found)
+        panels, files = {}, {}
+        for kind, drawn in simulation.draw(found).items():
+            named = {f"figures/{kind}-{n}.svg": each for n, each in enumerate(drawn, 1)}
+            panels[kind] = [vars(each) | {"file": name} for name, each in named.items()]
+            files |= {name: each.svg for name, each in named.items()}
         page = render_page(
             "simulation.html", provenance, found=found, panels=panels, DESIGNS=simulation.DESIGNS
         )
-        files = {"results.json": as_json(found), "report.html": page.encode()}
-        for kind, drawn in panels.items():
-            files |= {f"figures/{kind}-{n}.svg": each.svg for n, each in enumerate(drawn, 1)}
+        files |= {"results.json": as_json(found), "report.html": page.encode()}
         try:
             if pdf:
                 files["report.pdf"] = render_pdf(page, ())[0]

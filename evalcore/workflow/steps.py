@@ -205,8 +205,8 @@ class Pipeline:
                 tables = self.entry("ingest").digests()
                 # What is waived decides which cases a figure is restated without; the reason not.
                 goals = () if step == "criteria" else _GOALS
-                unused = ("waive", "read", "training", *goals)
-                used: list[Any] = [self._settings(*unused), sorted(plan.study.waive)]
+                settings = self._settings("waive", "read", "training", *goals)
+                used: list[Any] = [settings, sorted(plan.study.waive)]
                 if step == "training":
                     scores = [[each.sha256 for each in own] for own in plan.refit_scores.values()]
                     used = [self._settings("waive", *goals), scores]
