@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -18,10 +19,16 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 import evalcore
 from evalcore.errors import EvalcoreError, InputError
 from evalcore.fitting import estimator, worker
+from evalcore.stats.batches import Batch
+from evalcore.stats.ranking import Ranking
+from evalcore.stats.resampling import Resampler
+from evalcore.stats.sample import Sample
 from evalcore.workflow.folder import Folder
-from evalcore.workflow.plan import Plan
+from evalcore.workflow.plan import Options, Plan
 from evalcore.workflow.run import run
+from evalcore.workflow.seal import seal
 from evalcore.workflow.steps import Pipeline
+from evalcore.workflow.verify import verify
 from tests import trainers
 from tests.helpers import ROOT, check, command, find, published, write_study
 
@@ -295,7 +302,7 @@ def test_a_cluster_gives_the_same_bytes_even_when_a_job_is_killed(tmp_path):
     keys = plan(frame, "Killed", training=training)
     keys["intervals"] = {"replicates": 128, "batch": 64}
     study = write_study(tmp_path, frame, keys)
-    run(study, Folder(tmp_path / "local"), cores=1, pdf=False)
+    run(study, Folder(tmp_path / "local"), Options(pdf=False), cores=1)
     (tmp_path / "kill").touch()
     options = ["--executor", "cluster-generic", "--cluster-generic-submit-cmd", SUBMIT]
     options += ["--jobs", "2", "--retries", "1", "--seconds-between-status-checks", "1"]
@@ -307,3 +314,31 @@ def test_a_cluster_gives_the_same_bytes_even_when_a_job_is_killed(tmp_path):
     assert str(ROOT).encode() not in b"".join(files.values())
     assert json.loads(files["private/models/1.json"])["features"] == ["x0", "x1", "x2"]
     assert b"coef_" in files["private/models/1.pickle"]
+
+
+def test_verify_runs_a_sealed_trainer_only_when_told_to(tmp_path):
+    (tmp_path / "models").mkdir()
+    shutil.copy(TRAINERS, tmp_path / "models" / "parts.py")
+    (tmp_path / "models" / "main.py").write_text("from parts import NearestMean")
+    keys = plan(cases(), classifier={"trainer": "models/main.py:NearestMean"})
+    study = write_study(tmp_path, cases(), keys | {"training": {"replicates": 4}})
+    run(study, Folder(tmp_path / "out"), Options(pdf=False), cores=1)
+    bundle = seal(tmp_path / "out", with_data=True).bundle
+    with pytest.raises(InputError, match="nothing is fitted under a lock"):
+        Plan.of(study, options=Options(locked_from=bundle))
+    shutil.rmtree(tmp_path / "models")
+    with pytest.raises(InputError, match="--run-code"):
+        verify(bundle)
+    found = verify(bundle, run_code=True)
+    assert found.agreement and found.agrees
+
+
+def test_batches_of_replicates_make_the_whole_bootstrap():
+    sample = Sample(np.arange(50) < 20)
+    design = {"stratified": True, "replicates": 300, "seed": 3}
+    whole = Resampler(sample, **design)
+    sweeps = [Ranking(sample, np.arange(50.0) % 7).sweep(whole.slots, precision=True)]
+    for jobs in range(1, 6):
+        batches = (Batch(sample, **design, number=n, jobs=jobs) for n in range(jobs))
+        parts = [each.run(sweeps, jackknife=False)[0] for each in batches]
+        assert np.array_equal(np.hstack(parts), whole.run(sweeps, jackknife=False)[0])

@@ -128,7 +128,7 @@ def test_standard_errors_and_extrapolations_find_the_truth():
         n = each["per_class"]
         exact = (auc * (1 - auc) + 2 * (n - 1) * (both - auc**2)) ** 0.5 / n
         assert [each["jackknife"], each["bootstrap"]] == approx([exact] * 2, rel=0.05)
-        assert each["truth"] == approx(exact, rel=3 / 400**0.5)
+        assert each["truth"] == approx(exact, rel=3 / 1600**0.5)
     curve = simulation.learning_curve(np.random.default_rng(1), 100)
     at = curve["sizes"][3]
     assert at["true"]["mean"] < curve["ideal_auc"] - 0.005

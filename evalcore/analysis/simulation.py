@@ -22,7 +22,7 @@ _EDGES = np.linspace(0.2, 1, 41)
 
 
 def simulate(count: int, seed: int) -> Json:
-    """`count` experiments of each kind, except a third as many trials of Cover's theorem."""
+    """`count` experiments of each kind, unless a part says how many it made."""
     parts = (designs, cover, errors, learning_curve, variance)
     return {"format": FORMAT, "simulated": True, "experiments": count, "seed": seed} | {
         part.__name__: part(np.random.default_rng([seed, number]), count)
@@ -98,14 +98,15 @@ def cover(random: Random, count: int) -> Json:
 
 
 def errors(random: Random, count: int) -> Json:
-    shift, replicates = np.array([1.5]), 256
+    shift, replicates, repeated = np.array([1.5]), 256, 4 * count
 
     def at(size: int) -> Json:
         rankings = [
-            experiments.ranked(experiments.draw(random, size, shift), shift) for _ in range(count)
+            experiments.ranked(experiments.draw(random, size, shift), shift)
+            for _ in range(repeated)
         ]
         found = np.array(
-            [experiments.standard_errors(r, replicates, n) for n, r in enumerate(rankings)]
+            [experiments.standard_errors(r, replicates, n) for n, r in enumerate(rankings[:count])]
         )
         return {
             "per_class": size,
@@ -114,7 +115,7 @@ def errors(random: Random, count: int) -> Json:
             **dict(zip(("jackknife", "bootstrap"), _root_mean_square(found), strict=True)),
         }
 
-    settings = {"replicates": replicates}
+    settings = {"replicates": replicates, "repeated": repeated}
     return {"auc": experiments.ideal_auc(shift), **settings, "sizes": list(map(at, SIZES))}
 
 

@@ -40,6 +40,9 @@ def _learning_curve(results: Results, name: str) -> Panel:
         keys.append(("Resubstitution" if suffix else "New cases", look))
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.invert_xaxis()
+    low, high = axes.get_ylim()
+    axes.set_ylim(min(low, high - 0.1), high)
+    axes.locator_params("y", nbins=5, steps=[1, 2, 5, 10])
     canvas.legend(figure, [*keys, ("Extrapolated", {"marker": "o", **hollow("#1f2937")})], LEFT)
     return canvas.panel(figure, "half", f"Learning curve of {name}.")
 

@@ -89,6 +89,7 @@ def _by_size(found: Json, y: str, lines: dict[str, list[float]], ideal: float | 
     axes.set_xscale("log")
     axes.set_xticks(sizes, list(map(str, sizes)))
     axes.minorticks_off()
+    axes.locator_params("y", nbins=5, steps=[1, 2, 5, 10])
     for number, values in enumerate(lines.values()):
         axes.plot(sizes, values, **canvas.look(number))
     keys = [(label, canvas.look(number)) for number, label in enumerate(lines)]

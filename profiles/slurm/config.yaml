@@ -1,5 +1,6 @@
 # `evalcore run STUDY -- --profile slurm`. Each rule declares its threads, memory and minutes.
 # sbatch reads SBATCH_PARTITION, SBATCH_ACCOUNT and SBATCH_QOS from the environment.
+# Snakemake tries each value as a file name, so keep each under 255 characters.
 executor: cluster-generic
 jobs: 100
 # Memory and time grow with each attempt.
@@ -14,8 +15,7 @@ cluster-generic-submit-cmd: >-
 # squeue needs no accounting database. A job that it has forgotten has ended, and Snakemake then
 # judges it by its output. Any other failure to ask is taken as a busy controller.
 cluster-generic-status-cmd: >-
-  sh -c 'case $(squeue --noheader --states=all --format=%T --jobs="$(echo "$0" | cut -d";" -f1)" 2>&1) in
-  COMPLETED|*"Invalid job id"*|"") echo success;;
-  BOOT_FAIL|CANCELLED|DEADLINE|FAILED|NODE_FAIL|OUT_OF_MEMORY|PREEMPTED|TIMEOUT) echo failed;;
+  sh -c 'case $(squeue -h -t all -o %t -j "${0%%;*}" 2>&1) in
+  CD|*"Invalid job id"*|"") echo success;; BF|CA|DL|F|NF|OOM|PR|TO) echo failed;;
   *) echo running;; esac'
 cluster-generic-cancel-cmd: scancel
