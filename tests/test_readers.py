@@ -130,11 +130,12 @@ def test_intervals_p_values_and_criteria_agree():
     frame = readings()
     goals = [{"classifier": "a", "versus": "b", "metric": "auc", "above": -0.5}]
     goals += [{"classifier": "a", "metric": "sensitivity", "group": "sex", "above": 0.99}]
-    results = evaluate(frame, criteria=goals, subgroups="sex")
+    results = evaluate(frame, criteria=goals, subgroups="sex", comparison={"margins": {"auc": 0.5}})
     means, se, df = by_definition(frame.assign(w=1, who=frame.case), "ab", "auc")
     found, difference = find(results, "auc", versus="b"), means[0] - means[1]
     assert limits(found) == approx(stats.t.interval(0.95, df, difference, se))
     assert found["p"] == approx(2 * stats.t.sf(abs(difference) / se, df))
+    assert found["non_inferior"]
     women = find(evaluate(frame[frame.sex == "F"]), "sensitivity")
     assert limits(find(results, "sensitivity", level="F")) == approx(limits(women))
     verdicts = [(each["limit"], each["met"], each["method"]) for each in results["criteria"]]

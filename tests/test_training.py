@@ -316,7 +316,7 @@ def test_a_cluster_gives_the_same_bytes_even_when_a_job_is_killed(tmp_path):
     assert b"coef_" in files["private/models/1.pickle"]
 
 
-def test_verify_runs_a_sealed_trainer_only_when_told_to(tmp_path):
+def test_a_lock_keeps_the_model_and_verify_runs_its_trainer_only_when_told_to(tmp_path):
     (tmp_path / "models").mkdir()
     shutil.copy(TRAINERS, tmp_path / "models" / "parts.py")
     (tmp_path / "models" / "main.py").write_text("from parts import NearestMean")
@@ -324,9 +324,22 @@ def test_verify_runs_a_sealed_trainer_only_when_told_to(tmp_path):
     study = write_study(tmp_path, cases(), keys | {"training": {"replicates": 4}})
     run(study, Folder(tmp_path / "out"), Options(pdf=False), cores=1)
     bundle = seal(tmp_path / "out", with_data=True).bundle
-    with pytest.raises(InputError, match="nothing is fitted under a lock"):
+    with pytest.raises(InputError, match="a seal holds no model"):
         Plan.of(study, options=Options(locked_from=bundle))
-    shutil.rmtree(tmp_path / "models")
+
+    # New training rows beside the new test rows would give another model, if anything were fitted.
+    x, new = ["x0", "x1", "x2"], cases(seed=9).assign(id=lambda frame: "new" + frame.id)
+    new.to_csv(tmp_path / "new.csv", index=False)
+    asked = Options(pdf=False, data=[str(tmp_path / "new.csv")], locked_from=tmp_path / "out")
+    locked = run(study, Folder(tmp_path / "out"), asked, cores=1).results
+    model = trainers.NearestMean()
+    model.fit(cases()[x][:80], cases().y[:80].to_numpy())
+    expected = roc_auc_score(new.y[80:], model.decision_function(new[x][80:]))
+    assert estimates(locked, "auc") == approx([expected]) and not locked["training"]
+    assert verify(tmp_path / "out", [tmp_path], run_code=True).agrees
+    (tmp_path / "models" / "parts.py").write_text("")
+    with pytest.raises(InputError, match=r"parts\.py' has changed"):
+        Plan.of(study, options=asked)
     with pytest.raises(InputError, match="--run-code"):
         verify(bundle)
     found = verify(bundle, run_code=True)

@@ -139,10 +139,11 @@ class Agenda:
         )
         return replace(self.versus(*sides), scenario="worst_case")
 
-    def check_margins(self) -> None:
-        """Refuse a margin that would be judged nowhere."""
-        views = list(self.test.overall())
+    def check_margins(self, modalities: Iterable[View] = ()) -> None:
+        """Refuse a margin that would be judged nowhere. Readers are compared on HEADLINE only."""
+        locked, modalities = list(self.test.overall()), list(modalities)
         for name in self.study.comparison.margins:
+            views = locked + modalities * (name in HEADLINE)
             if sum(any(self.figures(view, [name])) for view in views) < 2:
                 needs = {"table": " with a threshold", "forecast": " that give probabilities"}
                 raise InputError(

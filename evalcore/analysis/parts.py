@@ -45,7 +45,8 @@ def per_classifier(agenda: Agenda) -> Part:
 
 def between_classifiers(agenda: Agenda) -> Part:
     test = agenda.test
-    if agenda.study.comparison.margins:
+    # In a reader study, the modalities count too, and their analysis checks.
+    if agenda.study.comparison.margins and not agenda.study.columns.reader:
         agenda.check_margins()
     if len(test.classifiers) < 2:
         return {}

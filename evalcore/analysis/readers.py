@@ -195,6 +195,7 @@ def _curves(views: Sequence[View], readers: Sequence[str]) -> Iterator[Record]:
 def reader_part(design: ReaderStudy, study: Study) -> dict[str, list[Record]]:
     test, part = design.test, defaultdict[str, list[Record]](list)
     agenda, whole = Agenda(test, study), Slice(design, study, design.read)
+    agenda.check_margins(whole.view(modality.readers[0]) for modality in design.modalities)
     estimates = [*whole.means(), *whole.differences(), *whole.models()]
     for modality in design.modalities:
         views = [whole.view(scores) for scores in modality.readers]

@@ -130,9 +130,7 @@ class Schedule:
     def request(self, name: str, folder: Path, refits: Sequence[int]) -> Request:
         classifier, size = self.study.classifiers[name], len(self.train)
         assert classifier.trainer
-        table = pd.DataFrame(
-            {each: _values(self.data.cases[feature(each)]) for each in classifier.features}
-        ).take(self.rows)
+        table = features_of(self.data, classifier.features, self.rows)
         weight = None
         if classifier.fit_weights:
             if self.train.weight is None:
@@ -184,6 +182,8 @@ class Schedule:
             yield from zip([label] * len(rows), *columns, strict=True)
 
 
-def _values(column: pd.Series) -> pd.Series:
-    """A categorical column would tell a fit which levels the test split has."""
-    return column.astype("str") if isinstance(column.dtype, pd.CategoricalDtype) else column
+def features_of(data: Dataset, names: Sequence[str], rows: Ints) -> pd.DataFrame:
+    """As an estimator is given them. Categories would tell a fit which levels the test has."""
+    table = pd.DataFrame({name: data.cases[feature(name)] for name in names}).take(rows)
+    texts = dict.fromkeys(table.select_dtypes("category"), "str")
+    return table.astype(texts).reset_index(drop=True)

@@ -105,9 +105,8 @@ def errors(random: Random, count: int) -> Json:
             experiments.ranked(experiments.draw(random, size, shift), shift)
             for _ in range(repeated)
         ]
-        found = np.array(
-            [experiments.standard_errors(r, replicates, n) for n, r in enumerate(rankings[:count])]
-        )
+        first = enumerate(rankings[:count])
+        found = np.array([experiments.standard_errors(r, replicates, n) for n, r in first])
         return {
             "per_class": size,
             "truth": _mean(list(map(training.area, rankings)))["sd"],

@@ -149,6 +149,8 @@ def show_proposal(written: "Written", study: Path) -> None:
 
 def _test_set(results: Results) -> str:
     counts = results.flow["analysed"]
+    if not results.flow["splits"]["test"]["rows"]:
+        return "Test set: none"
     return (
         f"Test set: {numbers.sample(counts)}, {counts['positives']:,} positive and "
         f"{counts['negatives']:,} negative"

@@ -17,12 +17,16 @@ _SCORERS = {
 }
 
 
+def seed_globally(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+
+
 def fitted(
     make: Callable[[], Any], features: pd.DataFrame, truth: Bools, weight: Floats | None, seed: int
 ) -> Any:
     """A new estimator, with every source of randomness that was left open fixed by the seed."""
-    random.seed(seed)
-    np.random.seed(seed)  # noqa: NPY002
+    seed_globally(seed)
     model = make()
     if hasattr(model, "__sklearn_clone__"):
         # A trainer may return one object every time, or one that was fitted on who knows what.

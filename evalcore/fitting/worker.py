@@ -52,6 +52,8 @@ class Request:
     weight: Floats | None
     others: pd.DataFrame
     fits: list[Fit]
+    #: A pickled model, which then scores the other rows in place of any fit.
+    model: bytes | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +101,16 @@ def attempt(make: Callable[[], Any], request: Request, fit: Fit) -> Outcome:
     return Outcome(np.concatenate(scores), estimator.selected(model, list(train)), saved)
 
 
+def rescored(request: Request) -> Outcome:
+    assert request.model
+    estimator.seed_globally(0)
+    try:
+        scores = estimator.scored(pickle.loads(request.model), request.others, request.scale)
+    except Exception as error:
+        return Outcome(error=_described(error))
+    return Outcome(scores, model=request.model)
+
+
 def _described(error: BaseException) -> str:
     return f"{type(error).__name__}: {str(error).strip()}".removesuffix(": ")
 
@@ -142,4 +154,5 @@ def serve() -> None:
         outcomes = _described(error)
     else:
         outcomes = [attempt(make, request, fit) for fit in request.fits]
+        outcomes += [rescored(request)] if request.model else []
     (scratch / "outcomes").write_bytes(pickle.dumps(outcomes))

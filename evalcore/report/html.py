@@ -52,7 +52,8 @@ def _plan_text(plan: dict[str, Any]) -> str:
             if item not in (None, [], {}) and item is not False
         }
 
-    shown = pruned({key: value for key, value in plan.items() if key != "report"})
+    hidden = ("report",) if plan["columns"]["reader"] else ("report", "readers")
+    shown = pruned({key: value for key, value in plan.items() if key not in hidden})
     return yaml.safe_dump(
         shown, sort_keys=False, allow_unicode=True, default_flow_style=None, width=60
     )

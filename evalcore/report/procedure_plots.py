@@ -41,7 +41,8 @@ def _learning_curve(results: Results, name: str) -> Panel:
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.invert_xaxis()
     low, high = axes.get_ylim()
-    axes.set_ylim(min(low, high - 0.1), high)
+    room = max(0.1 - (high - low), 0) / 2
+    axes.set_ylim(low - room, high + room)
     axes.locator_params("y", nbins=5, steps=[1, 2, 5, 10])
     canvas.legend(figure, [*keys, ("Extrapolated", {"marker": "o", **hollow("#1f2937")})], LEFT)
     return canvas.panel(figure, "half", f"Learning curve of {name}.")
@@ -62,7 +63,11 @@ def reader_curves(results: Results) -> list[Panel]:
 def _readers(results: Results, name: str, curves: list[Record]) -> Panel:
     standalone = list(results.curves)[:_MOST_STANDALONE] * (not results.panels.design["unread"])
     figure, axes = square(
-        "half", "1 − specificity", "Sensitivity", title=name, legend=2 + len(standalone)
+        "half",
+        results.said("1 − specificity"),
+        results.said("Sensitivity"),
+        title=name,
+        legend=2 + len(standalone),
     )
     unit_square(axes, "half")
     axes.plot([0, 1], [0, 1], **GUIDE)

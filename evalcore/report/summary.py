@@ -89,7 +89,7 @@ def _procedure(results: Results) -> str | None:
                 f"{_with_interval(results, found)} by {TRAINING[metric].lower()}."
             )
     if failed := sum(len(each["failures"]) for each in procedures.described):
-        said.append(f"{numbers.counted(failed, 'refit')} failed; the section on training has why.")
+        said.append(f"{numbers.counted(failed, 'refit')} failed; the section on training says why.")
     return " ".join(said)
 
 

@@ -20,6 +20,7 @@ from evalcore.hygiene.reuse import tested_identifiers
 from evalcore.report.exports import as_csv
 from evalcore.workflow import auditing, refitting, stages
 from evalcore.workflow.cache import Entry
+from evalcore.workflow.earlier import model_stem
 from evalcore.workflow.ledger import Ledger
 from evalcore.workflow.locked import development_of, locked
 from evalcore.workflow.plan import Plan
@@ -106,11 +107,11 @@ def hygiene(job: Job) -> Files:
 def fit(job: Job) -> Files:
     plan, name = job.plan, classifier_of(job.step, job.plan.study)
     code, classifier, model = plan.trainers[name], plan.study.classifiers[name], {}
+    kept = plan.earlier["locked_from"].models if plan.locked_from else {}
     with code.unchanged():
-        schedule = Schedule(_dataset(job), plan.study)
-        outcome = refitting.fit_whole(schedule, name, plan.study_file.parent)
+        outcome = refitting.fit_whole(_dataset(job), plan.study, name, plan.study_file.parent, kept)
     if classifier.fitted and outcome.model:
-        stem = f"private/models/{numbers_of(job.step)[0] + 1}"
+        stem = model_stem(name, plan.study.classifiers)
         facts = {"classifier": name, "sha256": digest(outcome.model), **code.public()}
         facts |= classifier.model_dump(include={"features", "scale"}) | classifier.without_paths()
         model = {f"{stem}.pickle": outcome.model, f"{stem}.json": as_json(facts)}

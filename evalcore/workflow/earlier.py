@@ -1,5 +1,6 @@
 """Earlier results that a run builds on: an audit's baseline, and the source of a lock."""
 
+import json
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -9,14 +10,16 @@ from pydantic import BaseModel
 
 from evalcore.errors import InputError
 from evalcore.study.analyses import Rule
+from evalcore.study.classifier import Classifier
 from evalcore.study.load import parse_study
 from evalcore.study.schema import Study
+from evalcore.workflow.storage import digest
 from evalcore.workflow.stored import RESULTS, Damaged, open_result
 
 Json = dict[str, Any]
 
 
-class Earlier(BaseModel):
+class Earlier(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
     """What was read from it while planning, since its files may move once the run starts."""
 
     path: Path
@@ -24,6 +27,8 @@ class Earlier(BaseModel):
     sha256: str
     #: The parts of its `results.json` that the run needs.
     results: Json
+    #: By classifier, the pickled models that a lock keeps.
+    models: dict[str, bytes] = {}
 
     @classmethod
     def of(cls, path: Path, key: str, keep: Iterable[str]) -> "Earlier":
@@ -51,20 +56,19 @@ def as_baseline(path: Path) -> Earlier:
 
 def as_lock(path: Path, study: Study) -> Earlier:
     """The earlier result, if the plan's classifiers make the calls that they made there."""
-    if study.trained or study.training:
-        key = f"classifiers.{study.trained[0]}.trainer" if study.trained else "training"
-        raise InputError(
-            f"--locked-from: nothing is fitted under a lock, and the plan has {key}. Score the new "
-            "cases with the model that the earlier result keeps in private/models/, name those "
-            "scores in `score`, and remove `trainer` and `training`."
-        )
     earlier = Earlier.of(path, "--locked-from", ("thresholds", "checks", "flow"))
     if any(check["status"] == "fail" for check in earlier.results.pop("checks")):
         raise InputError(f"--locked-from: {path} failed hygiene, so it has nothing to lock.")
     before = parse_study(earlier.manifest["plan"], "--locked-from").classifiers
     for name, own in study.classifiers.items():
         old = before.get(name)
-        if old is None and any(isinstance(cut, Rule) for cut in own.threshold):
+        tuned = any(each["classifier"] == name for each in earlier.results["thresholds"] or [])
+        if old and old.threshold == own.threshold and not tuned and _has_rule(own):
+            raise InputError(
+                f"--locked-from: {path} had no test set, so it chose no threshold for {name!r}. "
+                "Run without the lock."
+            )
+        if old is None and _has_rule(own):
             raise InputError(
                 f"--locked-from: {path} has no classifier {name!r}, so there is no threshold to "
                 "keep. Give it one as a number, or remove it."
@@ -75,7 +79,44 @@ def as_lock(path: Path, study: Study) -> Earlier:
                     f"--locked-from: classifiers.{name}.{key} is not as it was in {path}. Restore "
                     "it, or run without the lock."
                 )
+    earlier.models = {name: _model(path, name, study, before) for name in study.trained}
     return earlier
+
+
+def _has_rule(classifier: Classifier) -> bool:
+    return any(isinstance(cut, Rule) for cut in classifier.threshold)
+
+
+def model_stem(name: str, classifiers: Iterable[str]) -> str:
+    """Where an output folder keeps a fitted model, as a pickle and a JSON file."""
+    return f"private/models/{list(classifiers).index(name) + 1}"
+
+
+def _model(path: Path, name: str, study: Study, before: dict[str, Classifier]) -> bytes:
+    own, old = study.classifiers[name], before.get(name)
+    if not (old and old.fitted and old.features == own.features):
+        raise InputError(
+            f"--locked-from: {path} fitted no classifier {name!r} on these features, and nothing "
+            "is fitted under a lock. Restore the plan, or run without the lock."
+        )
+    stem = path / model_stem(name, before)
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        model = stem.with_suffix(".pickle").read_bytes()
+        if json.loads(stem.with_suffix(".json").read_bytes())["sha256"] == digest(model):
+            return model
+    raise InputError(
+        f"--locked-from: {stem}.pickle, the model of {name!r}, is missing or damaged. Name the "
+        "output folder with its private/: a seal holds no model."
+    )
+
+
+def without_refits(study: Study) -> Study:
+    """Nothing is fitted under a lock, so the error from training is left to the earlier result."""
+    classifiers = {
+        name: each.model_copy(update={"refit_scores": None})
+        for name, each in study.classifiers.items()
+    }
+    return study.model_copy(update={"training": None, "classifiers": classifiers})
 
 
 def locked_facts(earlier: Earlier) -> Json:
@@ -85,6 +126,10 @@ def locked_facts(earlier: Earlier) -> Json:
     developed = splits["train"]["rows"] + splits["tune"]["rows"] > 0
     return earlier.public() | {
         "thresholds": earlier.results["thresholds"] or [],
+        "models": {
+            name: {"name": f"the model of {name}", "sha256": digest(model), "size": len(model)}
+            for name, model in earlier.models.items()
+        },
         "plan": origin["plan"] if developed else None,
         "inputs": origin["inputs"] if developed else [],
     }

@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from evalcore import __version__, resources
-from evalcore.errors import InputError, each
+from evalcore.errors import InputError, each, listed
 from evalcore.fitting.code import dependencies
 from evalcore.report.authored import Authored, template_files
 from evalcore.study import files
@@ -21,7 +21,14 @@ from evalcore.study.classifier import Classifier
 from evalcore.study.fields import Split
 from evalcore.study.load import load_study
 from evalcore.study.schema import Study, file_key, refits_key
-from evalcore.workflow.earlier import Earlier, as_baseline, as_lock, locked_facts, recorded_baseline
+from evalcore.workflow.earlier import (
+    Earlier,
+    as_baseline,
+    as_lock,
+    locked_facts,
+    recorded_baseline,
+    without_refits,
+)
 from evalcore.workflow.folder import is_output
 from evalcore.workflow.freeze import freezes, standing
 from evalcore.workflow.ledger import Ledger, evaluation_id
@@ -124,6 +131,15 @@ class Code(BaseModel):
         yield
         each(Source.read, self.files)
 
+    def require_as_in(self, earlier: Earlier, name: str) -> None:
+        """A pickle holds a model's numbers, and takes its code from these files."""
+        known = {file["sha256"] for file in earlier.manifest["code"]["files"]}
+        if changed := [file.name for file in self.files if file.sha256 not in known]:
+            raise InputError(
+                f"--locked-from: {listed(changed)} has changed since {name!r} was fitted, so the "
+                "model might score differently. Restore it, or run without the lock."
+            )
+
     def public(self) -> dict[str, Any]:
         return {"files": [file.public() for file in self.files], "libraries": self.libraries}
 
@@ -160,6 +176,7 @@ class Plan(BaseModel):
         cls, study_file: Path, output: Path | None = None, options: Options | None = None
     ) -> "Plan":
         study, options = load_study(study_file), options or Options()
+        study = without_refits(study) if options.locked_from else study
         folder = study_file.parent.resolve()
         assets = {
             kind: {
@@ -169,8 +186,11 @@ class Plan(BaseModel):
             for kind, names in _asset_paths(study, folder).items()
         }
         named, earlier = replaced_files(study, options.data), {}
+        trainers = {name: Code.of(name, study.classifiers[name], folder) for name in study.trained}
         if options.locked_from:
             earlier["locked_from"] = as_lock(options.locked_from, study)
+            for name, code in trainers.items():
+                code.require_as_in(earlier["locked_from"], name)
         if study.audit and study.audit.baseline_result:
             earlier["baseline"] = as_baseline(folder / study.audit.baseline_result)
         source = cache(lambda path: Source.of(path, folder))
@@ -186,9 +206,7 @@ class Plan(BaseModel):
             study=study,
             tables=tables,
             assets=assets,
-            trainers={
-                name: Code.of(name, study.classifiers[name], folder) for name in study.trained
-            },
+            trainers=trainers,
             software=Software.installed(),
             study_file=folder / study_file.name,
             ledger=ledger.folder,

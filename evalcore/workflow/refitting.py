@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from evalcore.analysis.schedule import Schedule
+from evalcore.analysis.schedule import Schedule, features_of
 from evalcore.analysis.training import Procedure
 from evalcore.data import refit_scores
 from evalcore.data.column import Wanted
@@ -29,12 +29,35 @@ from evalcore.workflow.storage import as_json
 _MOST_PLANNED = 20_000_000
 
 
-def fit_whole(schedule: Schedule, name: str, folder: Path) -> Outcome:
-    [outcome] = worker.run(schedule.request(name, folder, [0]))
+def fit_whole(
+    data: Dataset, study: Study, name: str, folder: Path, models: Mapping[str, bytes]
+) -> Outcome:
+    """The fit on the training split or, for one of the `models` that a lock keeps, no fit."""
+    if name in models:
+        return _rescored(data, study, name, folder, models[name])
+    [outcome] = worker.run(Schedule(data, study).request(name, folder, [0]))
     if outcome.error:
         raise InputError(
             f"classifiers.{name}.trainer: the fit on the whole training split (replicate full) "
             f"failed. {outcome.error[:1000]}\nCorrect the trainer or its features."
+        )
+    return outcome
+
+
+def _rescored(data: Dataset, study: Study, name: str, folder: Path, model: bytes) -> Outcome:
+    own, key = study.classifiers[name], f"classifiers.{name}.trainer"
+    table, no_truth = (
+        features_of(data, own.features, np.flatnonzero(data.analysed)),
+        np.empty(0, bool),
+    )
+    request = worker.Request(
+        key, str(own.trainer), folder, own.scale, table[:0], no_truth, None, table, [], model
+    )
+    [outcome] = worker.run(request)
+    if outcome.error:
+        raise InputError(
+            f"--locked-from: the model of {name!r} cannot score the new cases. "
+            f"{outcome.error[:1000]}\nCheck their features, and the versions of its libraries."
         )
     return outcome
 
@@ -44,7 +67,9 @@ def with_fits(data: Dataset, study: Study, fits: Mapping[str, Outcome]) -> Datas
     for name, outcome in fits.items():
         if study.classifiers[name].fitted:
             assert outcome.scores is not None
-            data = data.with_scores(name, Schedule(data, study).rows, outcome.scores)
+            locked = data.locked is not None
+            rows = np.flatnonzero(data.analysed) if locked else Schedule(data, study).rows
+            data = data.with_scores(name, rows, outcome.scores)
     return data
 
 

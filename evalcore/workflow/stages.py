@@ -154,9 +154,11 @@ def evaluate(
     recorded: str | None = None,
     folder: Path = Path(),
     refit_scores: RefitFiles | None = None,
+    models: Mapping[str, bytes] | None = None,
 ) -> Json:
     """For an audit, `earlier` is the result that is its baseline, as its run and its contents, and
-    `recorded` is the digest that the baseline had before. Trainers' paths start at `folder`."""
+    `recorded` is the digest that the baseline had before. Trainers' paths start at `folder`,
+    and `models` are those that a lock keeps."""
     verdict, _ = gate(data, study, seals)
     parts, described = [], None
     if verdict["passed"] and study.audit:
@@ -170,7 +172,7 @@ def evaluate(
         described = auditing.described(layout, earlier[0] if earlier else None, None)
         described["changed_from"] = study.audit.changed_from(described["sha256"], recorded)
     elif verdict["passed"]:
-        fits = {n: refitting.fit_whole(Schedule(data, study), n, folder) for n in study.trained}
+        fits = {n: refitting.fit_whole(data, study, n, folder, models or {}) for n in study.trained}
         scored = refitting.with_fits(data, study, fits)
         test = test_set(scored, study)
         parts = [criteria(scored, test, study, cores), metrics(test, study), compare(test, study)]

@@ -118,7 +118,7 @@ class Pipeline:
         ]
 
     def _jobs(self, name: str) -> list[str]:
-        """The steps of one kind: `fit:N` and `refit:N.BATCH` for classifier N, and `sweep:BATCH`."""
+        """The steps of one kind: `fit:N` and `refit:N.BATCH` for classifier N; `sweep:BATCH`."""
         study = self.plan.study
         numbered = enumerate(study.classifiers, 1)
         trained = [number for number, each in numbered if each in self.plan.trainers]
@@ -239,7 +239,7 @@ class Pipeline:
         if kind(step) == "fit":
             del settings["training"]
         cases = self.entry("ingest").digests()[CANONICAL[0]]
-        return [cases, name, settings, self.plan.trainers[name].public()]
+        return [cases, name, settings, self.plan.trainers[name].public(), self.plan.locked_from]
 
     def _period_depends_on(self, name: str) -> list[Any]:
         """Its own rows, the baseline's and those that a rule tunes on: no other period's."""

@@ -91,7 +91,8 @@ def _recompute(
         )
     given = [each for path in data for each in (path.rglob("*") if path.is_dir() else [path])]
     lock = manifest.get("locked_from")
-    code = replay.code_of(manifest)
+    models = lock.get("models", {}) if lock and run_code else {}
+    code = [*replay.code_of(manifest), *models.values()]
     needed = {"inputs": [*manifest["inputs"], *code, *(lock["inputs"] if lock else ())]}
     inputs = replay.locate(
         needed,
@@ -123,6 +124,7 @@ def _recompute(
         earlier=(manifest["baseline"], {"audit": audit}) if manifest.get("baseline") else None,
         recorded=audit and audit["baseline"]["changed_from"],
         folder=home,
+        models={name: inputs[model["sha256"]].read_bytes() for name, model in models.items()},
         refit_scores=refit_files(replay.tables_of(manifest, study, inputs), study),
     )
     then, now = manifest["software"], Software.installed().model_dump()
