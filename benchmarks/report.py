@@ -1,68 +1,47 @@
-"""Time whole runs of the command on simulated scores: three classifiers and two subgroups.
+"""Time whole runs on simulated studies, through each interface.
 
-Run on an idle machine: python benchmarks/report.py [ROWS ...]
+Run on an idle machine: python benchmarks/report.py [--rows N ...] [--shapes NAME ...]
 """
 
-import os
-import subprocess
-import sys
+import argparse
 import tempfile
-import time
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
+from simulated import SHAPES, study, timed, write
 
-PLAN = """
-title: {title}
-data: scores.csv
-truth: y
-columns: {{case: id}}
-classifiers:
-  a: {{score: a, threshold: 0.5}}
-  b: {{score: b, threshold: 0.5}}
-  c: {{score: c, threshold: 0.5}}
-subgroups: [sex, site]
-"""
+from evalcore.resources import PROFILE, SNAKEFILE
 
-
-def simulate(rows: int, path: Path) -> None:
-    random = np.random.default_rng(rows)
-    y = (random.random(rows) < 0.2).astype(int)
-    frame = pd.DataFrame({"id": random.permutation(rows), "y": y})
-    for name, shift in zip("abc", (1.5, 1.2, 0.8), strict=True):
-        frame[name] = (random.normal(size=rows) + shift * y).round(6)
-    frame["sex"], frame["site"] = (random.choice(list(each), rows) for each in ("FM", "ABCDE"))
-    frame.to_csv(path, index=False)
-
-
-def run(folder: Path, title: str) -> tuple[float, float]:
-    """Seconds, and peak memory in GiB (on Linux)."""
-    (folder / "study.yaml").write_text(PLAN.format(title=title))
-    start = time.perf_counter()
-    argv = [sys.executable, "-m", "evalcore", "run", "study.yaml"]
-    process = subprocess.Popen(
-        argv, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("The run failed.")
-    return time.perf_counter() - start, usage.ru_maxrss / 2**20
+INTERFACES = {
+    "command": ("-m", "evalcore", "run", "study.yaml"),
+    "snakemake": (
+        *("-m", "snakemake", "--snakefile", str(SNAKEFILE), "--workflow-profile", str(PROFILE)),
+        *("--cores", "all", "--config", "study=study.yaml", "output=direct"),
+    ),
+    "python": (
+        "-c",
+        "import evalcore, pandas; evalcore.evaluate(pandas.read_csv('scores.csv'), 'study.yaml')",
+    ),
+}
 
 
 def main() -> None:
-    print("| Rows | Full run, s | Peak memory, GiB | New title / full | Unchanged / full |")
-    print("|--:|--:|--:|--:|--:|")
-    for rows in map(int, sys.argv[1:] or (500, 50_000, 1_000_000)):
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            simulate(rows, folder / "scores.csv")
-            full, memory = run(folder, "First")
-            retitled, unchanged = (run(folder, "Second")[0] / full for _ in range(2))
-        print(
-            f"| {rows:,} | {full:.1f} | {memory:.2f} | {retitled:.2f} | {unchanged:.3f} |",
-            flush=True,
-        )
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, nargs="+", default=[500, 50_000, 1_000_000])
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=SHAPES)
+    parser.add_argument("--command-only", action="store_true")
+    options = parser.parse_args()
+    others = [] if options.command_only else list(INTERFACES)[1:]
+    print("| Shape | Rows | Command, s | Peak GiB |" + "".join(f" {n} / command |" for n in others))
+    print("|---|--:|--:|--:|" + "--:|" * len(others))
+    for shape in options.shapes:
+        for rows in options.rows:
+            with tempfile.TemporaryDirectory() as name:
+                folder = Path(name)
+                write(folder, *study(rows, shape))
+                seconds, memory = timed(folder, *INTERFACES["command"])
+                ratios = [timed(folder, *INTERFACES[each])[0] / seconds for each in others]
+            cells = [shape, f"{rows:,}", f"{seconds:.1f}", *(f"{x:.2f}" for x in (memory, *ratios))]
+            print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -111,10 +111,10 @@ def test_psi_on_frozen_deciles():
 
 
 def test_the_five_percent_point_of_psi():
-    # With 100 cases a side, chi-square on 9 degrees of freedom gives 16.92 x 0.02 = 0.338.
-    step = optimize.brentq(lambda d: 5 * d * math.log((0.1 + d) / (0.1 - d)) - 0.3384, 0, 0.09)
+    # With 100 cases a side, chi-square on 9 degrees of freedom gives 16.919 x 0.02 = 0.338.
+    step = optimize.brentq(lambda d: 5 * d * math.log((0.1 + d) / (0.1 - d)) - 0.33838, 0, 0.09)
     found = psi(Spread(0.1 + step * np.repeat([1, -1], 5), 100), Spread(np.full(10, 0.1), 100))
-    assert (found.estimate, found.p) == approx((0.3384, 0.05), abs=1e-5)
+    assert (found.estimate, found.p) == approx((0.33838, 0.05), abs=1e-5)
 
 
 def test_a_trivial_shift_in_many_cases_is_significant_and_green():

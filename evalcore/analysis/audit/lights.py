@@ -107,9 +107,9 @@ class Lights:
         if ratio < 1 and not grade:
             size = 1 / ratio if ratio else math.inf
             return Evidence(size, min(record["p"] / 2 * tests, 1), visible, "fewer", grave=False)
-        return Evidence(
-            ratio, min(record["p_one_sided"] * tests, 1), visible, grade and f"grade {grade}"
-        )
+        # With one or two events, the Jeffreys test rejects more often than it says.
+        p, grave = min(record["p_one_sided"] * tests, 1), record["numerator"] > 2
+        return Evidence(ratio, p, visible, grade and f"grade {grade}", grave)
 
     def _shift(self, record: Record, tests: int) -> Evidence:
         """The upper limit's reach gives the index's unit of chi-square."""
