@@ -1,7 +1,7 @@
 """Time whole reports beside what peers need for less, each as a new process reading a CSV.
 
 Run on an idle machine: python benchmarks/peers.py [PYTHON]
-PYTHON is an interpreter that has Evidently, which needs pandas 2. Without it those rows are left out.
+PYTHON is an interpreter that has Evidently, which needs pandas 2; without it, its rows are skipped.
 """
 
 import shutil

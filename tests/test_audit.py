@@ -9,8 +9,13 @@ from scipy import optimize, special, stats
 
 import evalcore
 from evalcore import InputError
+from evalcore.data.ingest import ingest
+from evalcore.data.parts import Part
+from evalcore.data.readers import read_frame
 from evalcore.stats.backtests import alerts
 from evalcore.stats.stability import Spread, psi
+from evalcore.study.load import parse_study
+from evalcore.workflow import stages
 from tests.helpers import check, command, evaluate, find, limits, plan, run, scored, write_study
 from tests.test_report import page_text
 
@@ -280,3 +285,50 @@ def test_a_later_period_changes_no_earlier_record(seed):
     before, after = (audit(*each, **more) for each in (frames[:2], frames))
     assert before["estimates"] == [each for each in after["estimates"] if each["period"] < "2025Q3"]
     assert before["audit"]["lights"] == after["audit"]["lights"][: len(before["audit"]["lights"])]
+
+
+def test_a_sliver_of_outcomes_clears_no_red_light_and_ends_no_streak():
+    frames = quarter(0), quarter(1, shift=0.3), quarter(2, 12), quarter(3, shift=0.3)
+    sliver, after = (audit(*each)["audit"]["current"][0] for each in (frames[:3], frames))
+    assert (sliver["measure"], sliver["light"], sliver["period"]) == ("auc", "red", "2025Q2")
+    assert after["persistent"]
+    assert audit(*frames[:2], quarter(2))["audit"]["current"][0]["light"] != "red"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_tiny_period_is_never_green(seed):
+    results = audit(quarter(0, 3000), quarter(1, 3 + seed, seed=seed))
+    assert "green" not in [each["light"] for each in results["audit"]["lights"][1:]]
+
+
+def test_periods_before_the_baseline_set_no_current_light():
+    results = audit(quarter(0, shift=0.3), quarter(1), settings={"baseline": "2025Q2"})
+    assert lights(results, "auc") == ["red"]
+    assert {each["period"] for each in results["audit"]["current"]} == {"2025Q2"}
+
+
+def test_a_baseline_without_scores_gives_no_psi():
+    frames = quarter(0).assign(split="train", s=np.nan), quarter(1).assign(split="test")
+    results = audit(*frames, columns={"split": "split"}, settings={"baseline": "train"})
+    assert lights(results, "psi") == lights(results, "auc") == ["grey"]
+
+
+def test_an_enriched_baseline_says_nothing_of_a_cohorts_mix():
+    stored = evaluate(quarter(0), sampling="enriched", **QUICK)
+    study = parse_study(plan(**keys({"baseline_result": "x.zip"}, data="x")), "plan")
+    data, _ = ingest([Part(read_frame(quarter(1), study.needed_columns()))], study)
+    results = stages.evaluate(data, study, 1, earlier=({"run": "", "results_sha256": ""}, stored))
+    assert lights(results, "psi") == lights(results, "prevalence") == ["grey"]
+    assert find(results, "auc_change")["estimate"] is not None
+
+
+@pytest.mark.parametrize(
+    "names", [["122025", "012026"], ["1225", "0126"], ["Q4", "Q1"], ["-2", "-1"]]
+)
+def test_periods_of_doubtful_order_are_refused(names):
+    table = pd.concat(scored([2, 4], [1, 3], p=name) for name in names)
+    with pytest.raises(InputError, match="order in time"):
+        evaluate(table, columns={"period": "p"}, profile="audit")
+    dated = pd.concat([quarter(0, 9).assign(p=12), quarter(1, 9).assign(p=1)])
+    with pytest.raises(InputError, match="all its dates are earlier"):
+        evaluate(dated, columns={"period": "p", "date": "day"}, profile="audit")

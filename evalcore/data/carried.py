@@ -14,8 +14,15 @@ def with_development(new: Dataset, old: Dataset) -> tuple[Dataset, np.ndarray]:
     A development case that the new data hold too is not added again.
     """
     wanted = ~old.in_test
-    if new.has("case") and old.has("case"):
-        wanted &= ~old.cases["case"].isin(new.cases["case"][~new.in_test]).to_numpy()
+    known = (
+        ["case"]
+        if new.has("case") and old.has("case")
+        else ["split", "truth", "subject", "fingerprint"]
+    )
+    theirs, ours = (
+        pd.MultiIndex.from_frame(each.cases[known].astype("str")) for each in (old, new)
+    )
+    wanted &= ~theirs.isin(ours[~new.in_test])
     added = old.cases[wanted].reset_index(drop=True)
     cases = pd.DataFrame(
         {name: _stacked(column, added.get(name), len(added)) for name, column in new.cases.items()}
@@ -24,12 +31,12 @@ def with_development(new: Dataset, old: Dataset) -> tuple[Dataset, np.ndarray]:
     order = np.lexsort(keys)
     position = np.argsort(order).astype(np.int32)
 
-    theirs = old.scores[wanted[old.scores["row"]]]
-    theirs = theirs[theirs["classifier"].isin(new.scores["classifier"].cat.categories)]
-    theirs = theirs.assign(row=(np.cumsum(wanted) - 1 + len(new.cases))[theirs["row"]])
+    scored = old.scores[wanted[old.scores["row"]]]
+    scored = scored[scored["classifier"].isin(new.scores["classifier"].cat.categories)]
+    scored = scored.assign(row=(np.cumsum(wanted) - 1 + len(new.cases))[scored["row"]])
     scores = pd.DataFrame(
         {
-            name: _stacked(column, theirs.get(name), len(theirs))
+            name: _stacked(column, scored.get(name), len(scored))
             for name, column in new.scores.items()
         }
     )

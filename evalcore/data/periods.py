@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -47,15 +48,24 @@ def label(typed: str) -> str:
     return " ".join(typed.split())
 
 
+def _sortable(names: set[str]) -> bool:
+    """Whether the names are alike, and each is a count or starts with its year."""
+    if len({re.sub(r"\d+", "0", plain(name)) for name in names}) != 1:
+        return False
+    if all(re.match(r"(\D*[^\d-])?(19|2[01])\d\d", name) for name in names):
+        return True
+    if not all(re.fullmatch(r"(\D*[a-zA-Z_ ])?\d{1,3}\D*", name) for name in names):
+        return False
+    # Q4 and Q1 without their years could be either way round.
+    counts = sorted(place_in_time(name)[0] for name in names)
+    return not re.fullmatch("[QqHh][1-4]", min(names)) or counts[-1] - counts[0] < len(counts)
+
+
 def of_column(columns: Sequence[Column], date_format: str | None) -> pd.Categorical:
     """Periods as the data name them. The names must say which comes first."""
     words = labels.Words(columns)
     names = [label(spelling) for spelling in words.spellings]
-    shapes = {re.sub(r"\d+", "0", plain(name)) for name in names if name}
-    sortable = len(shapes) == 1 and all(
-        len(re.findall(r"\d+", name)) == 1 or re.match(r"\D*\d{4}", name) for name in names if name
-    )
-    if not sortable:
+    if not _sortable({name for name in names if name}):
         try:
             days = dates(columns, date_format)
         except InputError as error:
@@ -87,7 +97,20 @@ def in_order(data: Dataset) -> list[str]:
             f"audit: the data span {len(names):,} periods, over the limit of {MOST_PERIODS}. "
             "Choose a longer audit.period."
         )
-    return sorted(names, key=place_in_time)
+    names.sort(key=place_in_time)
+    if data.has("date"):
+        spans = (
+            data.cases.loc[data.in_test, ["period", "date"]]
+            .groupby("period")["date"]
+            .agg(["min", "max"])
+        )
+        for earlier, later in pairwise(names):
+            if spans["max"][later] < spans["min"][earlier]:
+                raise InputError(
+                    f"columns.period: {later!r} sorts after {earlier!r}, but all its dates are "
+                    "earlier. Start each period's name with its year."
+                )
+    return names
 
 
 def place_in_time(name: str) -> list[int]:

@@ -57,8 +57,22 @@ class AuditResults:
 
     @property
     def assessed(self) -> str | None:
-        """The latest period that has outcomes."""
-        return next((name for name in self.periods[::-1] if self.counts[name]["analysed"]), None)
+        """The latest period with outcomes, unless it has under half as many as the one before."""
+        found = None
+        for name in self.periods:
+            count = self.counts[name]["analysed"]
+            sliver = found and 2 * count < self.counts[found]["analysed"]
+            if count and (not sliver or name == self._lit):
+                found = name
+        return found
+
+    @property
+    def _lit(self) -> str | None:
+        """The period of the light for discrimination, unless that is grey."""
+        lit = (
+            each for each in self.current if each["measure"] == "auc" and each["light"] != "grey"
+        )
+        return next((each["period"] for each in lit), None)
 
     @property
     def challengers(self) -> list[tuple[str, str]]:
@@ -134,13 +148,21 @@ class AuditResults:
             text = (
                 f"The largest PSI is {shown}, for {subject}" if subject else f"The PSI is {shown}"
             )
+        if size is None:
+            text = "One side has no events, and the other has or predicts some"
         if light["light"] == "grey":
             return f"{text}, but the data are too few to show a change of the red size."
+        if size is not None and size <= 0 and measure == "auc":
+            return f"{text}."
         if size is not None and size < limit["amber"]:
             return f"{text}, within the limit of {limit['amber']:g}."
         p = light_p(light["p"], self.limits["significance"])
         if light["light"] == "green":
             return f"{text}, which chance can explain ({p})."
+        if light["light"] == "amber" and (size is None or size >= limit["red"]):
+            safe = subject == "fewer" and measure == "calibration"
+            why = "on the safe side" if safe else "too little evidence for red"
+            return f"{text} ({p}): {why}, so amber."
         return f"{text} ({p}); the {light['light']} limit is {limit[light['light']]:g}."
 
     def changes(self) -> str:

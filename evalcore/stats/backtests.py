@@ -29,7 +29,14 @@ def jeffreys_test(sample: Sample, predicted: float) -> tuple[Inference, float | 
     events = rate.estimate * size
     low = float(special.betainc(events + 0.5, size - events + 0.5, predicted))
     high = float(special.betainc(size - events + 0.5, events + 0.5, 1 - predicted))
-    return replace(rate, p=min(2 * low, 2 * high, 1.0)), low, size
+    ends, value = rate.limits, rate.estimate
+
+    def limits(alpha: float) -> tuple[float, float]:
+        """Jeffreys's own leave out a rate of 0 or 1."""
+        lower, upper = ends(alpha)
+        return min(lower, value), max(upper, value)
+
+    return replace(rate, limits=limits, p=min(2 * low, 2 * high, 1.0)), low, size
 
 
 def alerts(score: Floats, weights: Floats, budget: float) -> Floats:

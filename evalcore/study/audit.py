@@ -30,7 +30,7 @@ class Limits(Model):
     prevalence: Limit = Limit(amber=1.25, red=1.5)
     concentration: Limit = Limit(amber=1.25, red=1.5)
     #: How small its p-value must be too.
-    significance: Limit = Limit(amber=0.025, red=0.001)
+    significance: Limit = Limit(amber=0.025, red=0.0005)
 
     @model_validator(mode="before")
     @classmethod

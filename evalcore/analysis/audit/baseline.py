@@ -35,9 +35,10 @@ def snapshot(cohort: Cohort, *, areas: bool) -> Json:
     """What a later audit needs of these cases: bin edges, shares and, if asked, their AUCs."""
     frozen, level = cohort.frozen_bins(), cohort.study.intervals.level
     binned, slices = cohort.binned(frozen), []
+    enriched = cohort.all.enriched and cohort.sample.weight is None
     for piece in cohort.slices:
         figures = []
-        for name in (None, *(cohort.scores if areas else ())):
+        for name in [None] * (not enriched) + list(cohort.scores if areas else ()):
             with suppress(NotEstimable):
                 found = measured(cohort, piece, name)[0].at(1 - level)
                 ends = {key: getattr(found, key) for key in ("estimate", "lower", "upper")}
@@ -50,7 +51,13 @@ def snapshot(cohort: Cohort, *, areas: bool) -> Json:
         slices.append(place | {"figures": figures, "spreads": spreads})
     directions = {name: each.direction for name, each in cohort.scores.items()}
     bins = [each | {"names": bin_names(each)} for each in frozen]
-    return {"level": level, "directions": directions, "bins": bins, "slices": slices}
+    return {
+        "level": level,
+        "enriched": enriched,
+        "directions": directions,
+        "bins": bins,
+        "slices": slices,
+    }
 
 
 def stored_snapshot(results: Json, study: Study) -> Json:
@@ -108,11 +115,22 @@ class Baseline:
                 return Spread(np.array(each["shares"]), each["size"])
         return Spread(np.zeros(0), 0)
 
+    def comparable(self, cohort: Cohort, then: Spread) -> Spread:
+        """The baseline's spread, if a period's can be set against it."""
+        if self.snapshot["enriched"] and cohort.all.has_prevalence:
+            raise NotEstimable("the baseline is an enriched sample, with another mix of classes")
+        if then.size and not then.shares[:-1].any():
+            raise NotEstimable("the baseline has no values of it")
+        return then
+
     def figure(self, piece: Slice, name: str | None) -> Json:
         for each in self._slices.get(piece[:2], {}).get("figures", ()):
             if each["classifier"] == name:
                 return each
-        raise NotEstimable("the baseline has no such figure")
+        enriched = name is None and self.snapshot["enriched"]
+        raise NotEstimable(
+            f"the baseline {'is an enriched sample' if enriched else 'has no such figure'}"
+        )
 
     def change(self, cohort: Cohort, piece: Slice, name: str | None) -> Inference:
         """A period's figure minus the baseline's, allowing for the subjects in both."""

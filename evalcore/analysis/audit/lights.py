@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from scipy import special
 
 from evalcore.analysis.tasks import Record
+from evalcore.stats.auc import newcombe
 from evalcore.stats.estimate import critical_value
 from evalcore.study.audit import Audit
 
@@ -65,13 +66,8 @@ class Lights:
 
     def _light(self, measure: str, found: list[Evidence], first: Record) -> Record:
         if not found:
-            return {
-                "light": "grey",
-                "size": None,
-                "p": None,
-                "subject": None,
-                "note": first["note"],
-            }
+            nothing = dict.fromkeys(("size", "p", "subject"))
+            return {"light": "grey", "conclusive": False, **nothing, "note": first["note"]}
         limit, significance = getattr(self.limits, measure), self.limits.significance
 
         def colour(each: Evidence) -> str:
@@ -83,17 +79,23 @@ class Lights:
 
         worst = max(found, key=lambda each: (ORDER.index(colour(each)), each.size))
         light = colour(worst)
+        # The whole portfolio speaks for its grades.
+        whole = found[0] if measure == "calibration" else worst
+        conclusive = bool(whole.visible <= limit.red)
         if light == "green":
-            # The whole portfolio speaks for its grades.
-            worst = found[0] if measure == "calibration" else worst
-            light = "grey" if worst.visible > limit.red else light
+            worst, light = whole, "green" if conclusive and whole.size < limit.red else "grey"
         size = worst.size if math.isfinite(worst.size) else None
-        return {"light": light, "size": size, "p": worst.p, "subject": worst.subject, "note": None}
+        facts = {"size": size, "p": worst.p, "subject": worst.subject, "note": None}
+        return {"light": light, "conclusive": conclusive, **facts}
 
     def _fall(self, record: Record, _: int) -> Evidence:
         fall, half = -record["estimate"], record["p"] / 2
         reach = record["upper"] - record["estimate"]
-        return Evidence(fall, half if fall > 0 else 1 - half, self.scale * reach)
+        # An interval is short near 1 however few the cases, so their numbers count too.
+        area = min(max(record["versus_estimate"] - self.limits.auc.red, 0.01), 0.99)
+        sizes = record["positives"], record["n"] - record["positives"]
+        least = self.z * math.sqrt(area * (1 - area) * newcombe(area, *sizes))
+        return Evidence(fall, half if fall > 0 else 1 - half, max(self.scale * reach, least))
 
     def _excess(self, record: Record, tests: int) -> Evidence:
         """Observed over predicted. Too few events is the safe side, and at most amber."""
@@ -127,6 +129,7 @@ class Lights:
         low, high = sorted((now, then))
         size = high / low if low > 1e-15 else math.inf if high > 1e-15 else 1.0
         reach = self.scale * (record["estimate"] - record["lower"])
+        reach = max(reach, self.z * math.sqrt(then * (1 - then) / record["n"]))
         subject = "higher" if now > then else "lower"
         return Evidence(size, record["p"], 1 + reach / then if then else math.inf, subject)
 

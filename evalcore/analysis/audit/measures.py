@@ -75,11 +75,14 @@ class Measures:
             owner, at = (name, None) if kind == "score" else (None, {kind: name})
             make = partial(self._record, piece, piece[2], owner, at=at)
             if not self.is_baseline:
-                yield make("psi", "chi_square", partial(stability.psi, spread, then))
+                yield make("psi", "chi_square", partial(self._psi, spread, then))
             if (kind, name) == self._graded(self.study.champion):
                 before = stability.herfindahl(then).estimate if then.size else None
                 concentration = partial(stability.herfindahl, spread)
                 yield make("herfindahl", "bound", concentration, versus_estimate=before)
+
+    def _psi(self, now: stability.Spread, then: stability.Spread) -> Inference:
+        return stability.psi(now, self.baseline.comparable(self.cohort, then))
 
     def _changes(self, piece: Slice, rows: Ints, name: str | None) -> Iterator[Record]:
         """The change from the baseline in a classifier's AUC or, without a name, in prevalence."""
@@ -177,7 +180,7 @@ class Measures:
     def _alerted(self) -> dict[str, Floats]:
         """The budget is spent on all of the period's cases, with or without an outcome."""
         sample, budget = self.cohort.sample, self.audit.alert_budget
-        if budget >= 1:
+        if budget >= 1 and len(sample):
             budget /= len(sample) if sample.weight is None else float(sample.weight.sum())
         return {
             name: backtests.alerts(scores.sign * scores.values, sample.weights, budget)

@@ -7,7 +7,7 @@ from evalcore.analysis import descriptions, results
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.audit.baseline import Baseline
 from evalcore.analysis.audit.cohort import Cohort, Json
-from evalcore.analysis.audit.lights import Lights
+from evalcore.analysis.audit.lights import ORDER, Lights
 from evalcore.analysis.audit.measures import Measures
 from evalcore.analysis.formulas import formula_records
 from evalcore.analysis.parts import pair_records
@@ -108,6 +108,13 @@ def _in_subgroups(agenda: Agenda) -> list[Task]:
     return tasks
 
 
+def _supersedes(light: Record, before: Record) -> bool:
+    """A few early outcomes, or a stray row, must not clear what a whole period showed."""
+    no_better = ORDER.index(light["light"]) >= ORDER.index(before["light"])
+    enough = light["conclusive"] or 2 * light["cases"] >= before["cases"]
+    return bool(light["cases"] and (no_better or enough))
+
+
 def summarise(parts: Sequence[Json], study: Study, baseline: Json) -> Json:
     """Join the periods' lists as they are, and say where the lights now stand."""
     assert study.audit
@@ -116,15 +123,18 @@ def summarise(parts: Sequence[Json], study: Study, baseline: Json) -> Json:
     }
     lists["thresholds"] = parts[0]["thresholds"]
     lights, current = [], dict[str, Record]()
-    for light in (each for part in parts for each in part["lights"]):
-        before = current.get(light["measure"])
-        breached = light["light"] in ("amber", "red")
-        streak = (before["streak"] if before else 0) + 1 if breached else 0
-        light = light | {"streak": streak, "persistent": streak >= study.audit.persistent}
-        lights.append(light)
-        # A period whose outcomes are still to come does not clear an earlier light.
-        if light["cases"] or not before:
-            current[light["measure"]] = light | {"before": before and before["light"]}
+    periods = [each["period"] for part in parts for each in part["periods"]]
+    start = periods.index(baseline["name"]) if baseline["name"] in periods else 0
+    for number, part in enumerate(parts):
+        for light in part["lights"]:
+            before = current.get(light["measure"])
+            breached = light["light"] in ("amber", "red") and number >= start
+            streak = (before["streak"] if before else 0) + 1 if breached else 0
+            lights.append(
+                light | {"streak": streak, "persistent": streak >= study.audit.persistent}
+            )
+            if number >= start and (not before or _supersedes(light, before)):
+                current[light["measure"]] = lights[-1] | {"before": before and before["light"]}
     audit = {
         "champion": study.champion,
         "limits": study.audit.limits.model_dump(),
