@@ -61,6 +61,7 @@ class _Earlier(_Line):
 
 
 class _Lock(_Earlier):
+    models: dict[str, _Input] = Field(default_factory=dict)
     thresholds: list[Json]
     plan: _Plan | None
     inputs: list[_Input]

@@ -20,7 +20,7 @@ def write_simulation(folder: Folder, experiments: int, seed: int, *, pdf: bool) 
     provenance = {"run": key_of(facts), **facts}
     with folder.locked():
         found = simulate(experiments, seed)
-        panels, files = {}, {}
+        panels, files = {}, dict[str, bytes]()
         for kind, drawn in simulation.draw(found).items():
             named = {f"figures/{kind}-{n}.svg": each for n, each in enumerate(drawn, 1)}
             panels[kind] = [vars(each) | {"file": name} for name, each in named.items()]
