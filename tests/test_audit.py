@@ -10,6 +10,7 @@ from scipy import optimize, special, stats
 import evalcore
 from evalcore import InputError
 from evalcore.data.ingest import ingest
+from evalcore.data.model import covariate
 from evalcore.data.parts import Part
 from evalcore.data.readers import read_frame
 from evalcore.stats.backtests import alerts
@@ -207,11 +208,21 @@ def test_subjects_may_recur_only_after_development(trained, status):
     frames = [quarter(n).assign(split="train" if n == trained else "test") for n in range(3)]
     results = audit(*frames, columns={"split": "split"}, settings={"baseline": "train"})
     assert check(results, "subject_overlap")["status"] == status
-    assert check(results, "case_overlap")["status"] == "pass"
+    assert check(results, "case_overlap")["status"] == status
     plain = evaluate(
         pd.concat(frames[:2]), columns={"subject": "id", "split": "split", "date": "day"}
     )
     assert check(plain, "subject_overlap")["status"] == ("fail" if trained == 0 else "not_checked")
+
+
+def test_a_new_file_does_not_respell_a_level_of_earlier_ones():
+    frames = [
+        quarter(0, 50).assign(region="North"),
+        quarter(1, 200).assign(region=["NORTH", "South"] * 100),
+    ]
+    study = parse_study(plan(data="x", **keys(subgroups=["region"])), "plan")
+    data, _ = ingest([Part(read_frame(each, study.needed_columns())) for each in frames], study)
+    assert list(data.cases[covariate("region")].cat.categories) == ["North", "South"]
 
 
 def test_a_case_twice_in_one_period_still_fails():

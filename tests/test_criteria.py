@@ -36,6 +36,13 @@ def table(rows=400):
 THREE = {name: {"score": name, "threshold": 1, "scale": "logit"} for name in "stu"}
 
 
+def test_a_level_without_any_label_misses_a_criterion_on_every_level():
+    frame = table()
+    frame = frame.assign(y=frame.y.astype(float).where(frame.site == "A"))
+    found = verdicts(frame, goal(0.6, "auc", group="site"), subgroups=["site"])
+    assert [(each["level"], each["met"]) for each in found] == [("A", True), ("B", False)]
+
+
 def test_a_criterion_is_judged_on_the_limit_and_not_the_estimate():
     missed, met = verdicts(CALLS, goal(0.8), goal(0.74))
     assert (missed["estimate"], missed["limit"]) == approx((44 / 51, LOWER))

@@ -44,6 +44,14 @@ def test_a_locked_rerun_keeps_the_threshold_and_diff_says_what_changed(first, tm
     ) == ("pass", 10)
     assert str(tmp_path) not in (out / "manifest.json").read_text("utf-8")
     command("verify", out, "--data", *files, first.parent / "scores.csv")
+    command(
+        "seal",
+        out,
+        "--with-data",
+        "--study",
+        shutil.copytree(first.parent, tmp_path / "s") / first.name,
+    )
+    assert "omputed" in command("verify", *tmp_path.glob("o-*.zip")).stdout
 
     said = command("diff", earlier, out, cwd=tmp_path).stdout
     for expected in (
@@ -85,6 +93,26 @@ def test_without_a_lock_the_rule_is_applied_again_and_prune_keeps_what_is_used(f
     assert not list((out / ".cache").glob("*/*/receipt.json"))
     assert json.loads((out / "previous" / "results.json").read_bytes())["estimates"]
     command("prune", tmp_path, expect=2)
+
+
+def test_a_lock_checks_overlap_when_the_plan_names_no_split(first, tmp_path):
+    keys = KEYS | {"columns": {"case": "id"}, "classifiers": {"t": {"score": "s"}}, "criteria": []}
+    study = write_study(tmp_path, NEW.assign(id=list("avwxyz")), keys)
+    shutil.copy(first.parent / "scores.csv", tmp_path / "old.csv")
+    results = run(study, "--locked-from", first.parent / "out", expect=3)
+    assert check(results, "case_overlap")["count"] == 1
+
+
+def test_a_lock_loses_no_identifier_and_no_development_row(first, tmp_path):
+    nameless = parse_study(KEYS | {"data": "x", "columns": {"split": "split"}}, "plan")
+    with pytest.raises(InputError, match=r"had columns\.case"):
+        as_lock(first.parent / "out", nameless)
+    study = write_study(
+        tmp_path, NEW.assign(split=["train"] + ["test"] * 5), KEYS | {"criteria": []}
+    )
+    run(study, "--locked-from", first.parent / "out")
+    with pytest.raises(InputError, match="rows of its own"):
+        as_lock(tmp_path / "out", parse_study(KEYS | {"data": "x"}, "plan"))
 
 
 def test_a_lock_refuses_a_changed_threshold(first):

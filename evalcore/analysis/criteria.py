@@ -123,7 +123,8 @@ class _Reader:
         # A level that the test set lacks has no rows, so its criterion is not met.
         levels = [find_level(each, group.levels) or each for each in self.criterion.level]
         codes = {level: code for code, level in enumerate(group.levels)}
-        return [(level, group.codes == codes.get(level, -1)) for level in levels or group.levels]
+        levels = levels or [*group.levels, *group.unlabelled]
+        return [(level, group.codes == codes.get(level, -1)) for level in levels]
 
     def _task(
         self, own: Scores, other: Scores | None, level: str | None, rows: Bools | None
@@ -256,7 +257,7 @@ def _verdict(claim: Claim, side: str, figures: list[Record], tested: bool) -> Re
     worst = min(figures, key=lambda each: -math.inf if each[end] is None else sign * each[end])
     limit, note = worst[end], observed["note"]
     if observed["level"] is not None and not observed["n"]:
-        note = "Not estimable: the test set has no scored case of this level."
+        note = "Not estimable: the test set has no labelled and scored case of this level."
     elif limit is None and worst is not observed:
         note = f"In the worst case for missing results: {worst['note']}"
     return {

@@ -48,13 +48,26 @@ def select(
         thresholds = thresholds or scores.implied_thresholds
         distinct = list(dict.fromkeys(thresholds))
         classifiers.append(replace(scores, thresholds=distinct, planned=thresholds))
+    groups = groups_of(data, study, data.analysed, crossed=True)
     return replace(
         test,
         classifiers=classifiers,
-        groups=groups_of(data, study, data.analysed, crossed=True),
+        groups=_with_unlabelled(groups, data, study) if study.criteria else groups,
         tuning=tuning,
         train=split("train") if study.has_splits and not study.audit else None,
     )
+
+
+def _with_unlabelled(groups: list[Group], data: Dataset, study: Study) -> list[Group]:
+    unlabelled = data.in_test & (data.cases["excluded"] == "no_truth").to_numpy()
+    if not unlabelled.any():
+        return groups
+    wider = groups_of(data, study, data.analysed | unlabelled, crossed=True)
+    known = ([x for x in each.levels if UNKNOWN not in x.split(CROSSED)] for each in wider)
+    return [
+        replace(group, unlabelled=[level for level in levels if level not in group.levels])
+        for group, levels in zip(groups, known, strict=True)
+    ]
 
 
 def _check_weights(data: Dataset, split: str) -> None:

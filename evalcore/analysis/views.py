@@ -144,6 +144,8 @@ class Group:
     codes: Ints
     #: The level that the plan names for the others to be compared with.
     reference: str | None = None
+    #: Further levels of the test split, in which no case has a label.
+    unlabelled: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)

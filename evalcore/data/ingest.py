@@ -104,6 +104,8 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
     columns, read = study.columns, study.read
     classes: dict[str, int] = {}
     number = partial(numbers, decimal=read.decimal)
+    levels = partial(labels.levels, growing=bool(study.audit))
+    categories = partial(labels.categories, growing=bool(study.audit))
 
     def truth(found: Sequence[Column]) -> Ints:
         kinds, meaning = labels.classes(found, study.truth)
@@ -111,7 +113,7 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
         return kinds
 
     def either(found: Sequence[Column]) -> Any:
-        return number(found) if mostly_numbers(found) else labels.categories(found)
+        return number(found) if mostly_numbers(found) else categories(found)
 
     parsers: dict[str, tuple[str | None, Parser]] = {
         "truth": (study.truth.column, truth),
@@ -122,11 +124,11 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
         "case": (columns.case, labels.identifiers),
         "subject": (columns.subject, labels.identifiers),
         "weight": (columns.weight, number),
-        "site": (columns.site, labels.categories),
+        "site": (columns.site, categories),
         "date": (columns.date, partial(dates, stated=read.date_format)),
         "fingerprint": (columns.fingerprint, labels.fingerprints),
         **{
-            covariate(group.column): (group.column, number if group.cuts else labels.levels)
+            covariate(group.column): (group.column, number if group.cuts else levels)
             for group in study.subgroups
         },
         **{feature(name): (name, either) for name in study.features},
@@ -142,7 +144,7 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
         )
         kinds: list[tuple[str | None, Parser]] = [(name, either) for name in audit.covariates]
         kinds += [
-            (audit.grade, labels.categories),
+            (audit.grade, categories),
             (audit.predicted, number),
             (audit.value, number),
         ]

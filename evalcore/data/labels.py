@@ -36,7 +36,9 @@ class Words:
 
     def __init__(self, columns: Sequence[Column]) -> None:
         self.columns = columns
-        encoded = pa.concat_arrays([text(column) for column in columns]).dictionary_encode()
+        texts = [text(column) for column in columns]
+        encoded = pa.concat_arrays(texts).dictionary_encode()
+        self.ends = np.cumsum([len(each) for each in texts])
         self.spellings: list[str] = encoded.dictionary.to_pylist()
         self.codes: Ints = encoded.indices.to_numpy()
         self.place = f"{columns[0].source}, column {columns[0].name!r}"
@@ -156,7 +158,7 @@ def fingerprints(columns: Sequence[Column]) -> pd.Series:
     return values.mask(values.str.fullmatch("[0-9A-Fa-f-]+"), values.str.lower())
 
 
-def levels(columns: Sequence[Column]) -> pd.Categorical:
+def levels(columns: Sequence[Column], *, growing: bool = False) -> pd.Categorical:
     """Subgroup levels: categories, if there are few enough to report on."""
     words = Words(columns)
     distinct, rows = len(words.spellings), len(words.codes)
@@ -166,24 +168,27 @@ def levels(columns: Sequence[Column]) -> pd.Categorical:
             f"subgroup (the limit is {MOST_LEVELS}). Remove it if it is an identifier, or give "
             f"cuts: `{{column: {columns[0].name}, cuts: [40, 65]}}`."
         )
-    return _categories(words)
+    return _categories(words, growing)
 
 
-def categories(columns: Sequence[Column]) -> pd.Categorical:
+def categories(columns: Sequence[Column], *, growing: bool = False) -> pd.Categorical:
     """Sites and other categories, with null for the unknown one."""
-    found = _categories(Words(columns))
+    found = _categories(Words(columns), growing)
     return found.set_categories(found.categories.drop(UNKNOWN, errors="ignore"))
 
 
-def _categories(words: Words) -> pd.Categorical:
+def _categories(words: Words, growing: bool) -> pd.Categorical:
     """Spellings that differ in case or spacing take the most common one.
 
-    Only a blank is unknown: `NA` may be North America.
+    If the files are a `growing` series, the first that has a level names it, so that a new file
+    renames nothing. Only a blank is unknown: `NA` may be North America.
     """
     names = [one_line(spelling) or UNKNOWN for spelling in words.spellings]
     usual: dict[str, str] = {UNKNOWN: UNKNOWN}
-    for _, name in sorted(zip(-np.bincount(words.codes), names, strict=True)):
-        usual.setdefault(word_form(name), name)
+    for part in np.split(words.codes, words.ends[:-1]) if growing else [words.codes]:
+        counts = np.bincount(part)
+        for _, name in sorted((-counts[code], names[code]) for code in np.flatnonzero(counts)):
+            usual.setdefault(word_form(name), name)
     codes, distinct = pd.factorize(pd.Series([usual[word_form(name)] for name in names]), sort=True)
     return pd.Categorical.from_codes(codes[words.codes], distinct)
 

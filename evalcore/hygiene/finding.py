@@ -51,7 +51,8 @@ def cannot_compare(
     evidence: Evidence, usable: Bools | None = None, how: str = ""
 ) -> Finding | None:
     """Why the test split cannot be set against development, if it cannot."""
-    if not evidence.study.has_splits:
+    # Under a lock, development rows come from the earlier result, whatever the plan names.
+    if not evidence.study.has_splits and evidence.data.in_test.all():
         return needs_column("split")
     if not evidence.data.in_test.any():
         return Finding("not_checked", "The data hold no test rows.", needs="test rows")

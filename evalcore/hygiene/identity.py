@@ -20,11 +20,18 @@ from evalcore.stats.arrays import Bools, Ints
 
 
 def case_overlap(evidence: Evidence) -> Finding:
-    return _overlap(evidence, "case")
+    if not evidence.study.audit:
+        return _overlap(evidence, "case")
+    found = _overlap(evidence, "case", within_period=True)
+    return found if found.status == "fail" else _recurring(evidence, "case")
 
 
 def subject_overlap(evidence: Evidence) -> Finding:
-    found = _overlap(evidence, "subject")
+    return _recurring(evidence, "subject")
+
+
+def _recurring(evidence: Evidence, role: str) -> Finding:
+    found = _overlap(evidence, role)
     if found.status != "fail" or not (evidence.study.audit and _apart_in_time(evidence.data)):
         return found
     message = (
@@ -48,14 +55,14 @@ def fingerprint_overlap(evidence: Evidence) -> Finding:
     return _same_features(evidence)
 
 
-def _overlap(evidence: Evidence, role: str) -> Finding:
+def _overlap(evidence: Evidence, role: str, *, within_period: bool = False) -> Finding:
     data = evidence.data
     if not data.has(role):
         return needs_column(role)
     codes = data.numbered(role)[0] + 1
     given = codes > 0
-    if role == "case" and data.cases["period"].notna().all():
-        codes = np.where(given, data.case_numbers + 1, 0)  # A case may recur in another period.
+    if within_period:
+        codes = np.where(given, data.case_numbers + 1, 0)
     if skipped := cannot_compare(evidence) or cannot_compare(evidence, given, f" with a {role}"):
         return skipped
     tested, developed = data.sides(codes)

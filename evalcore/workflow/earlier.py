@@ -59,7 +59,9 @@ def as_lock(path: Path, study: Study) -> Earlier:
     earlier = Earlier.of(path, "--locked-from", ("thresholds", "checks", "flow"))
     if any(check["status"] == "fail" for check in earlier.results.pop("checks")):
         raise InputError(f"--locked-from: {path} failed hygiene, so it has nothing to lock.")
-    before = parse_study(earlier.manifest["plan"], "--locked-from").classifiers
+    planned = parse_study(earlier.manifest["plan"], "--locked-from")
+    _require_comparable(earlier, planned, study)
+    before = planned.classifiers
     for name, own in study.classifiers.items():
         old = before.get(name)
         tuned = any(each["classifier"] == name for each in earlier.results["thresholds"] or [])
@@ -81,6 +83,27 @@ def as_lock(path: Path, study: Study) -> Earlier:
                 )
     earlier.models = {name: _model(path, name, study, before) for name in study.trained}
     return earlier
+
+
+def _require_comparable(earlier: Earlier, planned: Study, study: Study) -> None:
+    """No development row, and no way of recognising one, may be lost on the way."""
+    rows, lock = _development_rows(earlier), earlier.manifest.get("locked_from")
+    if lock and rows > lock["development_rows"]:
+        raise InputError(
+            f"--locked-from: {earlier.path.name} is itself locked, and added training or tuning "
+            "rows of its own. Name the first result instead, and put those rows in the new data."
+        )
+    for role in ("case", "subject", "fingerprint") if rows else ():
+        if getattr(planned.columns, role) and not getattr(study.columns, role):
+            raise InputError(
+                f"--locked-from: {earlier.path.name} had columns.{role}, which the checks against "
+                "its development data need. Name it in this plan too."
+            )
+
+
+def _development_rows(earlier: Earlier) -> int:
+    splits = earlier.results["flow"]["splits"]
+    return int(splits["train"]["rows"] + splits["tune"]["rows"])
 
 
 def _has_rule(classifier: Classifier) -> bool:
@@ -122,9 +145,9 @@ def without_refits(study: Study) -> Study:
 def locked_facts(earlier: Earlier) -> Json:
     """The manifest's account of a lock. Development data come from the first result of a chain."""
     origin = earlier.manifest.get("locked_from") or earlier.manifest
-    splits = earlier.results["flow"]["splits"]
-    developed = splits["train"]["rows"] + splits["tune"]["rows"] > 0
+    developed = _development_rows(earlier)
     return earlier.public() | {
+        "development_rows": developed,
         "thresholds": earlier.results["thresholds"] or [],
         "models": {
             name: {"name": f"the model of {name}", "sha256": digest(model), "size": len(model)}

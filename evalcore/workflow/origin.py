@@ -22,7 +22,8 @@ def note_origin(pipeline: Pipeline, folder: Folder) -> None:
         paths.insert(0, os.path.relpath(paths[0], folder.path.resolve()))
     run, ingest = pipeline.plan.provenance()["run"], pipeline.entry("ingest").key
     entries = [f"{entry.step}/{entry.key}" for entry in map(pipeline.entry, pipeline.steps())]
-    note = {"run": run, "study": paths, "ingest": ingest, "entries": entries}
+    data = [str(source.path) for source in pipeline.plan.data]
+    note = {"run": run, "study": paths, "data": data, "ingest": ingest, "entries": entries}
     write(folder.cache / NOTE, as_json(note), folder.cache)
 
 
@@ -31,16 +32,19 @@ class Origin:
     study_file: Path
     #: The canonical tables, if the cache still has them.
     ingested: Entry | None
+    #: Where the data were, which after `--data` the study file does not say.
+    data: list[Path]
 
     @classmethod
     def of(cls, folder: Folder, run: str, study_file: Path | None) -> "Origin":
-        places, ingested = [], None
+        places, ingested, data = [], None, []
         with suppress(OSError, ValueError, LookupError, TypeError):
             note = json.loads((folder.cache / NOTE).read_bytes())
             if note["run"] == run:
                 places = [(folder.path / path).resolve() for path in note["study"]]
                 entry = Entry(folder.cache, "ingest", note["ingest"])
                 ingested = entry if entry.intact() else None
+                data = [Path(path) for path in note["data"]]
         if study_file and not study_file.is_file():
             raise InputError(f"--study: {study_file} is not a file. Name the study file.")
         found = study_file or next(filter(Path.is_file, places), None) or _by_data(folder)
@@ -49,7 +53,7 @@ class Origin:
                 f"{folder.path} does not say where its study file is, so the ledger cannot be "
                 "found. Name the file with --study."
             )
-        return cls(found, ingested)
+        return cls(found, ingested, data)
 
 
 def _by_data(folder: Folder) -> Path | None:

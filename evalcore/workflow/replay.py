@@ -29,8 +29,9 @@ def code_of(manifest: Json) -> list[Json]:
 
 
 def sealed_with_data(manifest: Json) -> Json:
-    """The inputs and then the trainers' files, in the form that the functions here take."""
-    return {"inputs": [*manifest["inputs"], *code_of(manifest)]}
+    """The inputs, the trainers' files and a lock's inputs, as the functions here take them."""
+    lock = manifest.get("locked_from") or {"inputs": []}
+    return {"inputs": [*manifest["inputs"], *code_of(manifest), *lock["inputs"]]}
 
 
 def with_code(manifest: Json, study: Study, found: dict[str, Path], home: Path) -> Study:

@@ -90,7 +90,7 @@ def seal(path: Path, *, study_file: Path | None = None, with_data: bool = False)
 
 def _inputs(manifest: dict[str, Any], origin: Origin) -> dict[str, Path]:
     candidates = [origin.study_file.parent / source["name"] for source in manifest["inputs"]]
-    found = replay.locate(manifest, candidates)
+    found = replay.locate(manifest, candidates + origin.data)
     if replay.lacking(manifest, found):
         with suppress(InputError):  # Only the study file knows of files outside its folder.
             plan = Plan.of(origin.study_file)
