@@ -65,7 +65,8 @@ def test_van_dyke(covariance):
         metric = f"auc_{name.replace('var_', 'variance_')}"
         assert find(results, metric, None)["estimate"] == approx(value, rel=1e-9)
     for name in "12":
-        own, single = find(results, "auc", name), expected["single_modality"][f"modality_{name}"]
+        own = find(results, "auc", name, method="orh")
+        single = expected["single_modality"][f"modality_{name}"]
         assert [own["estimate"], own["se"], own["df"], *limits(own)] == exactly(
             [single["auc"], single["se"], single["df"], *single["ci"]]
         )
@@ -139,7 +140,10 @@ def test_intervals_p_values_and_criteria_agree():
     women = find(evaluate(frame[frame.sex == "F"]), "sensitivity")
     assert limits(find(results, "sensitivity", level="F")) == approx(limits(women))
     verdicts = [(each["limit"], each["met"], each["method"]) for each in results["criteria"]]
-    assert verdicts[:2] == [(found["lower"], True, "orh"), (approx(women["lower"]), False, "orh")]
+    assert verdicts[:2] == [
+        (found["lower"], True, "orh"),
+        (approx(women["lower"]), False, "orh_logit"),
+    ]
 
 
 def test_layouts_and_row_order_change_nothing():

@@ -88,14 +88,19 @@ def hanley_mcneil(ranking: Ranking) -> Inference:
     return _normal(area, "hanley_mcneil", math.sqrt(variance), a, 0)
 
 
+def left_out(ranking: Ranking, area: Placed) -> Floats:
+    """How far the AUC moves when each subject is left out in turn."""
+    sample = ranking.sample
+    left = [np.maximum(1 - sample.by_subject(part.shares), 1e-12) for part in sample.classes]
+    lost = area.residuals.positive + area.residuals.negative
+    return (_within_subjects(ranking, area.estimate) - lost) / (left[0] * left[1])
+
+
 def jackknife(ranking: Ranking) -> Inference:
     """The variance from leaving out one subject at a time, without ranking again."""
-    area, sample = placed(ranking), ranking.sample
-    se = None
+    area, se = placed(ranking), None
     if area.residuals.estimable:
-        left = [np.maximum(1 - sample.by_subject(part.shares), 1e-12) for part in sample.classes]
-        lost = area.residuals.positive + area.residuals.negative
-        shifts = (_within_subjects(ranking, area.estimate) - lost) / (left[0] * left[1])
+        shifts, lost = left_out(ranking, area), area.residuals.positive + area.residuals.negative
         variance = float(shifts.var()) * (len(shifts) - 1)
         se = math.sqrt(variance) if variance > noise(np.square(lost).sum()) else None
     return _normal(area, "jackknife", se, area.estimate, 0)

@@ -60,7 +60,7 @@ def of_auc(ranking: Ranking, method: str) -> Error:
     if not residuals.estimable:
         raise NotEstimable("its variance needs two subjects in each class")
     if method == "jackknife":
-        return _jackknifed(_left_out(ranking))
+        return _jackknifed(auc.left_out(ranking, auc.placed(ranking)))
     if method == "delong":
         return Error(residuals)
     if not allows_unbiased(ranking.sample):
@@ -88,11 +88,3 @@ def of_share(sample: Sample, among: Part, hits: Bools, method: str) -> Error:
 
 def _jackknifed(left_out: Floats) -> Error:
     return Error(more=(left_out - left_out.mean()) * math.sqrt(1 - 1 / len(left_out)))
-
-
-def _left_out(ranking: Ranking) -> Floats:
-    """How far the AUC moves when each subject is left out in turn."""
-    area, sample = auc.placed(ranking), ranking.sample
-    left = [np.maximum(1 - sample.by_subject(part.shares), 1e-12) for part in sample.classes]
-    lost = area.residuals.positive + area.residuals.negative
-    return (auc._within_subjects(ranking, area.estimate) - lost) / (left[0] * left[1])

@@ -60,7 +60,7 @@ class Training(Model):
 class Readers(Model):
     effect: Literal["random", "fixed"] = "random"
     covariance: Literal["jackknife", "delong", "unbiased"] = "jackknife"
-    interval: Literal["orh", "orh_logit"] = "orh"
+    interval: Literal["orh", "orh_logit"] = "orh_logit"
     standalone: Lines = []
 
 
