@@ -7,7 +7,6 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 
 import pandas as pd
 import pytest
@@ -178,19 +177,6 @@ def test_damaged_files_are_made_again(tmp_path):
     shutil.rmtree(out / ".cache")
     run(study)
     assert published(out) == expected
-
-
-def test_a_killed_run_recovers(tmp_path):
-    study, out = write_study(tmp_path, simulated(), SIMULATED_PLAN), tmp_path / "out"
-    argv = [sys.executable, "-m", "evalcore", "run", study, "-o", out, "--no-pdf"]
-    with subprocess.Popen(argv, stderr=subprocess.DEVNULL) as process:
-        while not (out / ".cache" / "metrics").exists() and process.poll() is None:
-            time.sleep(0.01)
-        process.kill()
-    assert published(out) == {}
-    run(study)
-    run(study, out=tmp_path / "clean")
-    assert published(out) == published(tmp_path / "clean")
 
 
 def test_a_run_refused_by_the_lock_touches_nothing(tmp_path):

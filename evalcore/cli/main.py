@@ -86,7 +86,7 @@ def run(
         raise InputError(f"{options[0]!r} is not an option. Name one study file.")
     asked = Options(pdf=not no_pdf, data=data or (), locked_from=locked_from)
     try:
-        with terminal.progress():
+        with terminal.progress(stop_at_once=not options):
             outcome = workflow.run(study, folder, asked, cores=cores, options=options)
     finally:
         if folder.retired:

@@ -1,8 +1,10 @@
 """Progress on standard error, and the outcome on standard output."""
 
 import logging
+import os
 import re
 import shlex
+import signal
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -76,14 +78,25 @@ class _Steps(logging.Handler):
 
 
 @contextmanager
-def progress() -> Iterator[None]:
+def progress(*, stop_at_once: bool) -> Iterator[None]:
+    """Snakemake answers Ctrl-C by waiting for its jobs, but a local run may end at any moment."""
     steps = _Steps()
+
+    def stop(*_: object) -> None:
+        steps.console.show_cursor()
+        steps.console.print("\nInterrupted. The same command goes on from the finished steps.")
+        os._exit(128 + signal.SIGINT)
+
+    usual = signal.getsignal(signal.SIGINT)
+    if stop_at_once and usual is signal.default_int_handler:
+        signal.signal(signal.SIGINT, stop)
     PROGRESS.setLevel(logging.INFO)
     PROGRESS.propagate = False
     PROGRESS.addHandler(steps)
     try:
         yield
     finally:
+        signal.signal(signal.SIGINT, usual)
         PROGRESS.removeHandler(steps)
         steps.bars.live.stop()
 
