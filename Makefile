@@ -17,6 +17,7 @@ lint: .venv/installed
 
 schema: .venv/installed
 	$(BIN)/evalcore schema > config/study.schema.json
+	$(BIN)/python -m evalcore.study.reference > docs/study-keys.md
 
 # Needs uv. Unlike a lock file, the result records no download addresses.
 pins:
