@@ -53,9 +53,12 @@ def no_result(classifier: str) -> str:
     return f"no_result:{classifier}"
 
 
+_NO_CATEGORIES = pd.CategoricalDtype(pd.Index([], dtype="str"))
+
+
 def absent(rows: int) -> pd.Categorical:
     """An all-null column that costs a byte per row."""
-    return pd.Categorical.from_codes(np.full(rows, -1, np.int8), pd.Index([], dtype="str"))
+    return pd.Categorical.from_codes(np.full(rows, -1, np.int8), dtype=_NO_CATEGORIES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +71,7 @@ class Dataset:
     locked: list[dict[str, Any]] | None = None
 
     def has(self, column: str) -> bool:
-        return bool(self.cases[column].notna().any())
+        return bool(pd.notna(self.cases[column].array).any())
 
     @cached_property
     def case_numbers(self) -> Ints:
@@ -96,7 +99,7 @@ class Dataset:
         return self.in_split("test")
 
     def in_split(self, split: str) -> Bools:
-        return (self.cases["split"] == split).to_numpy()
+        return np.asarray(self.cases["split"].array == split)
 
     @property
     def analysed(self) -> Bools:
@@ -114,11 +117,12 @@ class Dataset:
     @cached_property
     def modalities(self) -> list[str]:
         """The classifiers whose scores are those of readers."""
-        return sorted(self.scores["classifier"][self.scores["reader"].notna()].unique())
+        read = pd.notna(self.scores["reader"].array)
+        return sorted(self.scores["classifier"][read].unique()) if read.any() else []
 
     def score(self, classifier: str) -> Floats:
         """Its score for each row of `cases`, or its readers' mean; NaN where it has none."""
-        own = (self.scores["classifier"] == classifier).to_numpy()
+        own = np.asarray(self.scores["classifier"].array == classifier)
         rows, scores = (self.scores[column].to_numpy()[own] for column in ("row", "score"))
         values = np.full(len(self.cases), np.nan)
         if classifier in self.modalities:

@@ -7,6 +7,7 @@ Zou and Donner 2008, Statistics in Medicine 27:1693; Holm 1979, Scandinavian Jou
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from scipy import optimize, special
@@ -52,6 +53,7 @@ def tested(difference: Inference) -> Inference:
     if not limits:
         return difference
 
+    @cache
     def clearance(z: float) -> float:
         lower, upper = limits(2 * float(special.ndtr(-z)))
         return -upper if negative else lower

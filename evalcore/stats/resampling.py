@@ -21,6 +21,8 @@ from evalcore.stats.sample import Sample
 #: adds to a BCa limit is about a fifth of the noise of 2,000 replicates.
 JACKKNIFE_GROUPS = 2 * LANES
 
+_ROWS_PER_TASK = 50_000
+
 Progress = Callable[[float], None]
 
 
@@ -100,10 +102,14 @@ class Resampler:
             for sweep, output in zip(sweeps, outputs, strict=True):
                 output[:, columns] = sweep(local.counts)[:, : columns.stop - columns.start]
 
-        with ThreadPoolExecutor(cores or all_cores()) as pool:
-            for done, _ in enumerate(pool.map(work, range(len(blocks))), start=1):
+        # Handing a thread its next task costs as much as a block of a few thousand rows.
+        workers = cores or all_cores()
+        size = max(min(_ROWS_PER_TASK // max(self._size, 1), len(blocks) // workers), 1)
+        tasks = [range(len(blocks))[start : start + size] for start in range(0, len(blocks), size)]
+        with ThreadPoolExecutor(workers) as pool:
+            for done, _ in enumerate(pool.map(lambda task: [*map(work, task)], tasks), start=1):
                 if progress:
-                    progress(done / len(blocks))
+                    progress(done / len(tasks))
         return outputs
 
     @cached_property
