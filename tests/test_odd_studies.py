@@ -72,7 +72,13 @@ def odd_plan(chance):
     return keys | some({"criteria": CRITERIA})
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("EVALCORE_SEEDS", "20"))))
+#: An enriched audit with a stated prevalence, logits near 0, and a vast calibration ratio.
+RARE = [71, 106, 153]
+
+
+@pytest.mark.parametrize(
+    "seed", sorted({*range(int(os.environ.get("EVALCORE_SEEDS", "20"))), *RARE})
+)
 def test_an_odd_study_is_reported_or_refused(tmp_path, seed):
     chance = random.Random(seed)
     table = odd_table(chance, chance.choice([1, 3, 12, 60, 200]))

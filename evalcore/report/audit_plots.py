@@ -96,5 +96,5 @@ def _label(axes: Any, periods: list[str], scale: int) -> None:
     axes.grid(False, axis="x")
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(
-        lambda tick, _: f"{round(scale * tick, 10) + 0:g}".replace("-", "−")
+        lambda tick, _: f"{round(scale * float(tick), 10) + 0:g}".replace("-", "−")
     )

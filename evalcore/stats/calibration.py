@@ -209,7 +209,9 @@ def _fit(forecast: Forecast, slope: bool) -> tuple[float, Floats, Floats]:
         change, turn, effects = float(pull.sum()) / total, 0.0, np.full(1, 1 / total)
         if slope:
             centre = float((curvature * x).sum()) / total
-            effects = (x - centre) / max(float((curvature * np.square(x - centre)).sum()), 1e-40)
+            if (spread := float((curvature * np.square(x - centre)).sum())) < 1e-40:
+                break
+            effects = (x - centre) / spread
             turn = float((pull * effects).sum())
             change -= turn * centre
         # How far the step moves the rows that count. Far steps overshoot, so they are cut short.
