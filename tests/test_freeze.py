@@ -9,6 +9,7 @@ from evalcore.errors import InputError
 from evalcore.study.load import load_study, parse_study
 from evalcore.workflow import freeze
 from evalcore.workflow.deviations import deviations
+from evalcore.workflow.plan import Plan
 from tests.helpers import evaluate, plan, scored, write_study
 
 AUC = {"classifier": "a", "metric": "auc", "above": 0.7}
@@ -111,6 +112,17 @@ def test_an_amendment_binds_only_if_no_result_can_have_been_seen(tmp_path):
     assert freeze.freezes(study)[:2] == [first, second]
     assert standing(study)["sha256"] == second["sha256"]
     assert standing(study)["exploratory"]["classifiers"] == ["s"]
+
+
+def test_an_edited_trainer_is_a_change_of_its_classifier(tmp_path):
+    own = {"trainer": "model.py:make", "features": ["x"]}
+    keys = plan(classifiers={"s": {"score": "s"}, "t": own}, columns={"split": "split"})
+    study, source = write_study(tmp_path, "y,s\n", keys), tmp_path / "model.py"
+    source.write_text("def make(): return 1\n")
+    freeze.freeze(study)
+    assert (Plan.of(study).freeze["changes"], freeze.freeze(study)[1]) == ([], False)
+    source.write_text("def make(): return 2\n")
+    assert Plan.of(study).freeze["exploratory"]["classifiers"] == ["t"]
 
 
 def test_only_test_files_count_as_data(tmp_path):

@@ -194,6 +194,9 @@ def checklist(
             section = "study" if place[1:] in get_args(Topic) else place[1:]
             return (section, None) if place[1:] in written else (None, "Needs author text")
         section, holds, lack = conditions.get(place, (place, True, ""))
+        if section in ("discrimination", "subgroups") and section not in sections:
+            grouped = section == "discrimination" or study.subgroups
+            section = "readers" if grouped else section
         return (
             (section, None)
             if holds and section in sections

@@ -1,5 +1,6 @@
 """What a freeze fixes, how a plan differs from it, and what that makes exploratory."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from evalcore.study.schema import Study
@@ -47,9 +48,11 @@ def fixed(study: Study) -> Json:
     return plan | {"waive": sorted(study.waive)}
 
 
-def deviations(frozen: Study, study: Study) -> Json:
-    """`changes` and `exploratory`, as `results.json` holds them."""
+def deviations(frozen: Study, study: Study, recoded: Iterable[str] = ()) -> Json:
+    """`changes` and `exploratory`, as `results.json` holds them. `recoded` trainers were edited."""
     old, new = fixed(frozen), fixed(study)
+    for name in new["classifiers"].keys() & recoded:
+        new["classifiers"][name]["source"] = "edited"
     settings = _changed(_settings(old), _settings(new))
     models = _changed(old["classifiers"], new["classifiers"])
     groups = _changed(_groups(old), _groups(new))

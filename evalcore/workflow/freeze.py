@@ -4,12 +4,14 @@ The record is a journal of freezes, with a mark after those under which the stud
 first freeze binds. A later one takes its place only if no result can have been seen before it.
 """
 
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from evalcore import resources
 from evalcore.errors import InputError
+from evalcore.fitting.code import dependencies
 from evalcore.study import files
 from evalcore.study.load import load_study, parse_study
 from evalcore.study.schema import Study, file_key
@@ -17,7 +19,7 @@ from evalcore.workflow import journal
 from evalcore.workflow.deviations import deviations, fixed
 from evalcore.workflow.folder import is_output
 from evalcore.workflow.journal import Line
-from evalcore.workflow.storage import content_digest
+from evalcore.workflow.storage import content_digest, file_digest
 
 
 def record_of(study_file: Path) -> Path:
@@ -35,9 +37,11 @@ def _freezes(lines: list[Line]) -> list[Line]:
 def freeze(study_file: Path) -> tuple[Line, bool]:
     """The record of the plan as it is now, and whether it is a new one."""
     study, path = load_study(study_file), record_of(study_file)
+    trainers = {name: _sources(study, name, study_file.parent) for name in study.trained}
+    code = [sha256 for own in trainers.values() for sha256 in own]
     with journal.held(path) as lines:
         earlier = _freezes(lines)
-        if earlier and not deviations(_study(earlier[-1]), study)["changes"]:
+        if earlier and not _since(earlier[-1], study, code)["changes"]:
             return earlier[-1], False
         unseen = all(line["event"] == "freeze" and line["before_data"] for line in lines)
         before_data = unseen and not _has_test_data(study, study_file.parent)
@@ -47,8 +51,20 @@ def freeze(study_file: Path) -> tuple[Line, bool]:
             "before_data": before_data,
             "binding": before_data or not earlier,
             "plan": _stored(study),
+            "trainers": trainers,
         }
         return journal.append(path, lines, line), True
+
+
+def _sources(study: Study, name: str, folder: Path) -> list[str | None]:
+    own = study.classifiers[name]
+    paths, _ = dependencies(str(own.trainer), folder, f"classifiers.{name}.trainer")
+    return [file_digest(path) for path in (*paths, *(folder / each for each in own.depends_on))]
+
+
+def _since(record: Line, study: Study, code: Collection[str | None]) -> dict[str, Any]:
+    recoded = [name for name, own in record["trainers"].items() if not set(own) <= set(code)]
+    return deviations(_study(record), study, recoded)
 
 
 def mark_run(study_file: Path) -> None:
@@ -65,13 +81,15 @@ def _is_run(line: Line) -> bool:
     return bool(line["event"] == "run")
 
 
-def standing(records: list[Line], study: Study) -> dict[str, Any] | None:
-    """The key `freeze` of `results.json`."""
+def standing(
+    records: list[Line], study: Study, code: Collection[str] = ()
+) -> dict[str, Any] | None:
+    """The key `freeze` of `results.json`. `code` holds the digests of the trainers' files."""
     if not records:
         return None
     binding = next((each for each in reversed(records) if each["binding"]), records[0])
     facts = {key: binding[key] for key in ("sha256", "before_data")}
-    return facts | deviations(_study(binding), study)
+    return facts | _since(binding, study, code)
 
 
 def _study(record: Line) -> Study:

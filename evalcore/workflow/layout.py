@@ -31,6 +31,7 @@ class _Freeze(BaseModel):
     sha256: str
     before_data: bool
     binding: bool
+    trainers: dict[str, list[str | None]]
     plan: Json
 
 

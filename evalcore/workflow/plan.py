@@ -218,7 +218,8 @@ class Plan(BaseModel):
 
     @property
     def freeze(self) -> dict[str, Any] | None:
-        return standing(self.records["freezes"], self.study)
+        code = [file.sha256 for file in self.code.files]
+        return standing(self.records["freezes"], self.study, code)
 
     @property
     def baseline(self) -> dict[str, Any] | None:

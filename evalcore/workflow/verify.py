@@ -119,7 +119,7 @@ def _recompute(
         replay.with_code(manifest, study, inputs, home),
         cores,
         seals=seals if freezes or ledger else None,
-        freeze=standing(freezes, study),
+        freeze=standing(freezes, study, [each["sha256"] for each in replay.code_of(manifest)]),
         # An earlier result that is the baseline is replayed as this one stored it.
         earlier=(manifest["baseline"], {"audit": audit}) if manifest.get("baseline") else None,
         recorded=audit and audit["baseline"]["changed_from"],
