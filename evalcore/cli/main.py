@@ -1,5 +1,7 @@
 """The `evalcore` command. Each command imports what it needs, so that `--help` is instant."""
 
+import atexit
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -177,6 +179,9 @@ for command in (freeze, seal, verify, diff, qualify, samplesize, simulate):
 
 
 def main() -> None:
+    # Searching the libraries' objects for cycles, also at exit, would add a third to a small run.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
