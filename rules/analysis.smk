@@ -29,7 +29,7 @@ rule compare:
         ancient(flow.inputs("compare")),
     output:
         flow.output("compare"),
-    threads: 1
+    threads: flow.alone_if_large
     resources:
         mem_mb=flow.memory,
         runtime=flow.minutes(60),

@@ -13,6 +13,8 @@ import pytest
 
 from evalcore import resources
 from evalcore.workflow.folder import Folder
+from evalcore.workflow.plan import Options, Plan
+from evalcore.workflow.steps import Pipeline
 from tests.helpers import (
     ROOT,
     SIMULATED_PLAN,
@@ -328,3 +330,11 @@ def test_snakemake_alone_ignores_no_setting_and_names_a_fault(tmp_path):
     done = snakemake(*arguments, cwd=tmp_path, expect=1)
     assert "Did you mean 'title'" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(("cluster", "jobs"), [(False, 0), (True, 10)])
+def test_a_large_bootstrap_is_split_only_on_a_cluster(tmp_path, cluster, jobs):
+    study = write_study(tmp_path, BASE, plan())
+    pipeline = Pipeline(Plan.of(study, None, Options(cluster=cluster)), tmp_path)
+    pipeline.scores = 100_000_000  # 200 of the 2,000 replicates make a job's 20 billion.
+    assert pipeline.sweeps == jobs

@@ -38,6 +38,7 @@ _INSPECTIONS = (
     "list_target_rules",
     "lint",
 )
+_MOST_SCORES_SIDE_BY_SIDE = 10_000_000
 
 
 class Call:
@@ -62,6 +63,7 @@ class Call:
         args.config, args.directory = [f"plan={PLAN_FILE}"], cache.absolute()
         if args.executor in (None, "local"):
             args.max_jobs_per_timespan = None  # The limiter would add a second at exit.
+        self.cluster = args.executor not in (None, "local", "dryrun")
         self.inspects = args.executor == "dryrun" or any(getattr(args, o) for o in _INSPECTIONS)
 
     def __call__(self, log: Path) -> bool:
@@ -130,6 +132,11 @@ class Flow:
         """Megabytes for a job on a cluster. Each further attempt asks for more."""
         plan = self._pipeline.plan
         return attempt * (2000 + 30 * sum(source.size for source in plan.data) // 10**6)
+
+    def alone_if_large(self, _: Any) -> int:
+        """Threads for a job that must not share a machine's memory with another analysis."""
+        large = self._pipeline.scores > _MOST_SCORES_SIDE_BY_SIDE
+        return int(self._workflow.cores) if large and not self._pipeline.plan.cluster else 1
 
     def minutes(self, first: int) -> Callable[..., int]:
         return lambda _, attempt: attempt * first

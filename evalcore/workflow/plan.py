@@ -151,6 +151,7 @@ class Options:
     pdf: bool = True
     data: Sequence[str] = ()
     locked_from: Path | None = None
+    cluster: bool = False
 
 
 class Plan(BaseModel):
@@ -170,6 +171,8 @@ class Plan(BaseModel):
     earlier: dict[str, Earlier] = {}
     recorded_baseline: str | None = None
     pdf: bool = True
+    #: Whether jobs go to other machines. It changes no figure.
+    cluster: bool = False
 
     @classmethod
     def of(
@@ -214,6 +217,7 @@ class Plan(BaseModel):
             earlier=earlier,
             recorded_baseline=recorded_baseline(output),
             pdf=options.pdf,
+            cluster=options.cluster,
         )
 
     @property

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,7 @@ def run(
 ) -> Outcome | str:
     """The outcome or, if the options only ask what Snakemake would do, its answer."""
     call = _snakemake(folder, cores, options) if options else None
+    asked = replace(asked, cluster=bool(call and call.cluster))
     if call and call.inspects:
         plan = Plan.of(study_file, folder.path, asked)
         with folder.locked():

@@ -133,12 +133,19 @@ class Pipeline:
         return [name]
 
     @cached_property
+    def scores(self) -> int:
+        """Rows times classifiers in the test set."""
+        gate = self.entry("hygiene").json("gate.json")
+        return int(gate["flow"]["analysed"]["rows"]) * len(gate["evaluated"])
+
+    @cached_property
     def sweeps(self) -> int:
         """Among how many jobs the bootstrap's replicates are shared; 0 if one job does it all."""
-        study, gate = self.plan.study, self.entry("hygiene").json("gate.json")
+        study = self.plan.study
         intervals, columns = study.intervals, 1 + len(study.subgroups) + len(study.intersections)
-        swept = gate["flow"]["analysed"]["rows"] * len(gate["evaluated"]) * columns
-        if study.audit or not swept:
+        swept = self.scores * columns
+        # Each job reads and sorts the scores again, which pays only with more machines.
+        if study.audit or not swept or not (self.plan.cluster or intervals.batch):
             return 0
         # Replicates are drawn 64 at a time.
         each = max(intervals.batch or _SWEPT_PER_JOB // swept, 64)
