@@ -38,7 +38,7 @@ _INSPECTIONS = (
     "list_target_rules",
     "lint",
 )
-_MOST_SCORES_SIDE_BY_SIDE = 10_000_000
+_MOST_SCORES_SIDE_BY_SIDE = 2_000_000
 
 
 class Call:
