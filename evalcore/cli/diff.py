@@ -20,6 +20,7 @@ def diff(
     from evalcore.workflow.diff import compare, write_page
 
     found = compare(first, second)
+    page = write_page(found, output)  # First, since printing into a closed pipe ends the command.
     for topic in found.topics:
         print(f"{topic.title}: {topic.summary}")
         for change in topic.changes[:MOST_SHOWN]:
@@ -28,4 +29,4 @@ def diff(
             print("".join(each if each.isprintable() else " " for each in line))
         if len(topic.changes) > MOST_SHOWN:
             print(f"  And {len(topic.changes) - MOST_SHOWN:,} more.")
-    print(f"Page: {write_page(found, output)}")
+    print(f"Page: {page}")
