@@ -324,6 +324,7 @@ def test_a_lock_keeps_the_model_and_verify_runs_its_trainer_only_when_told_to(tm
     study = write_study(tmp_path, cases(), keys | {"training": {"replicates": 4}})
     run(study, Folder(tmp_path / "out"), Options(pdf=False), cores=1)
     bundle = seal(tmp_path / "out", with_data=True).bundle
+    first = shutil.copytree(tmp_path / "out", tmp_path / "first")
     with pytest.raises(InputError, match="a seal holds no model"):
         Plan.of(study, options=Options(locked_from=bundle))
 
@@ -339,7 +340,7 @@ def test_a_lock_keeps_the_model_and_verify_runs_its_trainer_only_when_told_to(tm
     assert verify(tmp_path / "out", [tmp_path], run_code=True).agrees
     (tmp_path / "models" / "parts.py").write_text("")
     with pytest.raises(InputError, match=r"parts\.py' has changed"):
-        Plan.of(study, options=asked)
+        Plan.of(study, options=Options(locked_from=first))
     with pytest.raises(InputError, match="--run-code"):
         verify(bundle)
     found = verify(bundle, run_code=True)

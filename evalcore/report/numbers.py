@@ -27,6 +27,8 @@ _WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", 
 
 def fixed(value: float, places: int, landmarks: Sequence[float] = ()) -> str:
     """Round half up, with more places where the result would land on a landmark by rounding."""
+    if abs(value) >= 1e15:
+        return f"{value:.3g}".replace("-", "−")
     exact = Decimal(f"{value:.15g}")
     while True:
         rounded = exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP)

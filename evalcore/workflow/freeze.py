@@ -63,7 +63,8 @@ def _sources(study: Study, name: str, folder: Path) -> list[str | None]:
 
 
 def _since(record: Line, study: Study, code: Collection[str | None]) -> dict[str, Any]:
-    recoded = [name for name, own in record["trainers"].items() if not set(own) <= set(code)]
+    trainers = record.get("trainers", {})
+    recoded = [name for name, own in trainers.items() if not set(own) <= set(code)]
     return deviations(_study(record), study, recoded)
 
 

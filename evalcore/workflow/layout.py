@@ -31,7 +31,7 @@ class _Freeze(BaseModel):
     sha256: str
     before_data: bool
     binding: bool
-    trainers: dict[str, list[str | None]]
+    trainers: dict[str, list[str | None]] = Field(default_factory=dict)
     plan: Json
 
 
