@@ -20,7 +20,7 @@ def follow(text, folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     name = None
     for saved, language, block in re.findall(
-        r"[Ss]ave this as `(.+?)`|```(\w+)\n(.*?)```", text, re.S
+        r"[Ss]ave this as\s`(.+?)`|```(\w+)\n(.*?)```", text, re.S
     ):
         name = saved or name
         if language == "sh":
