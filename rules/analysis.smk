@@ -29,7 +29,7 @@ rule compare:
         ancient(flow.inputs("compare")),
     output:
         flow.output("compare"),
-    threads: flow.alone_if_large
+    threads: 1
     resources:
         mem_mb=flow.memory,
         runtime=flow.minutes(60),

@@ -162,10 +162,16 @@ def test_adding_a_classifier_or_subgroup_moves_no_interval(seed):
     assert all(record | {"p_adjusted": None} in unadjusted for record in alone["estimates"])
 
 
-def test_batching_changes_nothing(monkeypatch):
-    expected = evaluate(table(1))
-    monkeypatch.setattr(resampled, "_BATCH_SIZE", 500)
+def test_batching_changes_nothing_and_sweeps_no_view_twice(monkeypatch):
+    swept, sweep = [], resampled._sweep
+    monkeypatch.setattr(
+        resampled, "_sweep", lambda by, views, **k: swept.append([*views]) or sweep(by, views, **k)
+    )
+    expected, [at_once] = evaluate(table(1)), swept[:]
+    monkeypatch.setattr(resampled, "_LEAST_BATCH", 500)
     assert evaluate(table(1)) == expected
+    assert len(swept) > 3
+    assert sum(map(len, swept[1:])) == len(at_once)
 
 
 @pytest.mark.parametrize("method", ["envelope", "delong", "percentile", "bca"])

@@ -6,10 +6,10 @@ from pytest import approx
 from scipy import stats
 from sklearn import metrics
 
-from evalcore.stats.arrays import canonical_order
+from evalcore.stats.arrays import canonical_order, stable_order
 from evalcore.stats.bootstrap import acceleration
 from evalcore.stats.curves import roc_band
-from evalcore.stats.kernel import LANES
+from evalcore.stats.kernel import LANES, poisson_table
 from evalcore.stats.metrics import METRICS
 from evalcore.stats.ranking import Ranking
 from evalcore.stats.resampling import Resampler
@@ -111,3 +111,29 @@ def test_the_roc_band_covers_the_true_curve():
         lower, upper = roc_band(ranking, 0.05, grid)
         covered.append((lower <= true) & (true <= upper))
     assert all(0.935 < share < 0.99 for share in np.mean(covered, axis=0))
+
+
+@pytest.mark.parametrize("size", [2, 13, 100, 10**7])
+def test_the_table_of_counts_is_poisson(size):
+    cuts, rest = poisson_table(size)
+    values = np.diff(rest, prepend=0)
+    values[:8] += np.diff(cuts.astype(int), prepend=-1)
+    mean = (values * np.arange(20)).sum() / 2**16
+    assert mean < 1
+    assert values / 2**16 == approx(stats.poisson.pmf(np.arange(20), mean), rel=1e-9, abs=1e-15)
+
+
+def test_rare_high_counts_are_drawn_as_often_as_they_should_be():
+    counts = draws(Sample(np.ones(20_000, bool)), blocks=8)
+    for least in (7, 8):
+        expected = stats.binom.sf(least - 1, 20_000, 1 / 20_000) * counts.size
+        assert (counts >= least).sum() == approx(expected, abs=4 * np.sqrt(expected))
+
+
+@pytest.mark.parametrize("digits", [0, 2, 12])
+def test_ties_keep_their_order(digits):
+    key = np.random.default_rng(digits).normal(size=5000).round(digits)
+    key[::97] = np.inf
+    order, starts = stable_order(key)
+    assert (order == np.argsort(key, kind="stable")).all()
+    assert (key[order][starts] == np.unique(key)).all()

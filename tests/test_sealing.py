@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import json
+import re
 import shutil
 import zipfile
 
@@ -265,11 +266,9 @@ def test_a_result_of_release_0_1_0_seals_and_verifies(tmp_path):
     assert verify(bundle).agrees
     found = verify(bundle, [tmp_path / "scores.csv"])
     assert found.software[0].startswith("evalcore 0.1.0, now")
-    # Average precision has since been given another primary interval.
-    assert found.agreement.differences == [
-        "estimates[metric average_precision, classifier s, method bca].primary: stored true, "
-        "recomputed false"
-    ]
+    # Only what rests on the bootstrap's draws has changed since.
+    assert found.agreement.differences
+    assert all(re.search("method (bca|percentile)]", each) for each in found.agreement.differences)
 
 
 def test_records_and_a_bundle_of_format_1_still_open(tmp_path):

@@ -336,5 +336,7 @@ def test_snakemake_alone_ignores_no_setting_and_names_a_fault(tmp_path):
 def test_a_large_bootstrap_is_split_only_on_a_cluster(tmp_path, cluster, jobs):
     study = write_study(tmp_path, BASE, plan())
     pipeline = Pipeline(Plan.of(study, None, Options(cluster=cluster)), tmp_path)
-    pipeline.scores = 100_000_000  # 200 of the 2,000 replicates make a job's 20 billion.
+    # 200 of the 2,000 replicates make a job's 20 billion.
+    gate = {"flow": {"analysed": {"rows": 100_000_000}}, "evaluated": ["s"]}
+    pipeline.entry("hygiene").store({"gate.json": json.dumps(gate).encode()})
     assert pipeline.sweeps == jobs

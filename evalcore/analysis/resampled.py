@@ -1,9 +1,10 @@
 """Figures whose intervals come from the bootstrap."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -18,9 +19,13 @@ from evalcore.stats.resampling import Progress, Resampler
 from evalcore.stats.sample import Part
 from evalcore.study.schema import Intervals
 
-#: Views are swept together until their rows and replicates reach this, which bounds memory. The
-#: next batch repeats the same draws.
-_BATCH_SIZE = 3_000_000
+#: Views are swept together until their rows and replicates reach three times the test set's rows,
+#: or this if it is more. That bounds memory. The next batch repeats the same draws.
+_LEAST_BATCH = 3_000_000
+
+#: For each view, which of the figures and methods that make a sweep cost more it has to serve.
+Needs = dict[View, set[str]]
+_COSTLY = {"average_precision", "bca"}
 
 
 def bootstrap_records(
@@ -30,8 +35,7 @@ def bootstrap_records(
     ready: Iterator[Floats] | None = None,
 ) -> list[Record]:
     """`ready` is every batch's `swept_batch` side by side, where other jobs have swept."""
-    tasks = (task for task in _tasks(agenda) if task.resampled)
-    done = by_bootstrap(agenda.test, tasks, agenda.study.intervals, cores, progress, ready)
+    done = by_bootstrap(agenda.test, _tasks(agenda), agenda.study.intervals, cores, progress, ready)
     return [task_record(*each) for each in done]
 
 
@@ -41,10 +45,8 @@ def swept_batch(agenda: Agenda, number: int, jobs: int, cores: int | None) -> It
     resampler = Batch(
         agenda.test.sample, **_design(agenda.test, intervals), number=number, jobs=jobs
     )
-    for batch in _batches(
-        (task for task in _tasks(agenda) if task.resampled), intervals.replicates
-    ):
-        yield from _sweep(resampler, batch, jackknife=number == jobs - 1, cores=cores)
+    for _, views in _batches(_tasks(agenda), len(agenda.test.sample), intervals.replicates):
+        yield from _sweep(resampler, views, jackknife=number == jobs - 1, cores=cores)
 
 
 def _design(test: Evaluated, intervals: Intervals) -> dict[str, Any]:
@@ -52,15 +54,14 @@ def _design(test: Evaluated, intervals: Intervals) -> dict[str, Any]:
 
 
 def _sweep(
-    resampler: Resampler, batch: list[Task], jackknife: bool = True, **options: Any
+    resampler: Resampler, views: Needs, jackknife: bool = True, **options: Any
 ) -> list[Floats]:
-    precise = {task.view for task in batch if task.name == "average_precision"}
     sweeps = [
-        view.ranking.sweep(resampler.slots[view.rows], precision=view in precise)
-        for view in _views(*batch)
+        view.ranking.sweep(resampler.slots[view.rows], precision="average_precision" in needs)
+        for view, needs in views.items()
     ]
-    accelerated = jackknife and any(task.method == "bca" for task in batch)
-    return resampler.run(sweeps, jackknife=accelerated, **options)
+    accelerated = jackknife and any("bca" in needs for needs in views.values())
+    return resampler.run(sweeps, jackknife=accelerated, **options) if sweeps else []
 
 
 def _tasks(agenda: Agenda) -> Iterator[Task]:
@@ -81,11 +82,12 @@ def by_bootstrap(
     progress: Progress | None = None,
     ready: Iterator[Floats] | None = None,
 ) -> Iterator[tuple[Task, Estimate, list[float]]]:
+    """The result of each task that is resampled, and the sides of a difference."""
     resampler = Resampler(test.sample, **_design(test, intervals))
     expected = len(test.sample) * len(test.classifiers) * (1 + len(test.groups))
     finished = 0
-    for batch in _batches(tasks, intervals.replicates):
-        views = _views(*batch)
+    swept = WeakKeyDictionary[View, Floats]()
+    for batch, views in _batches(tasks, len(test.sample), intervals.replicates):
         rows = sum(len(view.rows) for view in views)
 
         def advance(share: float, start: int = finished, rows: int = rows) -> None:
@@ -95,9 +97,9 @@ def by_bootstrap(
         outputs = (
             islice(ready, len(views))
             if ready
-            else _sweep(resampler, batch, cores=cores, progress=advance)
+            else _sweep(resampler, views, cores=cores, progress=advance)
         )
-        swept = dict(zip(views, outputs, strict=True))
+        swept.update(zip(views, outputs, strict=True))
         for task in batch:
             try:
                 yield task, *_interval(task, swept, resampler, 1 - intervals.level)
@@ -106,27 +108,36 @@ def by_bootstrap(
         finished += rows
 
 
-def _views(*tasks: Task) -> list[View]:
-    return list(dict.fromkeys(side.view for task in tasks for side in task.sides))
+def _batches(
+    tasks: Iterable[Task], rows: int, replicates: int
+) -> Iterator[tuple[list[Task], Needs]]:
+    """Runs of tasks, each with the views that no earlier run has swept as they need.
 
-
-def _batches(tasks: Iterable[Task], replicates: int) -> Iterator[list[Task]]:
+    Both are emptied when the next run is asked for, which frees the views.
+    """
     batch: list[Task] = []
-    seen: set[View] = set()
-    size = 0
-    for task in tasks:
-        if size >= _BATCH_SIZE and not seen.issuperset(_views(task)):
-            yield batch
-            batch, seen, size = [], set(), 0
-        size += sum(len(view.rows) + replicates for view in _views(task) if view not in seen)
-        seen.update(_views(task))
+    views: Needs = {}
+    served, size = WeakKeyDictionary[View, set[str]](), 0
+    for task in (task for task in tasks if task.resampled):
+        needs = {task.name, task.method} & _COSTLY
+        for view in (side.view for side in task.sides):
+            if view in served and needs <= served[view]:
+                continue
+            if view not in views:
+                if size >= max(3 * rows, _LEAST_BATCH):
+                    yield batch, views
+                    batch.clear()
+                    views.clear()
+                    size = 0
+                size += len(view.rows) + replicates
+            views[view] = served[view] = needs | served.get(view, set())
         batch.append(task)
     if batch:
-        yield batch
+        yield batch, views
 
 
 def _interval(
-    task: Task, swept: dict[View, Floats], resampler: Resampler, alpha: float
+    task: Task, swept: Mapping[View, Floats], resampler: Resampler, alpha: float
 ) -> tuple[Estimate, list[float]]:
     if task.withheld:
         return task.failure(), []

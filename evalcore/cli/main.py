@@ -1,7 +1,5 @@
 """The `evalcore` command. Each command imports what it needs, so that `--help` is instant."""
 
-import atexit
-import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -15,6 +13,7 @@ from evalcore.cli.samplesize import samplesize
 from evalcore.cli.sealing import freeze, seal, verify
 from evalcore.cli.simulate import simulate
 from evalcore.errors import EvalcoreError, Exit, InputError, suggestion
+from evalcore.workflow import memory
 
 app = typer.Typer(
     add_completion=False,
@@ -179,9 +178,7 @@ for command in (freeze, seal, verify, diff, qualify, samplesize, simulate):
 
 
 def main() -> None:
-    # Searching the libraries' objects for cycles, also at exit, would add a third to a small run.
-    gc.set_threshold(20_000)
-    atexit.register(gc.freeze)
+    memory.collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import compress, islice
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ import pyarrow as pa
 from evalcore.data.column import Column, Table, Wanted, check_size, no_rows
 from evalcore.data.header import HEAD, Header, Layout, best_header, find_header
 from evalcore.errors import InputError
+from evalcore.stats.arrays import Ints
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -45,7 +46,7 @@ def read_delimited(text: str, source: str, wanted: Wanted | None) -> Table:
             ragged, differing = [*ragged, *found][:8], differing + len(found)
         if ragged:
             continue
-        kept.append(np.array(numbers))
+        kept.append(numbers)
         for name, at in layout.positions.items():
             chunks[name].append(pa.array(list(map(itemgetter(at), batch)), pa.large_string()))
     if ragged:
@@ -96,33 +97,38 @@ def _past_row_names(layout: Layout, content: bytes, lines: int, delimiter: str) 
 
 def _batches(
     content: bytes, header: Header, lines: int, delimiter: str, layout: Layout, source: str
-) -> Iterator[tuple[list[int], list[list[str]]]]:
+) -> Iterator[tuple[Ints, list[list[str]]]]:
     """The rows that are not empty, with their numbers as a spreadsheet counts them."""
     reader = _reader(islice(_lines(content), lines, None), delimiter, strict=True)
-    numbers: list[int] = []
-    batch: list[list[str]] = []
-    number = above = ahead = len(header.titles) + 1
-    try:
-        for number, cells in enumerate(reader, start=above + 1):
-            if number - reader.line_num != ahead:
-                # This row spans lines. Two stray quotes, such as ditto marks, do that too.
-                ahead = number - reader.line_num
-                spanned = (line.split(delimiter) for line in delimiter.join(cells).splitlines())
-                if sum(map(layout.looks_like_data, spanned)) > 1:
+    first = start = len(header.titles) + 2
+    while True:
+        batch: list[list[str]] = []
+        line, unclosed = reader.line_num, False
+        try:
+            batch.extend(islice(reader, _BATCH))
+        except csv.Error:
+            unclosed = True
+        if reader.line_num - line > len(batch):
+            for number, cells in enumerate(batch, start):
+                if _swallows_rows(cells, delimiter, layout):
                     raise _stray_quote(source, number)
-            if (cells and cells[0].strip()) or "".join(cells).strip():
-                numbers.append(number)
-                batch.append(cells)
-                if len(batch) == _BATCH:
-                    check_size(number - above, source)
-                    yield numbers, batch
-                    numbers, batch = [], []
-            else:
-                check_size(number - above, source)
-    except csv.Error:
-        raise _stray_quote(source, number + 1) from None
-    if batch:
-        yield numbers, batch
+        if unclosed:
+            raise _stray_quote(source, start + len(batch))
+        if not batch:
+            return
+        numbers = np.arange(start, start := start + len(batch))
+        check_size(start - first, source)
+        if not (all(batch) and all(map(str.strip, map(itemgetter(0), batch)))):
+            filled = [bool("".join(cells).strip()) for cells in batch]
+            numbers, batch = numbers[filled], list(compress(batch, filled))
+        if batch:
+            yield numbers, batch
+
+
+def _swallows_rows(cells: list[str], delimiter: str, layout: Layout) -> bool:
+    """A cell may span lines. But two stray quotes, such as ditto marks, make one that does too."""
+    spanned = re.split("\r\n?|\n", delimiter.join(cells))
+    return len(spanned) > 1 and sum(layout.looks_like_data(s.split(delimiter)) for s in spanned) > 1
 
 
 def _stray_quote(source: str, row: int) -> InputError:

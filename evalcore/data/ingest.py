@@ -1,7 +1,8 @@
 """From users' tables to the canonical tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from evalcore.data import labels, periods
 from evalcore.data.column import Column
 from evalcore.data.dates import dates
 from evalcore.data.model import (
+    CASE_KEY,
     EXCLUSIONS,
     OCCASION_KEY,
     SPLITS,
@@ -33,10 +35,11 @@ from evalcore.study.schema import Study
 Parser = Callable[[Sequence[Column]], Any]
 #: These come last, so that naming one changes no row's place among the bootstrap's draws.
 _FOR_CHECKS = ("site", "date", "fingerprint")
+_SPLIT, _EXCLUDED = map(pd.CategoricalDtype, (SPLITS, EXCLUSIONS))
 
 
-def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, pd.DataFrame]:
-    """The canonical tables, and the file and row from which each case came.
+def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, Callable[[], pd.DataFrame]]:
+    """The canonical tables, and a way to get the file and row from which each case came.
 
     The origins stay apart so that the canonical tables depend on nothing but the cases. After
     those of the cases come the origins of any rows that could not be joined to one.
@@ -64,39 +67,35 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, pd.DataFrame]:
     unweighted = {"zero_weight": weight == 0}
     reasons = unweighted | {"immature": early} | reasons if study.audit else reasons | unweighted
     excluded = np.select(list(reasons.values()), list(map(EXCLUSIONS.index, reasons)), -1)
-    cases = pd.DataFrame(
-        {
-            "case": fact("case"),
-            "period": fact("period"),
-            "subject": fact("subject"),
-            "split": pd.Categorical.from_codes(rows.split, SPLITS),
-            "truth": pd.arrays.BooleanArray(kind == labels.POSITIVE, kind > labels.POSITIVE),
-            "weight": weight,
-            "excluded": pd.Categorical.from_codes(excluded, EXCLUSIONS),
-            **{
-                covariate(group.column): _with_unknown(fact(covariate(group.column)))
-                for group in study.subgroups
-            },
-            **{name: fact(name) for name in (*_FOR_CHECKS, *map(feature, study.carried))},
+    cases: dict[str, Any] = {
+        "case": fact("case"),
+        "period": fact("period"),
+        "subject": fact("subject"),
+        "split": pd.Categorical.from_codes(rows.split, dtype=_SPLIT),
+        "truth": pd.arrays.BooleanArray(kind == labels.POSITIVE, kind > labels.POSITIVE),
+        "weight": weight,
+        "excluded": pd.Categorical.from_codes(excluded, dtype=_EXCLUDED),
+        **{
+            covariate(group.column): _with_unknown(fact(covariate(group.column)))
+            for group in study.subgroups
         },
-        copy=False,
-    )
+        **{name: fact(name) for name in (*_FOR_CHECKS, *map(feature, study.carried))},
+    }
     read = {n: rows.readings(f) for n, f in scores.items() if rows.occasions.are_read(n, f)}
     scored = {n: np.asarray(rows.values(found)) for n, found in scores.items() if n not in read}
     for name in [name for name in scored if name not in study.classifiers]:
         cases[name] = scored.pop(name).astype(np.float32)
     order = _row_order(
-        cases["case"] if study.columns.case else None,
-        cases["period"] if study.audit else None,
-        kind,
-        weight if study.columns.weight else None,
-        *scored.values(),
-        *(cases[name] for name in cases.columns.drop(["case", "truth", "weight"])),
+        [name for name in CASE_KEY if name in facts],
+        [kind, *([weight] if study.columns.weight else []), *scored.values()],
+        cases,
     )
     long = _long({name: scored.get(name) for name in study.classifiers}, order)
     long = _with_readings(long, read, order) if read else long
-    data = Dataset(cases.take(order).reset_index(drop=True), long, rows.joins())
-    return data, records.origins(np.append(rows.origin[order], np.flatnonzero(rows.unmatched)))
+    ordered = pd.DataFrame({name: values[order] for name, values in cases.items()}, copy=False)
+    return Dataset(ordered, long, rows.joins()), lambda: records.origins(
+        np.append(rows.origin[order], np.flatnonzero(rows.unmatched))
+    )
 
 
 def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, Found]]:
@@ -200,17 +199,18 @@ def _with_unknown(values: Any) -> Any:
     return values.set_categories(levels).fillna(labels.UNKNOWN)
 
 
-def _row_order(*columns: Any) -> Ints:
+def _row_order(key: list[str], numbers: list[Any], cases: dict[str, Any]) -> Ints:
     """The order in which rows meet the bootstrap's draws, whatever their order in the files.
 
-    Give the case, class, weight, scores and other columns in that order, so that adding a
-    classifier or a subgroup moves as little as can be. None stands for an absent column.
+    The case's key comes first, then class, weight and scores, then the other columns, so that
+    adding a classifier or a subgroup moves as little as can be.
     """
-    return canonical_order(
-        column.factorize(sort=True)[0] if isinstance(column, pd.Series) else column
-        for column in columns
-        if column is not None
-    )
+
+    def ranks(names: Iterable[str]) -> Iterator[Ints]:
+        return (pd.factorize(cases[name], sort=True)[0] for name in names)
+
+    others = (name for name in cases if name not in (*key, "truth", "weight"))
+    return canonical_order(chain(ranks(key), numbers, ranks(others)))
 
 
 def _weights(rows: Rows, found: Found, needed: Bools) -> Floats:

@@ -6,6 +6,7 @@ Each function takes one column from every file, since the files must agree.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -36,11 +37,16 @@ class Words:
 
     def __init__(self, columns: Sequence[Column]) -> None:
         self.columns = columns
-        texts = [text(column) for column in columns]
-        encoded = pa.concat_arrays(texts).dictionary_encode()
-        self.ends = np.cumsum([len(each) for each in texts])
-        self.spellings: list[str] = encoded.dictionary.to_pylist()
-        self.codes: Ints = encoded.indices.to_numpy()
+        stored = [column.values.dictionary_encode(null_encoding="encode") for column in columns]
+        distinct = (replace(c, values=s.dictionary) for c, s in zip(columns, stored, strict=True))
+        numbers: dict[str, int] = {}
+        codes = []
+        for column, each in zip(distinct, stored, strict=True):
+            own = [numbers.setdefault(word, len(numbers)) for word in text(column).to_pylist()]
+            codes.append(np.array(own, np.int32)[each.indices.to_numpy()])
+        self.ends = np.cumsum([len(each) for each in codes])
+        self.spellings = list(numbers)
+        self.codes: Ints = np.concatenate(codes)
         self.place = f"{columns[0].source}, column {columns[0].name!r}"
 
     def refuse(self, bad: Sequence[bool], cause: str, remedy: str) -> None:

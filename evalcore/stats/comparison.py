@@ -58,11 +58,15 @@ def tested(difference: Inference) -> Inference:
         lower, upper = limits(2 * float(special.ndtr(-z)))
         return -upper if negative else lower
 
-    low, high = 1e-6, critical_value(_SMALLEST_P)
+    low, most = 1e-6, critical_value(_SMALLEST_P)
     if clearance(low) <= 0:
         return replace(difference, p=1.0)
-    if clearance(high) > 0:
-        return replace(difference, p=_SMALLEST_P)
+    # Limits move almost in step with z, so the root is a little short of this.
+    high = 2 * low + 2.2 * clearance(low) / max(clearance(low) - clearance(2), 1e-300)
+    while clearance(high := min(high, most)) > 0:
+        if high == most:
+            return replace(difference, p=_SMALLEST_P)
+        low, high = high, 2 * high
     z = optimize.brentq(clearance, low, high, xtol=1e-12, maxiter=500)
     return replace(difference, p=2 * float(special.ndtr(-z)))
 

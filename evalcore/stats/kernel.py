@@ -5,6 +5,7 @@ and every inner loop runs across those replicates, which LLVM vectorises. That n
 indices and fixed trip counts below. There is no `fastmath`, so sums keep their order.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -21,10 +22,13 @@ LANES = 64
 TOTALS = 5
 
 Counts = NDArray[np.uint8]
+Cuts = NDArray[np.uint16]
 Index = NDArray[np.uint32]
 
 _u = np.uint64
 _AHEAD = _u(32)
+#: Rows drawn in one pass, so that its loops are long enough for the widest vectors.
+_STRIDE = 8
 _GOLDEN = _u(0x9E3779B97F4A7C15)
 
 
@@ -34,6 +38,11 @@ def _random(state: np.uint64) -> np.uint64:
     state = (state ^ (state >> _u(30))) * _u(0xBF58476D1CE4E5B9)
     state = (state ^ (state >> _u(27))) * _u(0x94D049BB133111EB)
     return state ^ (state >> _u(31))
+
+
+@njit(inline="always")
+def _uniform(state: np.uint64) -> float:
+    return (_random(state) >> _u(11)) * 2.0**-53
 
 
 @intrinsic
@@ -49,41 +58,56 @@ def _prefetch(_: Any, address: Any) -> Any:
     return types.void(address), emit
 
 
+def poisson_table(rows: int) -> tuple[Cuts, Floats]:
+    """Poisson counts for `draw`, with a mean so far under 1 that few blocks are drawn again.
+
+    Each count from 0 to 7 gets as many of the 2^16 values of a random word as its probability
+    wholly covers, up to the one in `cuts`. The few values left over stand for all that was rounded
+    away, whose running total by count is `rest`.
+    """
+    mean, count = max(0.0, 1 - 3.6 / math.sqrt(rows)), np.arange(20)
+    values = 2**16 * math.exp(-mean) * mean**count / np.maximum(count, 1).cumprod()
+    whole = np.floor(values)
+    return (whole[:8].cumsum() - 1).astype(np.uint16), (values - whole).cumsum()
+
+
 @njit(nogil=True, cache=True)
-def draw(counts: Counts, cuts: Index, state: np.uint64) -> bool:
+def draw(counts: Counts, cuts: Cuts, rest: Floats, state: np.uint64) -> bool:
     """Fill each lane with a multinomial draw of n from the n rows of `counts`.
 
     Independent Poisson counts that total t are a multinomial draw of t, so adding n - t uniform
-    draws gives a multinomial draw of n. `cuts` is the Poisson distribution function in units of
-    2^-32, with a mean just under 1. If a total exceeds n, this returns False: draw again.
+    draws gives a multinomial draw of n. If a total exceeds n, this returns False: draw again.
     """
     size = len(counts)
     totals = np.zeros(LANES, np.uint32)
-    words = np.empty(LANES // 2, np.uint64)
-    uniform = words.view(np.uint32)
-    c0, c1, c2, c3, c4, c5, c6 = cuts[0], cuts[1], cuts[2], cuts[3], cuts[4], cuts[5], cuts[6]
-    for row in range(_u(size)):
-        for word in range(_u(LANES // 2)):
-            words[word] = _random(state + _u(word) * _GOLDEN)
-        state += _u(LANES // 2) * _GOLDEN
-        largest = np.uint32(0)
-        for lane in range(_u(LANES)):
-            x = uniform[lane]
-            counts[row, lane] = (x > c0) + (x > c1) + (x > c2) + (x > c3) + (x > c4) + (x > c5)
+    bits = np.empty(_STRIDE * LANES // 4, np.uint64)
+    words, flat = bits.view(np.uint16), counts.reshape(-1)
+    c0, c1, c2, c3, c4, c5, c6, c7 = cuts
+    for first in range(0, size, _STRIDE):
+        cells = flat[first * LANES : (first + _STRIDE) * LANES]
+        for at in range(_u(len(bits))):
+            bits[at] = _random(state + _u(at) * _GOLDEN)
+        state += _u(len(bits)) * _GOLDEN
+        largest = np.uint16(0)
+        for at in range(_u(len(cells))):
+            x = words[at]
+            cells[at] = (x > c0) + (x > c1) + (x > c2) + (x > c3) + (x > c4) + (x > c5) + (x > c6)
             largest = max(largest, x)
-        if largest > c5:
+        if largest > c7:
+            for at in range(_u(len(cells))):
+                if words[at] > c7:
+                    share, cells[at] = _uniform(state) * rest[-1], 0
+                    state += _GOLDEN
+                    for total in rest:
+                        cells[at] += total <= share
+        for row in range(_u(first), _u(min(first + _STRIDE, size))):
             for lane in range(_u(LANES)):
-                x = uniform[lane]
-                if x > c6:
-                    for cut in cuts[6:]:
-                        counts[row, lane] += x > cut
-        for lane in range(_u(LANES)):
-            totals[lane] += counts[row, lane]
+                totals[lane] += counts[row, lane]
     for lane in range(LANES):
         if totals[lane] > size:
             return False
         for _ in range(size - totals[lane]):
-            counts[_u((_random(state) >> _u(11)) * 2.0**-53 * size), lane] += 1
+            counts[_u(_uniform(state) * size), lane] += 1
             state += _GOLDEN
     return True
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from evalcore.stats import kernel
-from evalcore.stats.arrays import Bools, Floats, Ints
+from evalcore.stats.arrays import Bools, Floats, Ints, stable_order
 from evalcore.stats.sample import Sample
 from evalcore.stats.tally import Tally
 
@@ -39,16 +39,18 @@ class Ranking:
         self.thresholds = sorted(thresholds, reverse=True)
 
     @cached_property
-    def order(self) -> Ints:
-        return np.argsort(-self.score, kind="stable")
+    def _sorted(self) -> tuple[Ints, Ints]:
+        order, starts = stable_order(-self.score)
+        return order, np.flatnonzero(np.append(starts, True))
 
-    @cached_property
+    @property
+    def order(self) -> Ints:
+        return self._sorted[0]
+
+    @property
     def vertices(self) -> Ints:
         """The number of rows above each vertex of the ROC curve, starting with 0."""
-        ranked = self.score[self.order]
-        changes = np.ones(len(ranked) + 1, bool)
-        changes[1:-1] = ranked[1:] != ranked[:-1]
-        return np.flatnonzero(changes)
+        return self._sorted[1]
 
     def rates(self) -> tuple[Floats, Floats]:
         """The false- and true-positive rates at every vertex."""

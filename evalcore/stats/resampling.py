@@ -1,6 +1,5 @@
 """Bootstrap and jackknife counts for a sample, swept on several threads."""
 
-import math
 import os
 import threading
 from collections.abc import Callable, Sequence
@@ -9,7 +8,6 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from scipy import special
 
 from evalcore.stats import kernel
 from evalcore.stats.arrays import Floats, Ints
@@ -48,14 +46,13 @@ class Resampler:
         self._size = len(stratum)
         bounds = sorted({0, int(np.count_nonzero(~stratum)), self._size})
         self._strata = [slice(start, stop) for start, stop in pairwise(bounds)]
+        self._tables = [kernel.poisson_table(stop - start) for start, stop in pairwise(bounds)]
 
     def draw(self, block: int, counts: kernel.Counts) -> None:
         """Fill `counts` with the bootstrap replicates of one block."""
-        for number, stratum in enumerate(self._strata):
-            seeds = np.random.PCG64([self.seed, block, number])
-            while not kernel.draw(
-                counts[stratum], self._cuts[number], np.uint64(seeds.random_raw())
-            ):
+        seeds = np.random.PCG64([self.seed, block])
+        for stratum, table in zip(self._strata, self._tables, strict=True):
+            while not kernel.draw(counts[stratum], *table, np.uint64(seeds.random_raw())):
                 pass
 
     def leave_out(self, block: int, counts: kernel.Counts) -> None:
@@ -111,13 +108,6 @@ class Resampler:
                 if progress:
                     progress(done / len(tasks))
         return outputs
-
-    @cached_property
-    def _cuts(self) -> list[kernel.Index]:
-        # A mean five standard deviations short of the total makes a redraw rare.
-        means = [max(0.0, 1 - 5 / math.sqrt(part.stop - part.start)) for part in self._strata]
-        below = [np.rint(special.pdtr(np.arange(13), mean) * 2.0**32) for mean in means]
-        return [(cuts - 1).astype(np.uint32) for cuts in below]
 
     @cached_property
     def _groups(self) -> Ints:

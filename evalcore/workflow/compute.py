@@ -30,11 +30,12 @@ from evalcore.workflow.storage import as_json, digest
 
 def read_data(plan: Plan) -> tuple[Dataset, pd.DataFrame]:
     if not (facts := plan.locked_from):
-        return canonical.ingest(read_parts(plan.tables, plan.study), plan.study)
-    data, origins = canonical.ingest(*read_rerun(plan.tables, plan.study))
+        data, traced = canonical.ingest(read_parts(plan.tables, plan.study), plan.study)
+        return data, traced()
+    data, traced = canonical.ingest(*read_rerun(plan.tables, plan.study))
     count = len(data.cases)
     data, places = locked(data, facts, development_of(plan.earlier["locked_from"], plan.study_file))
-    origins = origins.astype({"file": "str", "row": "Int64"})
+    origins = traced().astype({"file": "str", "row": "Int64"})
     ordered = origins[:count].reindex(places).fillna({"file": "the earlier result"})
     return data, pd.concat([ordered, origins[count:]], ignore_index=True)
 
@@ -89,6 +90,11 @@ def _test_set(job: Job) -> Evaluated:
     return stages.test_set(_scored(job), job.plan.study)
 
 
+def _part(part: stages.Json) -> Files:
+    """Without indents, which no one would read and which take five times as long to write."""
+    return {"part.json": as_json(part, indent=None)}
+
+
 def _private(files: Files) -> Files:
     return files | {"private/.gitignore": b"*\n"} if files else {}
 
@@ -139,12 +145,12 @@ def training(job: Job) -> Files:
             outcomes[classifier_of(step, study)][at] = each
     found = refitting.procedures(schedule, outcomes, job.plan.refit_scores)
     lists = refitting.private_lists(schedule, found)
-    return {"part.json": as_json(refitting.described(found)), **_private(lists)}
+    return _part(refitting.described(found)) | _private(lists)
 
 
 def readers(job: Job) -> Files:
     data, study = _scored(job), job.plan.study
-    return {"part.json": as_json(stages.readers(data, stages.test_set(data, study), study))}
+    return _part(stages.readers(data, stages.test_set(data, study), study))
 
 
 def sweep(job: Job) -> Files:
@@ -154,11 +160,11 @@ def sweep(job: Job) -> Files:
 
 
 def metrics(job: Job) -> Files:
-    return {"part.json": as_json(stages.metrics(_test_set(job), job.plan.study))}
+    return _part(stages.metrics(_test_set(job), job.plan.study))
 
 
 def compare(job: Job) -> Files:
-    return {"part.json": as_json(stages.compare(_test_set(job), job.plan.study))}
+    return _part(stages.compare(_test_set(job), job.plan.study))
 
 
 def bootstrap(job: Job) -> Files:
@@ -167,7 +173,7 @@ def bootstrap(job: Job) -> Files:
     ]
     ready = map(np.hstack, zip(*batches, strict=True)) if batches else None
     part = stages.bootstrap(_test_set(job), job.plan.study, job.cores, job.progress, ready)
-    return {"part.json": as_json(part)}
+    return _part(part)
 
 
 def criteria(job: Job) -> Files:
@@ -175,7 +181,7 @@ def criteria(job: Job) -> Files:
     if study.criteria:
         data = _scored(job)
         part = stages.criteria(data, stages.test_set(data, study), study, job.cores)
-    return {"part.json": as_json(part)}
+    return _part(part)
 
 
 def period(job: Job) -> Files:
@@ -190,7 +196,7 @@ def period(job: Job) -> Files:
     part = auditing.period(
         job.step.partition(":")[2], layout, partition, study, baseline, job.cores
     )
-    return {"part.json": as_json(part)}
+    return _part(part)
 
 
 def results(job: Job) -> Files:

@@ -19,6 +19,7 @@ from snakemake.exceptions import WorkflowError
 
 from evalcore import resources
 from evalcore.errors import EvalcoreError, Exit, InputError, listed
+from evalcore.workflow import memory
 from evalcore.workflow.cache import RECEIPT, Entry
 from evalcore.workflow.folder import Folder, default_folder
 from evalcore.workflow.plan import Plan
@@ -38,7 +39,6 @@ _INSPECTIONS = (
     "list_target_rules",
     "lint",
 )
-_MOST_SCORES_SIDE_BY_SIDE = 2_000_000
 
 
 class Call:
@@ -119,6 +119,8 @@ class Flow:
         self._study = _study_file(workflow, config)
         self._folder = Folder(Path(str(config.get("output") or default_folder(self._study))))
         self._cache = Path() if self._driven else self._folder.cache
+        if workflow.modifier.is_main_snakefile():
+            memory.collect_seldom()
         if {"{", "}"} & set(str(self._cache)):
             raise WorkflowError("Snakemake cannot write to a path with braces. Use `evalcore run`.")
 
@@ -132,11 +134,6 @@ class Flow:
         """Megabytes for a job on a cluster. Each further attempt asks for more."""
         plan = self._pipeline.plan
         return attempt * (2000 + 30 * sum(source.size for source in plan.data) // 10**6)
-
-    def alone_if_large(self, _: Any) -> int:
-        """Threads for a job that must not share a machine's memory with another analysis."""
-        large = self._pipeline.scores > _MOST_SCORES_SIDE_BY_SIDE
-        return int(self._workflow.cores) if large and not self._pipeline.plan.cluster else 1
 
     def minutes(self, first: int) -> Callable[..., int]:
         return lambda _, attempt: attempt * first

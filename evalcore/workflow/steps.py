@@ -16,6 +16,7 @@ from typing import Any
 
 from evalcore.study.analyses import Rule
 from evalcore.study.schema import Study
+from evalcore.workflow import memory
 from evalcore.workflow.cache import Entry
 from evalcore.workflow.plan import Plan
 from evalcore.workflow.storage import key_of
@@ -133,17 +134,12 @@ class Pipeline:
         return [name]
 
     @cached_property
-    def scores(self) -> int:
-        """Rows times classifiers in the test set."""
-        gate = self.entry("hygiene").json("gate.json")
-        return int(gate["flow"]["analysed"]["rows"]) * len(gate["evaluated"])
-
-    @cached_property
     def sweeps(self) -> int:
         """Among how many jobs the bootstrap's replicates are shared; 0 if one job does it all."""
         study = self.plan.study
         intervals, columns = study.intervals, 1 + len(study.subgroups) + len(study.intersections)
-        swept = self.scores * columns
+        gate = self.entry("hygiene").json("gate.json")
+        swept = int(gate["flow"]["analysed"]["rows"]) * len(gate["evaluated"]) * columns
         # Each job reads and sorts the scores again, which pays only with more machines.
         if study.audit or not swept or not (self.plan.cluster or intervals.batch):
             return 0
@@ -301,6 +297,7 @@ class Pipeline:
         with _IMPORTS:
             module = importlib.import_module(f"evalcore.workflow.{STEPS[kind(step)].job}")
         self.entry(step).store(getattr(module, kind(step))(job))
+        memory.release()
         PROGRESS.info(label(step), extra={"share": None})
 
 

@@ -21,9 +21,9 @@ def file_digest(path: Path) -> str | None:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def as_json(value: Any) -> bytes:
+def as_json(value: Any, indent: int | None = 1) -> bytes:
     """Strict JSON: a NaN or an infinity is an error, never output."""
-    return (json.dumps(value, indent=1, allow_nan=False, ensure_ascii=False) + "\n").encode()
+    return (json.dumps(value, indent=indent, allow_nan=False, ensure_ascii=False) + "\n").encode()
 
 
 def key_of(*parts: Any) -> str:

@@ -78,10 +78,9 @@ def _performance(agenda: Agenda, cores: int | None) -> Json:
     tasks = [*chain(*map(agenda.of_view, views)), *agenda.scenarios()]
     tasks += (task for task in agenda.differences(views, ["auc"]) if task.resampled)
     tasks += _in_subgroups(agenda)
-    resampled = [task for task in tasks if task.resampled]
     estimates = [
         *formula_records(tasks, agenda.alpha),
-        *(task_record(*done) for done in by_bootstrap(test, resampled, study.intervals, cores)),
+        *(task_record(*done) for done in by_bootstrap(test, tasks, study.intervals, cores)),
         *pair_records(agenda, views),
     ]
     return {"estimates": estimates, "confusion": confusion}
