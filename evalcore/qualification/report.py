@@ -5,17 +5,16 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
-from evalcore import resources
 from evalcore.errors import InputError
 from evalcore.qualification import cases, coverage
+from evalcore.report.pages import render_page
 from evalcore.report.pdf import render_pdf
 from evalcore.workflow import storage
 from evalcore.workflow.plan import Software, tree_digest
 
 FORMAT = 1
 FILES = JSON, HTML, PDF = [f"qualification.{kind}" for kind in ("json", "html", "pdf")]
+_TEMPLATE = Path(__file__).parent / "templates" / "qualification.html"
 Json = dict[str, Any]
 
 
@@ -65,15 +64,5 @@ def write(results: Json, folder: Path, *, pdf: bool) -> list[Path]:
 
 
 def _page(results: Json) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([Path(__file__).parent / "templates", resources.TEMPLATES]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    return environment.get_template("qualification.html").render(
-        **results,
-        coverage=coverage,
-        # What the stylesheet of the evaluation reports asks for.
-        study={"report": {"paper": "a4"}},
-        provenance={"software": results["software"], "run": storage.key_of(results)},
-    )
+    provenance = {"software": results["software"], "run": storage.key_of(results)}
+    return render_page(_TEMPLATE, provenance, **results, coverage=coverage)

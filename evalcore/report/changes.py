@@ -6,11 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import jinja2
-
-from evalcore import resources
 from evalcore.report import numbers
 from evalcore.report.audit import MEASURES
+from evalcore.report.pages import render_page
 from evalcore.report.results import STATUS, Record, Results, verdict_word
 
 #: A result's manifest and its `results.json`.
@@ -207,16 +205,5 @@ def _shown(*records: Record | None) -> list[str]:
 
 
 def render_changes(found: Comparison) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(resources.TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-    )
-    return environment.get_template("changes.html").render(
-        found=found,
-        most=MOST_ON_PAGE,
-        # What the stylesheet of the reports asks for.
-        study={"report": {"paper": "a4"}},
-        provenance={"software": found.software, "run": found.runs[1]},
-    )
+    provenance = {"software": found.software, "run": found.runs[1]}
+    return render_page("changes.html", provenance, found=found, most=MOST_ON_PAGE)

@@ -1,17 +1,15 @@
 """The report as one HTML file that needs no network and no script."""
 
-import string
 from typing import Any, get_args
 
 import jinja2
 import yaml
-from jinja2.sandbox import SandboxedEnvironment
 
-from evalcore import resources
 from evalcore.errors import InputError
 from evalcore.report import guidance, labels, numbers, references, sections, summary
 from evalcore.report.audit import MEASURES, AuditResults
-from evalcore.report.authored import Authored, data_uri
+from evalcore.report.authored import Authored
+from evalcore.report.pages import page_environment
 from evalcore.report.procedures import COMPONENTS, TRAINING
 from evalcore.report.results import STATUS, Results, verdict_word
 from evalcore.stats.metrics import METRICS
@@ -19,22 +17,6 @@ from evalcore.study.analyses import TOO_SMALL, Compared
 from evalcore.study.schema import Study
 
 _MONTHS = "January February March April May June July August September October November December"
-
-
-class Numbering:
-    """Numbers things in the order of their first mention: tables, figures, notes, citations."""
-
-    def __init__(self) -> None:
-        self.items: list[str] = []
-
-    def number(self, item: str) -> int:
-        if item not in self.items:
-            self.items.append(item)
-        return self.items.index(item) + 1
-
-    def letter(self, item: str) -> str:
-        rounds, position = divmod(self.number(item) - 1, 26)
-        return f"{string.ascii_lowercase[position]}{rounds or ''}"
 
 
 def _plan_text(plan: dict[str, Any]) -> str:
@@ -59,37 +41,6 @@ def _plan_text(plan: dict[str, Any]) -> str:
     )
 
 
-def _environment(overrides: dict[str, str]) -> jinja2.Environment:
-    """With what every page has, whether or not it is of a study."""
-    builtin = jinja2.FileSystemLoader(resources.TEMPLATES)
-    environment = SandboxedEnvironment(
-        loader=jinja2.ChoiceLoader([jinja2.DictLoader(overrides), builtin]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    plain = (
-        *(numbers.value, numbers.details, numbers.interval, numbers.inline, numbers.counted),
-        *(numbers.spelt, numbers.percent, numbers.fixed, numbers.number, numbers.unit),
-        *(numbers.short, numbers.level, numbers.limit, numbers.goal, numbers.sample),
-        *(numbers.variance, verdict_word, data_uri),
-    )
-    environment.filters |= {"thousands": "{:,}".format, **{f.__name__: f for f in plain}}
-    environment.globals |= {name: Numbering() for name in ("tables", "figures", "citations")}
-    environment.globals["Numbering"] = Numbering
-    return environment
-
-
-def render_page(template: str, provenance: dict[str, Any], **context: Any) -> str:
-    """A page in the report's style that is of no study."""
-    environment = _environment({})
-    # The shared macros name these filters, though such a page calls none that uses them.
-    environment.filters |= dict.fromkeys(("rule", "measure", "said", "p_phrase", "p_value"), str)
-    paper = {"report": {"paper": "a4"}}
-    return environment.get_template(template).render(provenance=provenance, study=paper, **context)
-
-
 def render_html(
     results: Results,
     study: Study,
@@ -97,8 +48,9 @@ def render_html(
     panels: dict[str, list[dict[str, Any]]],
     authored: Authored,
 ) -> str:
-    environment = _environment(authored.templates)
+    environment = page_environment(authored.templates)
     environment.filters |= {
+        "verdict_word": verdict_word,
         "p_value": lambda p: numbers.p_value(p, results.design["level"]),
         "p_phrase": lambda p: numbers.p_phrase(p, results.design["level"]),
         "measure": lambda record: results.said(labels.measure(record)),

@@ -4,7 +4,7 @@ from typing import Any
 
 from evalcore.analysis.simulation import simulate
 from evalcore.report import simulation
-from evalcore.report.html import render_page
+from evalcore.report.pages import render_page
 from evalcore.report.pdf import render_pdf
 from evalcore.workflow.folder import MANIFEST, Folder
 from evalcore.workflow.plan import Software
