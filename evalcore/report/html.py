@@ -88,7 +88,7 @@ def render_html(
         "METRICS": METRICS,
         "COMPARED": get_args(Compared),
         "TOO_SMALL": TOO_SMALL,
-        "METHODS": references.METHODS,
+        "METHODS": labels.METHODS,
         "PAPERS": references.PAPERS,
         "STATUS": STATUS,
         "TRAINING": TRAINING,

@@ -1,10 +1,23 @@
-"""What a reader calls a figure, or a rule for a threshold."""
+"""What a reader calls a figure, a method, or a rule for a threshold."""
 
 from evalcore.report import numbers
 from evalcore.report.numbers import Record, level
 from evalcore.stats.metrics import METRICS
 
 SPLITS = {"train": "training", "tune": "tuning", "test": "test"}
+METHODS = {
+    "envelope": "Envelope",
+    "mover": "MOVER",
+    "delong": "DeLong",
+    "obuchowski": "Obuchowski",
+    "bca": "Bootstrap BCa",
+    "percentile": "Bootstrap percentile",
+    "wilson": "Wilson",
+    "clopper_pearson": "Clopper–Pearson",
+    "jeffreys": "Jeffreys",
+    "hanley_mcneil": "Hanley–McNeil",
+    "jackknife": "Jackknife",
+}
 
 
 def measure(record: Record) -> str:

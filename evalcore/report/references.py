@@ -1,18 +1,4 @@
-"""The names of methods, and the papers that a report cites for them."""
-
-METHODS = {
-    "envelope": "Envelope",
-    "mover": "MOVER",
-    "delong": "DeLong",
-    "obuchowski": "Obuchowski",
-    "bca": "Bootstrap BCa",
-    "percentile": "Bootstrap percentile",
-    "wilson": "Wilson",
-    "clopper_pearson": "Clopper–Pearson",
-    "jeffreys": "Jeffreys",
-    "hanley_mcneil": "Hanley–McNeil",
-    "jackknife": "Jackknife",
-}
+"""The papers that a report cites for its methods."""
 
 #: Authors, title, journal, and year;volume:pages.
 PAPERS = {

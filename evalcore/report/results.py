@@ -3,11 +3,11 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from evalcore.report.excerpt import SubgroupExcerpt
 from evalcore.report.procedures import Panels, Procedures, of_procedure, of_readers
 from evalcore.study.dossier import AGREEMENT
 
@@ -20,29 +20,6 @@ STATUS = {
     "not_checked": "Not checked",
     "pass": "Passed",
 }
-#: The report shows subgroups up to this many levels, for as many classifiers as fit in this many
-#: rows, and always the lead. The rest is left to the CSV tables.
-MOST_SUBGROUP_LEVELS, MOST_SUBGROUP_ROWS = 500, 250
-MOST_CARD_LEVELS = 16
-
-
-@dataclass(frozen=True)
-class SubgroupExcerpt:
-    """The part of the subgroup analysis that the report shows."""
-
-    classifiers: list[str]
-    groups: dict[str, list[str]]
-    complete: bool
-
-
-def _fitting(groups: Mapping[str, Collection[str]], room: int) -> dict[str, list[str]]:
-    """The subgroup columns whose levels all fit."""
-    shown = {}
-    for name, levels in groups.items():
-        if len(levels) <= room:
-            shown[name] = list(levels)
-            room -= len(levels)
-    return shown
 
 
 def figure_key(record: Record) -> tuple[Any, ...]:
@@ -198,7 +175,7 @@ class Results:
     @property
     def card_groups(self) -> dict[str, list[str]]:
         """The subgroup columns that fit on a model card."""
-        return _fitting(self.subgroups.groups, MOST_CARD_LEVELS)
+        return self.subgroups.on_card()
 
     def no_result(self, classifier: str) -> dict[str, int]:
         """How many of a classifier's test rows were equivocal, failed, or blank."""
@@ -290,17 +267,5 @@ class Results:
 
     @cached_property
     def subgroups(self) -> SubgroupExcerpt:
-        groups: dict[str, dict[str, None]] = defaultdict(dict)
-        for record in self.estimates:
-            if record["level"] is not None:
-                groups[record["group"]][record["level"]] = None
-        shown = _fitting(groups, MOST_SUBGROUP_LEVELS)
-        classifiers: list[str] = []
-        rows = 0
-        for name in sorted(self.classifiers, key=lambda name: name != self.lead):
-            rows += sum(map(len, shown.values())) * max(len(self.thresholds(name)), 1)
-            if rows <= MOST_SUBGROUP_ROWS or not classifiers:
-                classifiers.append(name)
-        classifiers.sort(key=self.classifiers.index)
-        complete = len(classifiers) == len(self.classifiers) and len(shown) == len(groups)
-        return SubgroupExcerpt(classifiers, shown, complete)
+        thresholds = {name: len(self.thresholds(name)) for name in self.classifiers}
+        return SubgroupExcerpt.of(self.estimates, thresholds, self.lead)
