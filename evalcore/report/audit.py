@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 from evalcore.report import numbers
@@ -110,12 +109,17 @@ class AuditResults:
         rows = zip(frozen["names"], then["shares"], now["shares"], strict=True)
         return [row for row in rows if row[1] or row[2]]
 
-    @cached_property
+    @property
     def baseline_area(self) -> float | None:
+        return self._baseline_figure(self.champion)
+
+    @property
+    def baseline_prevalence(self) -> float | None:
+        return self._baseline_figure(None)
+
+    def _baseline_figure(self, owner: str | None) -> float | None:
         figures = self.baseline["snapshot"]["slices"][0]["figures"]
-        return next(
-            (each["estimate"] for each in figures if each["classifier"] == self.champion), None
-        )
+        return next((each["estimate"] for each in figures if each["classifier"] == owner), None)
 
     @property
     def baseline_label(self) -> str:
@@ -156,7 +160,7 @@ class AuditResults:
             return f"{text}."
         if size is not None and size < limit["amber"]:
             return f"{text}, within the limit of {limit['amber']:g}."
-        p = light_p(light["p"], self.limits["significance"])
+        p = _light_p(light["p"], self.limits["significance"])
         if light["light"] == "green":
             return f"{text}, which chance can explain ({p})."
         if light["light"] == "amber" and (size is None or size >= limit["red"]):
@@ -190,7 +194,7 @@ class AuditResults:
         ]
 
 
-def light_p(p: float, significance: Record) -> str:
+def _light_p(p: float, significance: Record) -> str:
     least = min(0.001, significance["red"])
     if p < least:
         return f"p\u00a0<\u00a0{least:g}"

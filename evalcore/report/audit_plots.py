@@ -4,10 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from matplotlib.ticker import MaxNLocator
-
 from evalcore.report import canvas
 from evalcore.report.audit import AuditResults
+from evalcore.report.axes import look_of, round_ticks
 from evalcore.report.canvas import Panel
 from evalcore.report.results import Record
 
@@ -24,9 +23,7 @@ def trends(audit: AuditResults) -> list[Panel]:
     def series(metric: str, name: str | None) -> list[Record | None]:
         return [audit.one(period, metric, name) for period in audit.periods]
 
-    figures = audit.baseline["snapshot"]["slices"][0]["figures"]
-    rate = next((each["estimate"] for each in figures if each["classifier"] is None), None)
-    area = audit.baseline_area
+    area, rate = audit.baseline_area, audit.baseline_prevalence
     falls = {colour: [area - size] for colour, size in limits["auc"].items()} if area else {}
     factors = (
         {c: [rate * size, rate / size] for c, size in limits["prevalence"].items()} if rate else {}
@@ -69,7 +66,7 @@ def _trend(
     if not known:
         return None
     figure, [axes] = canvas.sheet("half", 1.5, left=0.45, bottom=0.62, top=0.28)
-    look = canvas.look(audit.results.classifiers.index(audit.champion)) | {"linestyle": "solid"}
+    look = look_of(audit.results, audit.champion) | {"linestyle": "solid"}
     if reference is not None:
         axes.axhline(reference, color="#7b8494", linewidth=0.8, zorder=2)
     for colour, heights in limits.items():
@@ -94,7 +91,4 @@ def _label(axes: Any, periods: list[str], scale: int) -> None:
     axes.set_xticks(ticks, labels, rotation=45, ha="right", rotation_mode="anchor")
     axes.set_xlim(-0.5, len(periods) - 0.5)
     axes.grid(False, axis="x")
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(
-        lambda tick, _: f"{round(scale * float(tick), 10) + 0:g}".replace("-", "−")
-    )
+    round_ticks(axes.yaxis, 5, scale)

@@ -1,7 +1,9 @@
-"""The axes and line styles that curve plots share."""
+"""The axes and line styles that plots share."""
 
 import math
 from typing import Any
+
+from matplotlib.ticker import MaxNLocator
 
 from evalcore.report import canvas
 from evalcore.report.canvas import LINE
@@ -43,9 +45,38 @@ def unit_square(axes: Any, size: str) -> None:
     axes.set_yticks(ticks, labels)
 
 
+def diagonal(axes: Any) -> None:
+    axes.plot([0, 1], [0, 1], **GUIDE)
+
+
+def roc_square(
+    results: Results, size: str, *, legend: int = 0, title: str | None = None
+) -> tuple[Any, Any]:
+    x, y = results.said("1 − specificity"), results.said("Sensitivity")
+    figure, axes = square(size, x, y, legend=legend, title=title)
+    unit_square(axes, size)
+    diagonal(axes)
+    return figure, axes
+
+
+def round_ticks(axis: Any, most: int, scale: int) -> None:
+    """Ticks at round numbers, labelled as `scale` times their value."""
+    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(
+        lambda tick, _: f"{round(scale * float(tick), 10) + 0:g}".replace("-", "−")
+    )
+
+
 def look_of(results: Results, name: str) -> dict[str, Any]:
-    look = canvas.look(results.classifiers.index(name))
-    return look if results.thresholds(name) else look | {"marker": ""}
+    return canvas.look(results.classifiers.index(name))
+
+
+def line_of(results: Results, name: str) -> dict[str, Any]:
+    return look_of(results, name) | {"marker": ""}
+
+
+def hollow(colour: str) -> dict[str, Any]:
+    return {"linestyle": "", "mfc": "white", "mec": colour, "mew": 1.1}
 
 
 def panel_size(count: int) -> str:

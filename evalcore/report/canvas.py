@@ -20,6 +20,7 @@ from evalcore import resources
 #: Widths in inches. Figures are drawn at their printed size, so 9 pt text prints at 9 pt.
 WIDTHS = {"full": 6.29, "half": 3.1, "third": 2.05}
 LINE = 0.175
+INK = "#1f2937"
 
 # Okabe and Ito's colours, without the yellow. Lines and markers tell them apart in greyscale.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#222222", "#e69f00", "#56b4e9")
@@ -75,12 +76,12 @@ def sheet(
 
 
 def legend(
-    figure: Figure, entries: Sequence[tuple[str, Any]], left: float, columns: int = 1
+    figure: Figure, entries: Sequence[tuple[str, dict[str, Any]]], left: float, columns: int = 1
 ) -> None:
     """A legend in the bottom margin, which needs LINE inches for each of its rows."""
     room = (figure.get_figwidth() - left) / columns - 0.55
     figure.legend(
-        [Line2D([], [], **key) if isinstance(key, dict) else key for _, key in entries],
+        [Line2D([], [], **key) for _, key in entries],
         [fitted(label, room) for label, _ in entries],
         loc="lower left",
         bbox_to_anchor=(left / figure.get_figwidth(), 0.01 / figure.get_figheight()),

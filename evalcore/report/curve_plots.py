@@ -12,8 +12,10 @@ from evalcore.report.axes import (
     LEFT,
     MOST_CURVES,
     band,
+    line_of,
     look_of,
     panel_size,
+    roc_square,
     square,
     unit_square,
 )
@@ -30,25 +32,28 @@ def _mark(axes: Any, results: Results, name: str, x: str, y: str) -> None:
             axes.plot(across, up, **look_of(results, name), markersize=6.5, zorder=4, clip_on=False)
 
 
+def _legend(figure: Any, results: Results, names: Sequence[str]) -> None:
+    """A key has a marker only if its curve has operating points."""
+    keys = [
+        (name, look_of(results, name) if results.thresholds(name) else line_of(results, name))
+        for name in names
+    ]
+    canvas.legend(figure, keys, LEFT)
+
+
 def roc(results: Results, names: Sequence[str], size: str, *, titled: bool = False) -> Panel:
     """Several curves with a legend, or one with its band."""
-    figure, axes = square(
-        size,
-        results.said("1 − specificity"),
-        results.said("Sensitivity"),
-        legend=0 if titled else len(names),
-        title=names[0] if titled else None,
+    figure, axes = roc_square(
+        results, size, legend=0 if titled else len(names), title=names[0] if titled else None
     )
-    unit_square(axes, size)
-    axes.plot([0, 1], [0, 1], **GUIDE)
     for name in names:
-        curves, look = results.curves[name], look_of(results, name)
+        curves, line = results.curves[name], line_of(results, name)
         if len(names) == 1:
-            band(axes, "fpr", curves["roc_band"], look["color"])
-        axes.plot(curves["roc"]["fpr"], curves["roc"]["tpr"], **look | {"marker": ""}, zorder=3)
+            band(axes, "fpr", curves["roc_band"], line["color"])
+        axes.plot(curves["roc"]["fpr"], curves["roc"]["tpr"], **line, zorder=3)
         _mark(axes, results, name, "specificity", "sensitivity")
     if not titled:
-        canvas.legend(figure, [(name, look_of(results, name)) for name in names], LEFT)
+        _legend(figure, results, names)
     areas = (f"{name}, AUC {numbers.value(results.get(name, 'auc'))}" for name in names)
     return canvas.panel(figure, size, f"ROC curve of {'; '.join(areas)}.")
 
@@ -72,12 +77,10 @@ def precision_recall(
             limits = results.curves[name]["precision_recall_band"]
             band(axes, "recall", limits, look_of(results, name)["color"])
         recall, precision = [0, *curve["recall"]], [curve["precision"][0], *curve["precision"]]
-        axes.step(
-            recall, precision, where="pre", **look_of(results, name) | {"marker": ""}, zorder=3
-        )
+        axes.step(recall, precision, where="pre", **line_of(results, name), zorder=3)
         _mark(axes, results, name, "sensitivity", "ppv")
     if not titled:
-        canvas.legend(figure, [(name, look_of(results, name)) for name in names], LEFT)
+        _legend(figure, results, names)
     return canvas.panel(figure, size, f"Precision-recall curve of {'; '.join(names)}.")
 
 
@@ -102,14 +105,16 @@ def scores(results: Results, name: str, size: str) -> Panel:
             va="center",
             transform=axes.transAxes,
         )
-    axes.axhline(0, color="#1f2937", linewidth=0.6, zorder=3)
+    axes.axhline(0, color=canvas.INK, linewidth=0.6, zorder=3)
     ratings = all(edge % 1 == 0.5 for edge in edges)
     for threshold in results.thresholds(name):
         if ratings:  # between the bars that it parts, not through the middle of one
             higher = results.design["classifiers"][name]["direction"] == "higher"
             threshold = math.ceil(threshold) - 0.5 if higher else math.floor(threshold) + 0.5
         if edges[0] <= threshold <= edges[-1]:
-            axes.axvline(threshold, 0.12, 0.88, color="#1f2937", linewidth=1, linestyle=(0, (2, 2)))
+            axes.axvline(
+                threshold, 0.12, 0.88, color=canvas.INK, linewidth=1, linestyle=(0, (2, 2))
+            )
     axes.set(xlim=(edges[0], edges[-1]), ylim=(-1.35 * tallest, 1.35 * tallest))
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], symmetric=True))
     axes.yaxis.set_major_formatter(

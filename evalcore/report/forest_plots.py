@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import blended_transform_factory
 
 from evalcore.report import canvas
+from evalcore.report.axes import look_of, round_ticks
 from evalcore.report.canvas import LINE, Panel
 from evalcore.report.results import Record, Results
 
@@ -33,10 +33,7 @@ def _frame(
     margin = 0.06 * (high - low) or 0.05
     axes.set(xlim=(low - margin, high + margin), ylim=(rows - 0.5, -0.5), xlabel=label, yticks=[])
     narrow = axes.get_position().width < 0.4
-    axes.xaxis.set_major_locator(MaxNLocator(4 if narrow else 7, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(
-        lambda tick, _: f"{round(scale * tick, 10) + 0:g}".replace("-", "−")
-    )
+    round_ticks(axes.xaxis, 4 if narrow else 7, scale)
     axes.patch.set_visible(False)
     axes.grid(color="#d9dde3")
     axes.spines["left"].set_visible(False)
@@ -72,8 +69,8 @@ def differences(results: Results) -> list[Panel]:
     for part in canvas.chunks(pairs, int(_MOST_HEIGHT / step)):
         figure, [axes] = canvas.sheet("full", step * len(part), left=left, bottom=0.46)
         _frame(axes, len(part), "Difference in AUC", pairs, 0)
-        axes.axvline(0, color="#1f2937", linewidth=0.8, zorder=2)
-        _whiskers(axes, list(enumerate(part)), {"color": "#1f2937", "marker": "o"})
+        axes.axvline(0, color=canvas.INK, linewidth=0.8, zorder=2)
+        _whiskers(axes, list(enumerate(part)), {"color": canvas.INK, "marker": "o"})
         for row, pair in enumerate(part):
             first, second = pair["classifier"], f"minus {pair['versus']}"
             text = f"{first} {second}"
@@ -122,7 +119,7 @@ def _subgroup_panel(
     figure, grid = canvas.sheet(
         "full", step * len(part), left=left, bottom=below, columns=len(metrics)
     )
-    looks = {name: canvas.look(results.classifiers.index(name)) for name in names}
+    looks = {name: look_of(results, name) for name in names}
     for axes, metric in zip(grid, metrics, strict=True):
         everything = [r for name in names for _, r in _figures(results, name, metric, rows)]
         if metric == "auc":

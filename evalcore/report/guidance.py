@@ -203,11 +203,8 @@ def checklist(
             else (None, lack or "Not in this study")
         )
 
+    chosen = study.submission.guidance if study.submission else []
     return {
         title: [(item, *answer(place)) for item, place in items.items()]
-        for title, items in (_GUIDANCE[name] for name in dict.fromkeys(_chosen(study)))
+        for title, items in (_GUIDANCE[name] for name in dict.fromkeys(chosen))
     }
-
-
-def _chosen(study: Study) -> list[str]:
-    return list(study.submission.guidance) if study.submission else []

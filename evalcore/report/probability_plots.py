@@ -1,19 +1,27 @@
 """Predictive values against prevalence, calibration and net benefit."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from evalcore.report import canvas
-from evalcore.report.axes import GUIDE, LEFT, MOST_CURVES, band, panel_size, square, unit_square
+from evalcore.report.axes import (
+    LEFT,
+    MOST_CURVES,
+    band,
+    diagonal,
+    line_of,
+    look_of,
+    panel_size,
+    round_ticks,
+    square,
+    unit_square,
+)
 from evalcore.report.canvas import LINE, Panel
 from evalcore.report.results import Results
 
 _BASELINE = {"color": "#7b8494", "linewidth": 2.6, "alpha": 0.45, "zorder": 1.5}
-
-
-def _line(results: Results, name: str) -> dict[str, Any]:
-    return canvas.look(results.classifiers.index(name)) | {"marker": ""}
 
 
 def _sheet(entries: int, height: float, **options: Any) -> tuple[Any, list[Any], int]:
@@ -29,7 +37,7 @@ def against_prevalence(results: Results) -> list[Panel]:
     return [_against_prevalence(results, part) for part in canvas.chunks(names, MOST_CURVES)]
 
 
-def _against_prevalence(results: Results, names: Any) -> Panel:
+def _against_prevalence(results: Results, names: Sequence[str]) -> Panel:
     figure, grid, columns = _sheet(len(names) + 1, 1.7, left=LEFT, top=0.28, columns=3)
     marked = [*results.design["prevalence"], *filter(None, [results.flow["prevalence"]])]
     least = max(min([0.001, *marked]), 1e-9)
@@ -39,11 +47,11 @@ def _against_prevalence(results: Results, names: Any) -> Panel:
             curve = results.curves[name]["against_prevalence"]
             count = curve["threshold"].count(curve["threshold"][0])
             x = curve["prevalence"][:count]
-            axes.plot(x, curve[metric][:count], **_line(results, name), zorder=3)
+            axes.plot(x, curve[metric][:count], **line_of(results, name), zorder=3)
         if metric != "ppv":
             axes.plot(x, curve["always_negative"][:count], **_BASELINE)
         for prevalence in marked:
-            axes.axvline(prevalence, color="#1f2937", linewidth=0.6, linestyle=(0, (1, 2)))
+            axes.axvline(prevalence, color=canvas.INK, linewidth=0.6, linestyle=(0, (1, 2)))
         axes.set(xscale="log", xlim=(least, 1), ylim=(-0.025, 1.025), xlabel="Prevalence (%)")
         ticks = [10.0**-power for power in range(0, 10, 1 if least > 1e-4 else 2)]
         ticks = [tick for tick in ticks if tick >= least]
@@ -52,7 +60,7 @@ def _against_prevalence(results: Results, names: Any) -> Panel:
         shares = [0, 0.25, 0.5, 0.75, 1]
         axes.set_yticks(shares, [f"{share:.0%}" if metric == "ppv" else "" for share in shares])
         axes.set_title(title)
-    keys = [(name, _line(results, name)) for name in names]
+    keys = [(name, line_of(results, name)) for name in names]
     canvas.legend(figure, [*keys, ("Always negative", _BASELINE)], LEFT, columns)
     return canvas.panel(figure, "full", "Predictive values and accuracy against prevalence.")
 
@@ -65,7 +73,7 @@ def calibration(results: Results) -> list[Panel]:
 def _calibration(results: Results, name: str, size: str) -> Panel:
     figure, axes = square(size, "Predicted probability", "Observed share", title=name)
     bins, curve = (results.curves[name][f"calibration_{part}"] for part in ("bins", "curve"))
-    look = canvas.look(results.classifiers.index(name))
+    look = look_of(results, name)
     unit_square(axes, size)
     # Rare outcomes would leave every bin in one corner.
     top = 1.3 * max(*bins["predicted"], *bins["observed"], *filter(None, bins["upper"]))
@@ -74,9 +82,9 @@ def _calibration(results: Results, name: str, size: str) -> Panel:
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(3 if size == "third" else 5, steps=[1, 2, 5, 10]))
             axis.set_major_formatter(lambda tick, _: f"{100 * tick:g}%")
-    axes.plot([0, 1], [0, 1], **GUIDE)
+    diagonal(axes)
     band(axes, "predicted", curve, look["color"])
-    axes.plot(curve["predicted"], curve["observed"], **_line(results, name), zorder=3)
+    axes.plot(curve["predicted"], curve["observed"], **line_of(results, name), zorder=3)
     ranges = zip(bins["predicted"], bins["lower"], bins["upper"], strict=True)
     if known := [each for each in ranges if each[1] is not None]:
         axes.vlines(*zip(*known, strict=True), color="#4b5563", linewidth=0.7, zorder=3)
@@ -89,16 +97,16 @@ def net_benefit(results: Results) -> list[Panel]:
     return [_net_benefit(results, part) for part in canvas.chunks(results.forecasters, MOST_CURVES)]
 
 
-def _net_benefit(results: Results, names: Any) -> Panel:
+def _net_benefit(results: Results, names: Sequence[str]) -> Panel:
     figure, [axes], columns = _sheet(len(names) + 1, 1.7, left=0.7)
     curves = [results.curves[name]["net_benefit"] for name in names]
     risks, top = curves[0]["risk"], max(results.curves[name]["prevalence"] for name in names)
     for name, curve in zip(names, curves, strict=True):
-        axes.plot(risks, curve["net_benefit"], **_line(results, name), zorder=3)
+        axes.plot(risks, curve["net_benefit"], **line_of(results, name), zorder=3)
     # Classifiers that scored different cases have different prevalences.
     for everyone in dict.fromkeys(tuple(curve["all_positive"]) for curve in curves):
         axes.plot(risks, everyone, **_BASELINE)
-    axes.axhline(0, color="#1f2937", linewidth=0.6, zorder=2)
+    axes.axhline(0, color=canvas.INK, linewidth=0.6, zorder=2)
     useful = [
         risk
         for curve in curves
@@ -108,8 +116,7 @@ def _net_benefit(results: Results, names: Any) -> Panel:
     right = min(1.2 * max([*useful, 2 * top, 0.005]), 1)
     axes.set(xlim=(0, right), ylim=(-0.2 * top, 1.08 * top), xlabel="Risk threshold (%)")
     axes.set_ylabel("Net benefit")
-    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(lambda tick, _: f"{100 * tick:g}")
-    keys = [(name, _line(results, name)) for name in names]
+    round_ticks(axes.xaxis, 6, 100)
+    keys = [(name, line_of(results, name)) for name in names]
     canvas.legend(figure, [*keys, ("All positive", _BASELINE)], LEFT, columns)
     return canvas.panel(figure, "full", "Net benefit against the risk threshold.")

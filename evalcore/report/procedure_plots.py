@@ -3,7 +3,7 @@
 from typing import Any
 
 from evalcore.report import canvas
-from evalcore.report.axes import GUIDE, LEFT, square, unit_square
+from evalcore.report.axes import LEFT, hollow, line_of, roc_square, square
 from evalcore.report.canvas import Panel
 from evalcore.report.results import Record, Results
 
@@ -44,12 +44,8 @@ def _learning_curve(results: Results, name: str) -> Panel:
     room = max(0.1 - (high - low), 0) / 2
     axes.set_ylim(low - room, high + room)
     axes.locator_params("y", nbins=5, steps=[1, 2, 5, 10])
-    canvas.legend(figure, [*keys, ("Extrapolated", {"marker": "o", **hollow("#1f2937")})], LEFT)
+    canvas.legend(figure, [*keys, ("Extrapolated", {"marker": "o", **hollow(canvas.INK)})], LEFT)
     return canvas.panel(figure, "half", f"Learning curve of {name}.")
-
-
-def hollow(colour: str) -> dict[str, Any]:
-    return {"linestyle": "", "mfc": "white", "mec": colour, "mew": 1.1}
 
 
 def reader_curves(results: Results) -> list[Panel]:
@@ -62,22 +58,14 @@ def reader_curves(results: Results) -> list[Panel]:
 
 def _readers(results: Results, name: str, curves: list[Record]) -> Panel:
     standalone = list(results.curves)[:_MOST_STANDALONE] * (not results.panels.design["unread"])
-    figure, axes = square(
-        "half",
-        results.said("1 − specificity"),
-        results.said("Sensitivity"),
-        title=name,
-        legend=2 + len(standalone),
-    )
-    unit_square(axes, "half")
-    axes.plot([0, 1], [0, 1], **GUIDE)
-    mean: dict[str, Any] = {"color": "#1f2937", "linewidth": 1.8}
+    figure, axes = roc_square(results, "half", title=name, legend=2 + len(standalone))
+    mean: dict[str, Any] = {"color": canvas.INK, "linewidth": 1.8}
     for curve in curves:
         style = mean if curve["reader"] is None else _READER
         axes.plot(curve["fpr"], curve["tpr"], **style, zorder=3)
     keys = [("Each reader", _READER), ("Mean of readers", mean)]
     for other in standalone:
-        look = canvas.look(results.classifiers.index(other)) | {"marker": ""}
+        look = line_of(results, other)
         axes.plot(
             *(results.curves[other]["roc"][rate] for rate in ("fpr", "tpr")), **look, zorder=4
         )

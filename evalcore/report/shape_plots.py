@@ -3,7 +3,7 @@
 from statistics import NormalDist
 
 from evalcore.report import canvas
-from evalcore.report.axes import GUIDE, panel_size, square, unit_square
+from evalcore.report.axes import GUIDE, line_of, look_of, panel_size, roc_square, square
 from evalcore.report.canvas import Panel
 from evalcore.report.results import Record, Results
 
@@ -17,7 +17,7 @@ def normal_deviate(results: Results) -> list[Panel]:
 
 def _normal_deviate(results: Results, name: str, size: str) -> Panel:
     figure, axes = square(size, "z(1 − specificity)", "z(sensitivity)", title=name)
-    roc, look = results.curves[name]["roc"], canvas.look(results.classifiers.index(name))
+    roc, look = results.curves[name]["roc"], look_of(results, name)
     inside = [p for p in zip(roc["fpr"], roc["tpr"], strict=True) if min(p) > 0 and max(p) < 1]
     x, y = ([_deviate(point[side]) for point in inside] for side in (0, 1))
     reach = max([3, *map(abs, x), *map(abs, y)]) + 0.2
@@ -28,7 +28,7 @@ def _normal_deviate(results: Results, name: str, size: str) -> Panel:
     axes.plot(x, y, **look | dots, zorder=3)
     a, b = (results.get(name, f"binormal_{part}")["estimate"] for part in "ab")
     if a is not None:
-        axes.plot(ends, [a + b * end for end in ends], color="#1f2937", linewidth=0.8, zorder=4)
+        axes.plot(ends, [a + b * end for end in ends], color=canvas.INK, linewidth=0.8, zorder=4)
     return canvas.panel(figure, size, f"Normal-deviate plot of {name}.")
 
 
@@ -39,18 +39,16 @@ def hulls(results: Results) -> list[Panel]:
 
 def _hull(results: Results, hull: Record, size: str) -> Panel:
     title = hull["classifier"] or "Hybrid"
-    figure, axes = square(size, "1 − specificity", "Sensitivity", title=title)
-    unit_square(axes, size)
-    axes.plot([0, 1], [0, 1], **GUIDE)
-    looks = {name: canvas.look(number) for number, name in enumerate(results.classifiers)}
+    figure, axes = roc_square(results, size, title=title)
     for name in [hull["classifier"]] if hull["classifier"] else results.curves:
         roc = results.curves[name]["roc"]
-        axes.plot(roc["fpr"], roc["tpr"], **looks[name] | {"marker": ""}, linewidth=1, zorder=3)
+        axes.plot(roc["fpr"], roc["tpr"], **line_of(results, name), linewidth=1, zorder=3)
     corners = [(1 - each["specificity"], each["sensitivity"]) for each in hull["vertices"]]
-    axes.plot(*zip(*corners, strict=True), color="#1f2937", linewidth=0.8, zorder=4)
-    for name, look in looks.items():
+    axes.plot(*zip(*corners, strict=True), color=canvas.INK, linewidth=0.8, zorder=4)
+    for name in results.classifiers:
         pairs = zip(corners[1:-1], hull["vertices"][1:-1], strict=True)
         if own := [corner for corner, each in pairs if each["classifier"] == name]:
-            dots = look | {"linestyle": "", "markersize": 5 if len(corners) < 30 else 3}
-            axes.plot(*zip(*own, strict=True), **dots, zorder=5, clip_on=False)
+            dots = {"linestyle": "", "markersize": 5 if len(corners) < 30 else 3}
+            look = look_of(results, name) | dots
+            axes.plot(*zip(*own, strict=True), **look, zorder=5, clip_on=False)
     return canvas.panel(figure, size, f"Convex hull: {title}.")

@@ -3,9 +3,8 @@
 from typing import Any
 
 from evalcore.report import canvas
-from evalcore.report.axes import GUIDE, LEFT, square, unit_square
+from evalcore.report.axes import LEFT, diagonal, hollow, square, unit_square
 from evalcore.report.canvas import Panel
-from evalcore.report.procedure_plots import hollow
 
 Json = dict[str, Any]
 
@@ -15,7 +14,7 @@ DESIGNS = {
     "selection_before_split": "3. Selection before the split",
     "resubstitution": "4. One set for everything",
 }
-_IDEAL: Json = {"color": "#1f2937", "linewidth": 0.8, "linestyle": ":"}
+_IDEAL: Json = {"color": canvas.INK, "linewidth": 0.8, "linestyle": ":"}
 
 
 def draw(results: Json) -> dict[str, list[Panel]]:
@@ -44,7 +43,7 @@ def _designs(found: Json) -> list[Panel]:
     left, spread = square("half", "Reported AUC", "Experiments", legend=4, height=2)
     right, curves = square("half", "1 − specificity", "Mean sensitivity", legend=4, height=2)
     unit_square(curves, "half")
-    curves.plot([0, 1], [0, 1], **GUIDE)
+    diagonal(curves)
     spread.axvline(found["ideal_auc"], **_IDEAL)
     for number, each in enumerate(found["designs"]):
         style = {key: _line(number)[key] for key in ("color", "linestyle")}
@@ -77,7 +76,7 @@ def _cover(found: Json) -> Panel:
     for number, curve in enumerate(found["curves"]):
         axes.plot(curve["x"], curve["share"], **_line(number))
         keys.append((f"{curve['features']} feature{'s' * (curve['features'] > 1)}", _line(number)))
-    dots = {"marker": "o", **hollow("#1f2937")}
+    dots = {"marker": "o", **hollow(canvas.INK)}
     axes.plot(*zip(*((p["x"], p["mean"]) for p in found["tried"]), strict=True), **dots)
     keys.append((f"Simulated, {found['features']} features", dots))
     return _done(figure, keys, "Cover’s curves.")
