@@ -144,6 +144,11 @@ def goal(verdict: Record) -> str:
     return f"{'>' if verdict['side'] == 'above' else '<'}\u00a0{digits}{unit(verdict)}"
 
 
+def margin(record: Record) -> str:
+    """A non-inferiority margin in the unit of its difference: 5 pp or 0.02."""
+    return short(record["margin"] * (100 if unit(record) else 1)) + unit(record)
+
+
 def p_value(p: float | None, confidence: float) -> str:
     if p is None:
         return "–"

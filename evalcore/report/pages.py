@@ -16,7 +16,7 @@ _FILTERS = (
     *(numbers.value, numbers.details, numbers.interval, numbers.inline, numbers.counted),
     *(numbers.spelt, numbers.percent, numbers.fixed, numbers.number, numbers.unit),
     *(numbers.short, numbers.level, numbers.limit, numbers.goal, numbers.sample),
-    *(numbers.variance, data_uri),
+    *(numbers.margin, numbers.variance, data_uri),
 )
 
 

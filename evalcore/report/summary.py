@@ -198,10 +198,9 @@ def _margins(results: Results) -> str | None:
             "a margin."
         )
     [record] = planned
-    margin = numbers.short(record["margin"] * (100 if numbers.unit(record) else 1))
     return (
         f"“{record['classifier']}” was {'' if shown else 'not '}shown to be non-inferior to "
-        f"“{record['versus']}” at a margin of {margin}{numbers.unit(record)} "
+        f"“{record['versus']}” at a margin of {numbers.margin(record)} "
         f"({labels.measure(record)})."
     )
 
