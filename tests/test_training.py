@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from sklearn.base import BaseEstimator
 from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.feature_selection import SelectKBest
@@ -356,3 +357,72 @@ def test_batches_of_replicates_make_the_whole_bootstrap():
         batches = (Batch(sample, **design, number=n, jobs=jobs) for n in range(jobs))
         parts = [each.run(sweeps, jackknife=False)[0] for each in batches]
         assert np.array_equal(np.hstack(parts), whole.run(sweeps, jackknife=False)[0])
+
+
+def test_features_reach_a_trainer_as_they_were_written(requests):
+    frame = cases(features=0)
+    frame["x_gene"] = np.where(frame.y, "aa", np.resize(["AA", "Aa", "unknown"], len(frame)))
+    frame["x_flag"] = np.resize(["TRUE", "False", "false"], len(frame))
+    assert find(evaluate(frame, "Recessive"), "auc")["estimate"] == 1
+    [request] = requests
+    assert set(request.train.x_gene) == {"aa", "AA", "Aa", "unknown"}
+    assert set(request.train.x_flag) == {0, 1}
+
+
+def test_a_refit_scores_only_the_rows_that_it_is_judged_on(requests):
+    frame = cases(test=0, features=0)
+    frame = frame.assign(x_gene=["rare", *np.where(frame.y[1:], "aa", "AA")], x_flag=0)
+    found = find(evaluate(frame, "Recessive", training={"methods": "jackknife"}), "auc_jackknife")
+    assert (found["estimate"], found["lower"]) == (approx(1), None)
+
+
+@pytest.mark.parametrize(
+    ("helper", "lines"),
+    [
+        ("lib/helper.py", "import sys; sys.path.insert(0, 'lib')\nfrom helper import Model"),
+        ("wave.py", "from wave import Model"),
+    ],
+)
+def test_code_that_no_import_leads_to_must_be_declared(tmp_path, helper, lines):
+    (tmp_path / helper).parent.mkdir(exist_ok=True)
+    (tmp_path / helper).write_text(TRAINERS.read_text() + "Model = NearestMean\n")
+    (tmp_path / "m.py").write_text(lines)
+    frame, own = cases(), {"trainer": "m.py:Model"}
+    with pytest.raises(InputError, match=f"it ran '{helper}'.*depends_on"):
+        evalcore.evaluate(frame, write_study(tmp_path, None, plan(frame, classifier=own)))
+    keys = plan(frame, classifier=own | {"depends_on": [helper]})
+    assert find(evalcore.evaluate(frame, write_study(tmp_path, None, keys)), "auc")["n"] == 60
+
+
+def test_settings_outside_get_params_are_kept_and_an_earlier_fit_is_not():
+    class Loose(BaseEstimator):
+        def __init__(self, **settings):
+            self.settings = settings
+
+        def fit(self, x, y):
+            self.fits_ = getattr(self, "fits_", 0) + 1
+
+    def refit(model):
+        return estimator.fitted(lambda: model, None, np.ones(2, bool), None, 1)
+
+    once = refit(Loose(depth=3))
+    assert once.settings == {"depth": 3}
+    assert refit(once).fits_ == 1
+
+
+def test_a_model_that_cannot_be_pickled_is_still_evaluated(requests):
+    frame = cases()
+    assert find(evaluate(frame, "Unpicklable"), "auc") == find(evaluate(frame), "auc")
+
+
+def test_a_leak_is_flagged_without_a_test_split(requests):
+    frame = cases(test=0).assign(x_leak=lambda table: 100 * table.y)
+    results = evaluate(frame, training={"methods": "cross_validation", "repeats": 1})
+    assert check(results, "too_good")["status"] == "warn"
+
+
+def test_a_plan_of_refits_needs_one_row_per_case(tmp_path):
+    frame = pd.concat([cases(), cases()[:1]]).rename(columns={"x0": "s"})
+    keys = plan(frame, training={}, waive={"duplicate_cases": "A second scan."})
+    study = write_study(tmp_path, frame, keys | {"classifiers": {"s": {"score": "s"}}})
+    assert "'c0000' has several rows" in command("run", study, cwd=tmp_path, expect=2).stderr

@@ -53,14 +53,12 @@ def test_plans_keep_their_promises(seed):
 
 
 @pytest.mark.parametrize("leave_out", [1, 2, 5])
-def test_jackknife_removes_the_bias_of_a_variance_and_gives_that_of_a_mean(leave_out):
+def test_jackknife_removes_the_bias_of_a_variance(leave_out):
     x = np.random.default_rng(0).normal(size=10)
     kept = [each.counts > 0 for each in Planner(np.arange(10) < 5, 1).jackknife(leave_out, 252)]
     shares = np.full(len(kept), leave_out / 10)
-    corrected, _ = training.jackknifed(x.var(), np.array([x[k].var() for k in kept]), shares)
-    _, variance = training.jackknifed(x.mean(), np.array([x[k].mean() for k in kept]), shares)
+    corrected = training.jackknifed(x.var(), np.array([x[k].var() for k in kept]), shares)
     assert corrected == approx(x.var(ddof=1))
-    assert variance == approx(x.var(ddof=1) / 10)
 
 
 def test_extrapolation_is_linear_in_the_inverse_size():

@@ -57,3 +57,18 @@ class Killed(Noisy):
             os.kill(os.getppid(), signal.SIGKILL)
             os._exit(1)
         super().fit(x, y)
+
+
+class Recessive:
+    """It reads the text of its first feature, and needs a number as its second."""
+
+    def fit(self, x, y):
+        self.risk = {word: y[x.iloc[:, 0] == word].mean() for word in x.iloc[:, 0].unique()}
+
+    def predict(self, x):
+        return [self.risk[word] + 0.001 * flag for word, flag in x.to_numpy()]
+
+
+class Unpicklable(NearestMean):
+    def __reduce__(self):
+        raise ValueError("no pickling")

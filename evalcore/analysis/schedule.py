@@ -12,7 +12,7 @@ import pandas as pd
 
 from evalcore.analysis.selection import split_of
 from evalcore.data.model import Dataset, feature
-from evalcore.errors import InputError
+from evalcore.errors import InputError, listed
 from evalcore.fitting.worker import Fit, Request
 from evalcore.stats.arrays import Bools, Ints
 from evalcore.stats.refit_plan import KINDS, Planner, Refit
@@ -149,17 +149,26 @@ class Schedule:
             weight,
             table[size:].reset_index(drop=True),
             [self._fit(at) for at in refits],
+            classifier.depends_on,
         )
 
     def _fit(self, at: int) -> Fit:
         refit = self.refits[at]
         entropy = [self.study.intervals.seed, KINDS.index(refit.kind), self._numbers[at]]
         seed = int(np.random.SeedSequence(entropy).generate_state(1)[0] >> 1)
-        return Fit(self.counts(refit), seed, not at or self.scores_test(refit), not at)
+        scored = self.needed(refit)[: len(self.train)]
+        return Fit(self.counts(refit), seed, scored, not at or self.scores_test(refit), not at)
 
     @cached_property
     def cases(self) -> pd.Series:
-        return self.data.cases["case"].take(self.rows).reset_index(drop=True)
+        cases = self.data.cases["case"].take(self.rows).reset_index(drop=True)
+        if not cases.is_unique:
+            raise InputError(
+                f"training: refits made elsewhere are matched by case, and "
+                f"{listed(cases[cases.duplicated()].unique(), 3)} has several rows. Keep one row "
+                "per case, or give every classifier a trainer."
+            )
+        return cases
 
     @cached_property
     def labels(self) -> list[str]:

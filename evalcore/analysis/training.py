@@ -164,9 +164,9 @@ class Procedure:
                 left_out = np.array(
                     [1 - schedule.refits[at].counts.mean() for at in refits.positions]
                 )
-                corrected, variance = training.jackknifed(self._whole(on), refits.areas, left_out)
-                df = min(self._df, schedule.subjects - 1, len(left_out) - 1)
-                return around(corrected, None if on == "test" else variance, "jackknife", df)
+                # The jackknife's variance is the uncorrected figure's, and much bias remains.
+                corrected = training.jackknifed(self._whole(on), refits.areas, left_out)
+                return around(corrected, None, "jackknife")
 
             yield self._record(metric, on, refits, infer, method="jackknife")
 

@@ -112,7 +112,8 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
         return kinds
 
     def either(found: Sequence[Column]) -> Any:
-        return number(found) if mostly_numbers(found) else categories(found)
+        words: Parser = categories if study.audit else labels.verbatim
+        return number(found) if mostly_numbers(found) else words(found)
 
     parsers: dict[str, tuple[str | None, Parser]] = {
         "truth": (study.truth.column, truth),

@@ -17,7 +17,7 @@ from evalcore.data.column import Column, refuse
 from evalcore.data.model import SPLITS
 from evalcore.data.values import MISSING, text
 from evalcore.errors import InputError, listed
-from evalcore.stats.arrays import Ints
+from evalcore.stats.arrays import Floats, Ints
 from evalcore.study.fields import Split, label_form, one_line, word_form
 from evalcore.study.schema import Truth
 
@@ -181,6 +181,15 @@ def categories(columns: Sequence[Column], *, growing: bool = False) -> pd.Catego
     """Sites and other categories, with null for the unknown one."""
     found = _categories(Words(columns), growing)
     return found.set_categories(found.categories.drop(UNKNOWN, errors="ignore"))
+
+
+def verbatim(columns: Sequence[Column]) -> pd.Categorical | Floats:
+    """A trainer's input as written, since `Aa` may not be `AA`. True and false are 1 and 0."""
+    words = Words(columns)
+    logical = dict.fromkeys(MISSING, np.nan) | {"true": 1.0, "false": 0.0}
+    if all(word.lower() in logical for word in words.spellings):
+        return np.array([logical[word.lower()] for word in words.spellings])[words.codes]
+    return pd.Categorical(pd.array([word or None for word in words.spellings], "str"))[words.codes]
 
 
 def _categories(words: Words, growing: bool) -> pd.Categorical:

@@ -3,16 +3,20 @@
 import ast
 import importlib.util
 import sys
-from collections.abc import Iterator
+import sysconfig
+import time
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import metadata
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 
 from evalcore.errors import InputError
+from evalcore.resources import PACKAGE
 from evalcore.study.files import read_bytes
 
 MOST_BYTES, MOST_FILES = 10_000_000, 2000
+_INSTALLED = {"site-packages", "dist-packages"}
 
 
 def located(trainer: str, folder: Path) -> tuple[Path, str, str]:
@@ -38,7 +42,7 @@ def dependencies(trainer: str, folder: Path, key: str) -> tuple[list[Path], dict
         elif (name := names.pop()) not in seen and (spec := _find(name, home)):
             seen.add(name)
             places = [Path(each) for each in spec.submodule_search_locations or [spec.origin or ""]]
-            if {"site-packages", "dist-packages"} & set(places[0].parts) and name in _libraries():
+            if _INSTALLED & set(places[0].parts) and name in _libraries():
                 versions |= {each: metadata.version(each) for each in _libraries()[name]}
             else:
                 found = (p for at in places for p in (at, *sorted(at.rglob("*.py"))) if p.is_file())
@@ -46,6 +50,21 @@ def dependencies(trainer: str, folder: Path, key: str) -> tuple[list[Path], dict
             if len(files) > MOST_FILES:
                 raise InputError(f"{key}: it imports over {MOST_FILES:,} files. Install {name!r}.")
     return files, dict(sorted(versions.items()))
+
+
+def unknown_modules(names: Iterable[str], known: Iterable[Path], since: float) -> list[Path]:
+    """The files of these loaded modules that are not known, installed or generated `since`."""
+    loaded = (getattr(sys.modules[name], "__dict__", {}).get("__file__") for name in names)
+    files = {Path(file).absolute() for file in loaded if isinstance(file, str)}
+    settled = [Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib")] + [PACKAGE]
+    local = {
+        path.resolve()
+        for path in files
+        if not (_INSTALLED & set(path.parts) or any(map(path.is_relative_to, settled)))
+        and path.is_file()
+        and not since < path.stat().st_mtime <= time.time()
+    }
+    return sorted(local - set(known))
 
 
 _libraries = cache(metadata.packages_distributions)

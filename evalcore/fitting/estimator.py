@@ -1,5 +1,6 @@
 """Fitting an estimator in the style of scikit-learn, and asking it for scores and features."""
 
+import copy
 import random
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -27,16 +28,23 @@ def fitted(
 ) -> Any:
     """A new estimator, with every source of randomness that was left open fixed by the seed."""
     seed_globally(seed)
-    model = make()
-    if hasattr(model, "__sklearn_clone__"):
-        # A trainer may return one object every time, or one that was fitted on who knows what.
-        model = model.__sklearn_clone__()
+    model = _fresh(make())
     if hasattr(model, "get_params"):
         unset = (name for name, value in model.get_params().items() if value is None)
         if seeds := {name: seed for name in unset if name.split("__")[-1] == "random_state"}:
             model.set_params(**seeds)
     model.fit(features, truth.astype(int), **({} if weight is None else {"sample_weight": weight}))
     return model
+
+
+def _fresh(model: Any) -> Any:
+    """A trainer may return one object every time, or one that was fitted on who knows what."""
+    if not hasattr(model, "__sklearn_clone__"):
+        return model
+    # Cloning forgets a fit, but also any setting that `get_params` does not list.
+    parts = (part for part in (model, *model.get_params().values()) if hasattr(part, "fit"))
+    learnt = any(name.endswith("_") for part in parts for name in vars(part))
+    return model.__sklearn_clone__() if learnt else copy.deepcopy(model)
 
 
 def scored(model: Any, features: pd.DataFrame, scale: str) -> Floats:

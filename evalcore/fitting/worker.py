@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,9 +21,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalcore.errors import EvalcoreError, InputError
+from evalcore.errors import EvalcoreError, InputError, listed
 from evalcore.fitting import estimator
-from evalcore.fitting.code import located
+from evalcore.fitting.code import dependencies, located, unknown_modules
 from evalcore.stats.arrays import Bools, Floats, Ints
 
 _THREADS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM", "NUMBA_NUM")
@@ -34,7 +34,8 @@ class Fit:
     #: How often each training row enters the fit.
     counts: Ints
     seed: int
-    #: Whether the rows outside the training split are scored too.
+    #: The training rows to score, and whether those outside that split are scored too.
+    scored: Bools
     scores_others: bool
     keeps_model: bool = False
 
@@ -52,13 +53,15 @@ class Request:
     weight: Floats | None
     others: pd.DataFrame
     fits: list[Fit]
+    #: The files besides the trainer's imports that the plan says it reads.
+    depends_on: Sequence[str]
     #: A pickled model, which then scores the other rows in place of any fit.
     model: bytes | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    #: For the training rows, then perhaps the others.
+    #: For the training rows, NaN where none was asked for; then perhaps for the others.
     scores: Floats | None = None
     selected: list[bool] | None = None
     model: bytes | None = None
@@ -85,7 +88,8 @@ def attempt(make: Callable[[], Any], request: Request, fit: Fit) -> Outcome:
     np.random.default_rng(fit.seed).shuffle(rows)
     train = request.train.take(rows).reset_index(drop=True)
     weight = None if request.weight is None else request.weight[rows]
-    tables = [request.train, request.others][: 1 + fit.scores_others]
+    tables = [request.train[fit.scored].reset_index(drop=True), request.others]
+    tables = tables[: 1 + fit.scores_others]
     try:
         model = estimator.fitted(make, train, request.truth[rows], weight, fit.seed)
         # Scored apart, since an estimator may standardise whatever it is given at once.
@@ -96,9 +100,11 @@ def attempt(make: Callable[[], Any], request: Request, fit: Fit) -> Outcome:
         return Outcome(error=_described(error), traceback=traceback.format_exc())
     saved = None
     if fit.keeps_model:
-        with suppress(pickle.PicklingError, AttributeError, TypeError):
+        with suppress(Exception):
             saved = pickle.dumps(model)
-    return Outcome(np.concatenate(scores), estimator.selected(model, list(train)), saved)
+    placed = np.full(len(request.truth) + len(request.others) * fit.scores_others, np.nan)
+    placed[np.append(fit.scored, np.ones(len(placed) - len(fit.scored), bool))] = np.hstack(scores)
+    return Outcome(placed, estimator.selected(model, list(train)), saved)
 
 
 def rescored(request: Request) -> Outcome:
@@ -118,9 +124,11 @@ def _described(error: BaseException) -> str:
 def run(request: Request) -> list[Outcome]:
     environment = {f"{name}_THREADS": "1" for name in _THREADS} | {"PYTHONHASHSEED": "0"}
     environment["PYTHONPATH"] = os.pathsep.join(str(Path(path).absolute()) for path in sys.path)
+    known, _ = dependencies(request.trainer, request.folder, request.key)
+    known += [request.folder / name for name in request.depends_on]
     with tempfile.TemporaryDirectory() as scratch:
         asked, answered = Path(scratch, "request"), Path(scratch, "outcomes")
-        asked.write_bytes(pickle.dumps(request))
+        asked.write_bytes(pickle.dumps((request, [path.resolve() for path in known])))
         # Compiled files are judged by time and size, so an edit could go unseen: none is written.
         argv = [sys.executable, "-B", "-P", "-c", f"from {__name__} import serve; serve()", scratch]
         done = subprocess.run(
@@ -140,19 +148,26 @@ def run(request: Request) -> list[Outcome]:
             )
         outcomes = pickle.loads(answered.read_bytes())
     if isinstance(outcomes, str):
-        raise InputError(f"{request.key}: it cannot be loaded. {outcomes}. Correct the trainer.")
+        raise InputError(f"{request.key}: {outcomes}")
     return outcomes
 
 
 def serve() -> None:
     scratch = Path(sys.argv.pop())
-    request: Request = pickle.loads((scratch / "request").read_bytes())
+    request, known = pickle.loads((scratch / "request").read_bytes())
     outcomes: list[Outcome] | str
+    before, started = set(sys.modules), (scratch / "request").stat().st_mtime
     try:
         make = load(request.trainer, request.folder)
     except (Exception, SystemExit) as error:
-        outcomes = _described(error)
+        outcomes = f"it cannot be loaded. {_described(error)}. Correct the trainer."
     else:
         outcomes = [attempt(make, request, fit) for fit in request.fits]
         outcomes += [rescored(request)] if request.model else []
+        if unseen := unknown_modules(sys.modules.keys() - before, known, started):
+            names = listed(os.path.relpath(path, request.folder) for path in unseen)
+            outcomes = (
+                f"it ran {names}, which no plain import leads to, so an edit there would go "
+                "unseen. List each such file in depends_on."
+            )
     (scratch / "outcomes").write_bytes(pickle.dumps(outcomes))

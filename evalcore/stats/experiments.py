@@ -95,7 +95,7 @@ def learning(random: Random, per_class: int, shift: Floats) -> list[float]:
     return [
         whole,
         training.area(ranked(cases, weights)),
-        training.jackknifed(whole, true_auc(refitted(cases, groups), shift), left_out)[0],
+        training.jackknifed(whole, true_auc(refitted(cases, groups), shift), left_out),
         training.extrapolated(np.array([2.0, 1.0]), np.array([whole, halves.mean()])),
     ]
 

@@ -67,14 +67,12 @@ def cross_validated(areas: Floats, folds: int, df: float = math.inf) -> Inferenc
     return around(float(areas.mean()), variance, "nadeau_bengio", min(df, len(areas) - 1))
 
 
-def jackknifed(whole: float, areas: Floats, left_out: Floats) -> tuple[float, float]:
-    """The figure without its bias of order 1/N, and the variance of `whole`.
+def jackknifed(whole: float, areas: Floats, left_out: Floats) -> float:
+    """The figure without its bias of order 1/N.
 
     `left_out` is the share of the subjects that each of the `areas` did without.
     """
-    pseudo = (whole - (1 - left_out) * areas) / left_out
-    corrected = float(np.average(pseudo, weights=left_out))
-    return corrected, float(np.mean(np.square(pseudo - corrected) * left_out / (1 - left_out)))
+    return float(np.average((whole - (1 - left_out) * areas) / left_out, weights=left_out))
 
 
 def extrapolated(sizes: Floats, areas: Floats) -> float:

@@ -46,12 +46,10 @@ def fit_whole(
 
 def _rescored(data: Dataset, study: Study, name: str, folder: Path, model: bytes) -> Outcome:
     own, key = study.classifiers[name], f"classifiers.{name}.trainer"
-    table, no_truth = (
-        features_of(data, own.features, np.flatnonzero(data.analysed)),
-        np.empty(0, bool),
-    )
+    table = features_of(data, own.features, np.flatnonzero(data.analysed))
+    untrained = table[:0], np.empty(0, bool), None
     request = worker.Request(
-        key, str(own.trainer), folder, own.scale, table[:0], no_truth, None, table, [], model
+        key, str(own.trainer), folder, own.scale, *untrained, table, [], own.depends_on, model
     )
     [outcome] = worker.run(request)
     if outcome.error:
@@ -122,7 +120,9 @@ def private_lists(schedule: Schedule, found: Mapping[str, Procedure]) -> Files:
     ]
     if failures:
         files["private/refit_failures.csv"] = as_csv(("classifier", "replicate", "error"), failures)
-    if study.columns.case and len(study.trained) < len(study.classifiers):
+    elsewhere = study.columns.case and len(study.trained) < len(study.classifiers)
+    # Refits are matched by case, so a study that has trainers does without the plan.
+    if elsewhere and not (found and schedule.data.cases["case"].duplicated().any()):
         if len(schedule.refits) * len(schedule.rows) <= _MOST_PLANNED:
             header = "replicate", "case", "times_fitted", "to_score"
             files["private/resampling_plan.csv"] = as_csv(header, schedule.plan())
