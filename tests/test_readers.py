@@ -223,7 +223,7 @@ def test_what_a_panel_cannot_give_says_so():
     one = find(evaluate(readings(readers=1)), "auc")
     assert one["lower"] is None and "one reader" in one["note"]
     perfect = find(evaluate(readings().assign(a=lambda f: 5 * f.y)), "auc")
-    assert (perfect["estimate"], perfect["lower"]) == (1, None)
+    assert perfect["estimate"] == 1 and "for new cases only" in perfect["note"]
     frame = readings().assign(ai=lambda f: f.ai.mask(f.case == 0))
     results = evaluate(frame, ["a", "ai"], readers={"standalone": "ai"})
     assert "no score for 1 of the panel" in find(results, "auc", versus="ai")["note"]
@@ -246,3 +246,55 @@ def test_report_of_a_study_with_readers_only(tmp_path):
     assert "&lt;b&gt;x&lt;/b&gt;" in page and "<b>x</b>" not in page
     assert 'id="readers"' in page and 'id="discrimination"' not in page
     assert "'=1+1" in (tmp_path / "out" / "tables" / "readers.csv").read_text("utf-8")
+
+
+def twice(first, second):
+    """Every case read in two sessions, the second time perfectly."""
+    frame = readings()
+    return pd.concat([frame.assign(s=first), frame.assign(s=second, a=1 + 4 * frame.y)])
+
+
+@pytest.mark.parametrize(
+    "sessions",
+    [(9, 10), ("test", "retest"), ("Pre", "Post"), ("28/01/2026", "03/03/2026"), ("S2", "S11")],
+)
+def test_performance_rests_on_the_earlier_session(sessions):
+    found = find(evaluate(twice(*sessions), "a", {"repeat": "s"}), "auc")["estimate"]
+    each = [roc_auc_score(own.y, own.a) for _, own in readings().groupby("reader")]
+    assert found == approx(np.mean(each))
+
+
+def test_sessions_in_no_clear_order_are_refused():
+    with pytest.raises(InputError, match="not clear which of 'autumn', 'spring' came first"):
+        evaluate(twice("spring", "autumn"), "a", {"repeat": "s"})
+
+
+@pytest.mark.parametrize("names", ["a", "ab"])
+def test_a_second_reading_does_not_pass_for_a_blank_first(names):
+    frame = twice(1, 2).reset_index(drop=True)
+    frame.loc[3, "a"] = np.nan
+    with pytest.raises(InputError, match=r"first reading that is missing.* row 3 "):
+        evaluate(frame, names, {"repeat": "s"})
+
+
+def test_blanks_of_a_crossover_are_no_missing_readings():
+    frame = readings()
+    early = frame.case % 2 == 0
+    halves = [
+        frame.assign(s=session, a=frame.a.where(read), b=frame.b.where(~read))
+        for session, read in ((1, early), (2, ~early))
+    ]
+    crossed = evaluate(pd.concat(halves), columns={"repeat": "s"})
+    assert find(crossed, "auc", versus="b") == find(evaluate(frame), "auc", versus="b")
+
+
+def test_readers_who_find_every_case_have_wilsons_interval():
+    frame = readings().assign(a=lambda table: table.a.mask(table.y == 1, 5))
+    wilson = stats.binomtest(15, 15).proportion_ci(method="wilson")
+    assert limits(find(evaluate(frame, "a"), "sensitivity")) == approx([wilson.low, 1])
+
+
+def test_one_reader_who_turned_the_scale_round_is_named():
+    frame = readings().assign(a=lambda table: table.a.mask(table.reader == "r2", 6 - table.a))
+    found = check(evaluate(frame), "direction")
+    assert (found["status"], "reader “r2” in “a”" in found["message"]) == ("warn", True)

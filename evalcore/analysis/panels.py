@@ -24,8 +24,9 @@ class Modality:
     def remark(self) -> str | None:
         first, *others = (each.values for each in self.readers)
         alike = others and all(np.array_equal(first, each, equal_nan=True) for each in others)
-        note = "All readers gave the same scores. If no reader gave them, see readers.standalone."
-        return note if alike and not self.standalone else None
+        if not alike or self.standalone:
+            return None
+        return f"All readers gave the same scores in “{self.name}”. See readers.standalone."
 
 
 @dataclass(frozen=True, eq=False)

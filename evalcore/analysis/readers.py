@@ -11,11 +11,12 @@ import numpy as np
 from evalcore.analysis.agenda import HEADLINE, Agenda
 from evalcore.analysis.formulas import formula_records
 from evalcore.analysis.panels import Modality, ReaderStudy
-from evalcore.analysis.tasks import Record, record
+from evalcore.analysis.tasks import Record, Task, record
 from evalcore.analysis.views import Scores, View
 from evalcore.stats import agreement, covariance, curves, table
 from evalcore.stats.arrays import Bools, Floats
-from evalcore.stats.estimate import Estimate, Inference, NotEstimable
+from evalcore.stats.estimate import NO_VARIANCE, Estimate, Inference, NotEstimable
+from evalcore.stats.metrics import METRICS
 from evalcore.stats.readers import Panel, Reading
 from evalcore.stats.training import area
 from evalcore.study.analyses import TOO_SMALL
@@ -24,6 +25,7 @@ from evalcore.study.schema import Study
 #: A modality, or a standalone classifier as if every reader had given its scores, at a threshold.
 Arm = tuple[Modality, float | None]
 _MEANS = {"orh": Panel.mean, "orh_logit": Panel.logit_mean}
+_UNANIMOUS = "The readers do not differ, so the interval is one reader’s, for new cases only."
 _GRID = np.linspace(0, 1, 201)
 
 
@@ -90,9 +92,15 @@ class Slice:
     def mean(self, metric: str, arm: Arm, method: str | None = None) -> Record:
         chosen = self._study.readers.interval
         method = method or chosen
-        infer = _MEANS[method]
-        found = self._record(arm, metric, lambda: infer(self._panel(metric, [arm]), 0), method)
-        return found | {"primary": method == chosen}
+
+        def infer() -> Inference:
+            mean = _MEANS[method](self._panel(metric, [arm]), 0)
+            if mean.note != NO_VARIANCE or mean.estimate not in (0, 1):
+                return mean
+            one = Task(self.view(arm[0].readers[0]), metric, METRICS[metric], method, True, arm[1])
+            return replace(mean, limits=one.infer().limits, note=_UNANIMOUS)
+
+        return self._record(arm, metric, infer, method) | {"primary": method == chosen}
 
     def _pooled(self, metric: str, pair: Sequence[Arm] = ()) -> list[Arm]:
         """All modalities, if each has one such figure; else, or with a standalone, the pair."""
@@ -120,6 +128,7 @@ class Slice:
 
         found = self._record(first, metric, infer)
         found |= dict(zip(("classifier_estimate", "versus_estimate"), sides, strict=True))
+        found["note"] = found["note"] or next(filter(None, (arm.remark for arm, _ in arms)), None)
         return found | {"versus": second[0].name, "versus_threshold": second[1], "paired": True}
 
     def models(self) -> Iterator[Record]:

@@ -10,7 +10,7 @@ import pandas as pd
 from evalcore.data import labels
 from evalcore.data.join import UNKNOWN, Join, join
 from evalcore.data.model import SPLITS
-from evalcore.data.occasions import Occasions
+from evalcore.data.occasions import Occasions, stand_ins
 from evalcore.data.parts import TRUTH
 from evalcore.data.records import Found, Records
 from evalcore.errors import InputError, each, listed
@@ -149,10 +149,18 @@ class Rows:
     def readings(self, found: Found) -> pd.DataFrame:
         """Every score that a reader gave, with its row, reader and repeat."""
         assert self._join
-        pairs = _given(found)[self._join.record] & self._kept[self._join.row]
+        pairs = found.held[self._join.record] & self._kept[self._join.row]
         records, rows = self._join.record[pairs], (np.cumsum(self._kept) - 1)[self._join.row[pairs]]
         who = {role: values[records] for role, values in self.occasions.of.items()}
-        return pd.DataFrame({"row": rows, **who, "score": found.of(records)})
+        readings = pd.DataFrame({"row": rows, **who, "score": found.of(records)})
+        if "repeat" in who:
+            empty = ~np.any([_given(each)[records] for each in self._scores], axis=0)
+            found.refuse(
+                stand_ins(readings.assign(record=records, empty=empty)),
+                "a first reading that is missing although a later one is not,",
+                "Supply it. If that session was never planned for the case, delete the row.",
+            )
+        return readings.dropna(subset="score")
 
     def refuse(self, found: Found, bad: Bools, cause: str, remedy: str) -> None:
         if bad.any():

@@ -1,6 +1,7 @@
 """Checks that need performance figures, and so run only after the gate."""
 
 import math
+from collections import defaultdict
 from typing import Any
 
 from evalcore.hygiene.finding import Finding, Performance, named
@@ -11,7 +12,7 @@ NEAR_PERFECT = 0.99
 #: A fall in AUC from training to test is large above the first, or above the second if sampling
 #: error cannot explain it.
 LARGE_GAP, NOTABLE_GAP = 0.1, 0.05
-_NO_AUC = Finding("not_checked", "No AUC could be estimated.")
+_NO_AUC = Finding("not_checked", "There is no AUC on a test set.")
 
 
 def _areas(performance: Performance, metric: str = "auc") -> dict[str, Record]:
@@ -31,13 +32,40 @@ def _areas(performance: Performance, metric: str = "auc") -> dict[str, Record]:
     return {name: areas[name] for name in performance.study.classifiers if name in areas}
 
 
+def _on_new_cases(performance: Performance) -> dict[str, Record]:
+    """The AUC on the test set or, without one, on the cases that refits left out."""
+    found = (
+        _areas(performance, name) for name in ("auc", "auc_cross_validation", "auc_out_of_bag")
+    )
+    return next(filter(None, found), {})
+
+
+def _backward_readers(performance: Performance) -> dict[str, list[str]]:
+    """By modality. One reader may have turned the scale round."""
+    readers = defaultdict(list)
+    for r in performance.estimates:
+        if (
+            r["metric"] == "auc"
+            and r.get("reader")
+            and r["estimate"] is not None
+            and r["estimate"] < 0.5
+        ):
+            readers[r["classifier"]].append(r["reader"])
+    return readers
+
+
 def direction(performance: Performance) -> Finding:
-    if not (areas := _areas(performance)):
+    if not (areas := _on_new_cases(performance)):
         return _NO_AUC
     backwards = [
         f"“{name}” (declared {performance.study.classifiers[name].direction})"
         for name, area in areas.items()
         if area["estimate"] < 0.5
+    ]
+    backwards += [
+        f"reader {named(readers)} in “{name}”"
+        for name, readers in _backward_readers(performance).items()
+        if areas[name]["estimate"] >= 0.5
     ]
     if backwards:
         message = f"The AUC is below 0.5 for {', '.join(backwards)}."
@@ -59,9 +87,9 @@ def _gap(high: Record, low: Record) -> float:
 
 
 def too_good(performance: Performance) -> Finding:
-    if not (areas := _areas(performance)):
+    if not (areas := _on_new_cases(performance)):
         return _NO_AUC
-    trained = _areas(performance, "auc_resubstitution")
+    trained = _areas(performance, "auc_resubstitution") if _areas(performance) else {}
     perfect = [name for name, area in areas.items() if area["estimate"] >= NEAR_PERFECT]
     better = [n for n in areas if n in trained and _exceeds(areas[n], trained[n], NOTABLE_GAP)]
     found = [f"The AUC is {NEAR_PERFECT} or more for {named(perfect)}."] * bool(perfect)
