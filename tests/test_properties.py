@@ -9,7 +9,8 @@ from pytest import approx
 
 import evalcore
 from evalcore.analysis import resampled
-from tests.helpers import find
+from tests import helpers
+from tests.helpers import find, scored
 
 SEEDS = range(6)
 CLASSIFIERS = {name: {"score": name, "threshold": 0.5, "scale": "logit"} for name in "ab"}
@@ -134,8 +135,11 @@ def test_equal_weights_are_no_weights(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_repeating_each_subjects_row_adds_no_evidence(seed):
     frame, columns = table(seed), {"subject": "id"}
-    repeated = evaluate(pd.concat([frame] * 4), columns=columns)
-    assert numbers(repeated) == approx(numbers(evaluate(frame, columns=columns)), rel=1e-8)
+    once, twice, often = (evaluate(pd.concat([frame] * n), columns=columns) for n in (1, 2, 8))
+    assert numbers(often) == approx(numbers(twice), rel=1e-8)
+    alone, repeated = (helpers.find(each, "auc", "a") for each in (once, often))
+    assert repeated["se"] == approx(alone["se"], rel=1e-8)
+    assert repeated["lower"] <= alone["lower"] < alone["upper"] <= repeated["upper"]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -249,3 +253,12 @@ def test_the_functions_agree_with_a_study(method, columns):
         assert result.method == record["method"]
         expected = numbers({"estimates": [record]})
         assert numbers({"estimates": [record | vars(result)]}) == approx(expected, rel=1e-12)
+
+
+def test_subjects_who_never_recur_change_nothing():
+    frame = scored(range(20, 60), range(40), id=range(80))
+    alone, named = (
+        helpers.evaluate(frame, {"threshold": 30}, columns=columns)["estimates"]
+        for columns in ({"case": "id"}, {"case": "id", "subject": "id"})
+    )
+    assert named == alone

@@ -90,13 +90,13 @@ def _declared(study: Study) -> Json:
 def assemble(study: Study, combined: Json, checks: list[Json], verdict: Json) -> Json:
     flow = verdict["flow"]
     counts, panel = flow["analysed"], verdict["readers"]
-    repeated = counts["cases"] < counts["rows"]
+    unit = "subject" if study.columns.subject else "case"
     design = {
         "level": study.intervals.level,
         "replicates": study.intervals.replicates,
         "seed": study.intervals.seed,
         "sampling": study.sampling,
-        "cluster": "subject" if study.columns.subject else "case" if repeated else None,
+        "cluster": unit if counts[f"{unit}s"] < counts["rows"] else None,
         "weighted": study.columns.weight is not None,
         "reference_standard": study.truth.reference_standard,
         "acceptance": study.acceptance.model_dump(),

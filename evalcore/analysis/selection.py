@@ -118,14 +118,15 @@ def rows_of(data: Dataset, study: Study, rows: Bools) -> Evaluated:
 
 
 def _subjects(data: Dataset, rows: Bools) -> Ints | None:
+    """None where every row is a subject of its own, whether or not a column says so."""
     if data.has("subject") and data.cases["subject"][rows].notna().all():
-        return data.cases["subject"][rows].factorize(sort=True)[0]
-    if data.has("case"):
+        codes, distinct = data.cases["subject"][rows].factorize(sort=True)
+    elif data.has("case"):
         # Under a waiver a case may have several rows, which are not independent.
-        cases, codes = np.unique(data.case_numbers[rows], return_inverse=True)
-        if len(cases) < len(codes):
-            return codes
-    return None
+        distinct, codes = np.unique(data.case_numbers[rows], return_inverse=True)
+    else:
+        return None
+    return codes if len(distinct) < len(codes) else None
 
 
 def _group(subgroup: Subgroup, values: pd.Series) -> Group:
