@@ -1,6 +1,7 @@
 """Errors meant for the user, and the exit codes of the command."""
 
 import difflib
+import re
 from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import TypeVar
@@ -51,10 +52,17 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     return shown + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
 
 
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that is spelt much like the word, or is the word with more after it."""
+    folded, word = {choice.casefold(): choice for choice in choices}, word.casefold()
+    longer = (each for each in folded if re.match(rf"{re.escape(word)}[\W_]", each))
+    found = difflib.get_close_matches(word, folded, n=1) or [*longer]
+    return folded[found[0]] if found else None
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or all of them when none is near."""
     options = list(choices)
-    folded = {option.casefold(): option for option in options}
-    if nearest := difflib.get_close_matches(word.casefold(), folded, n=1):
-        return f"Did you mean {folded[nearest[0]]!r}?"
-    return f"The choices are {listed(options, 20)}."
+    if near := nearest(word, options):
+        return f"Did you mean {near!r}?"
+    return f"The choices are {listed(options, 40)}."

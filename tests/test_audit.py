@@ -275,7 +275,7 @@ def test_a_sealed_result_is_a_baseline_without_rows(tmp_path):
     ("more", "message"),
     [
         ({"settings": {"baseline": "2024Q1"}}, "no period or split '2024Q1'"),
-        ({"settings": {"maturity_days": 30}}, "needs columns.date and audit.as_of"),
+        ({"settings": {"maturity_days": 30}}, "needs audit.as_of"),
         ({"settings": {"limits": {"auc": {"red": 0.01}}}}, "red before amber"),
         ({"settings": {"covariates": "id"}}, "is an identifier"),
         ({"profile": "regulatory"}, "needs `profile: audit`"),
@@ -343,3 +343,19 @@ def test_periods_of_doubtful_order_are_refused(names):
     dated = pd.concat([quarter(0, 9).assign(p=12), quarter(1, 9).assign(p=1)])
     with pytest.raises(InputError, match="all its dates are earlier"):
         evaluate(dated, columns={"period": "p", "date": "day"}, profile="audit")
+
+
+def test_a_baseline_that_is_still_maturing_is_said_to_be_and_is_not_recorded(tmp_path):
+    frame = pd.concat([quarter(0), quarter(1)])
+
+    def audited(as_of):
+        settings = keys({"maturity_days": 30, "as_of": as_of})
+        return run(write_study(tmp_path, frame, plan(**settings)))["audit"]["baseline"]
+
+    early = audited("2025-04-05")
+    text, later = page_text(tmp_path / "out"), (frame.day > "2025-04-05").sum()
+    assert f"Check audit.as_of, which is before the date of {later} cases" in text
+    maturing = frame.day.between("2025-03-07", "2025-03-31").sum()
+    assert f"The baseline will change: it has {maturing} cases to mature" in text
+    mature = audited("2025-09-01")
+    assert (mature["sha256"] == early["sha256"], mature["changed_from"]) == (False, None)

@@ -152,3 +152,11 @@ def test_a_record_survives_windows_but_not_an_edit(tmp_path):
 def test_in_memory_nothing_is_frozen():
     results = evaluate(BASE, criteria={"metric": "auc", "above": 0.5})
     assert (results["freeze"], results["criteria"][0]["prespecified"]) == (None, None)
+
+
+def test_a_column_that_the_development_files_spell_otherwise_is_pointed_out(tmp_path):
+    BASE.assign(**{"Age (years)": 50}).to_csv(tmp_path / "train.csv")
+    keys = plan(data={"train": "train.csv", "test": "test.csv"}, subgroups=["Age", "sex"])
+    assert freeze.misspelt(write_study(tmp_path, None, keys)) == [
+        "No development file has the column 'Age'. Did you mean 'Age (years)'?"
+    ]

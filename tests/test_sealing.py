@@ -22,7 +22,7 @@ from evalcore.workflow.seal import seal
 from evalcore.workflow.storage import as_json, digest, key_of
 from evalcore.workflow.stored import open_result
 from evalcore.workflow.verify import verify
-from tests.helpers import ROOT, check, find, plan, published, run, scored, write_study
+from tests.helpers import ROOT, check, command, find, plan, published, run, scored, write_study
 
 FRAME = scored([2, 4, 5, 6], [0, 1, 3, 3.5], id=[f"MRN-{n}" for n in range(8)])
 GOAL = {"metric": "auc", "above": 0.99}
@@ -157,7 +157,9 @@ def test_verify_says_what_it_did_and_ignores_the_verdicts(bundle, home):
     output = said("verify", home / "out", "--data", home / "study.yaml", renamed, expect=0)
     assert "by recomputing" in output
     renamed.write_text(renamed.read_text().replace("3.5", "3.6"))
-    assert "scores.csv: no data file" in said("verify", bundle, "--data", renamed, expect=1)
+    assert "scores.csv: this input was left out" in said(
+        "verify", bundle, "--data", renamed, expect=1
+    )
 
 
 def test_any_changed_byte_of_a_bundle_is_found_and_its_file_named(bundle):
@@ -293,3 +295,12 @@ def test_joined_files_of_one_name_are_put_back_in_their_places(tmp_path):
     found = replay.locate(manifest, [*renamed[::-1], study.parent / "scores.csv"])
     data = replay.dataset(manifest, replay.study_of(manifest), found)
     assert (list(data.score("a")), list(data.score("b"))) == (list(FRAME.s), list(-FRAME.s))
+
+
+def test_a_signed_copy_is_named_as_left_out_and_a_signed_original_has_a_remedy(tmp_path):
+    shutil.unpack_archive(ROOT / "tests" / "stored" / "result-0.1.0.zip", tmp_path)
+    out, study = tmp_path / "out", tmp_path / "study.yaml"
+    shutil.copy(out / "report.html", out / "signed.html")
+    assert seal(out, study_file=study).left_out == ["signed.html"]
+    (out / "report.html").write_text("signed")
+    assert "Sign a copy" in command("seal", out, expect=1).stderr

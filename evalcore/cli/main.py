@@ -75,6 +75,7 @@ def run(
 ) -> None:
     """Evaluate a study and write its report."""
     from evalcore.cli import terminal
+    from evalcore.cli.progress import progress
     from evalcore.workflow import run as workflow
     from evalcore.workflow.folder import Folder, default_folder
     from evalcore.workflow.plan import Options
@@ -87,7 +88,7 @@ def run(
         raise InputError(f"{options[0]!r} is not an option. Name one study file.")
     asked = Options(pdf=not no_pdf, data=data or (), locked_from=locked_from)
     try:
-        with terminal.progress(stop_at_once=not options):
+        with progress(stop_at_once=not options):
             outcome = workflow.run(study, folder, asked, cores=cores, options=options)
     finally:
         if folder.retired:

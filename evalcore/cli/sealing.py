@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from evalcore.errors import Exit, InputError
+from evalcore.errors import Exit, InputError, listed
 
 if TYPE_CHECKING:
     from evalcore.workflow.verify import Verification
@@ -26,6 +26,8 @@ def freeze(study: Annotated[Path, typer.Argument(metavar="STUDY", help="The stud
         )
     elif not record["before_data"]:
         print("Files that may hold test data already existed, and reports will say so.")
+    if record["before_data"] and (doubts := workflow.misspelt(study)):
+        print(*doubts, "Correct any slip and freeze again before the test data come.", sep="\n")
     print(f"Record: {workflow.record_of(study)}. Lodge the hash with someone else to date it.")
 
 
@@ -46,6 +48,8 @@ def seal(
     print(f"{'Sealed' if sealed.new else 'Already sealed'}: {sealed.bundle}")
     print(f"SHA-256: {sealed.line['bundle_sha256']}")
     print(f"Ledger: {sealed.ledger}, seal {sealed.line['seal']}")
+    if sealed.left_out:
+        print(f"Not sealed, as evalcore did not write them: {listed(sealed.left_out)}.")
     if with_data:
         print("The zip holds the input files, with their identifiers.")
 
@@ -84,10 +88,11 @@ def _account(found: "Verification") -> list[str]:
         lines.append(
             f"Recomputed from the data, without the cache: {agreement.numbers:,} numbers compared, "
             f"with a tolerance of {agreement.relative:g} relative or {agreement.absolute:g} "
-            f"absolute, which {agreement.inexact:,} needed."
+            f"absolute. Within it but not exactly equal: {agreement.inexact:,}."
         )
         if found.software:
-            lines.append(f"The software differs: {'; '.join(found.software)}.")
+            advice = " To rule that out, verify with the recorded versions." * bool(differences)
+            lines.append(f"The software differs: {'; '.join(found.software)}.{advice}")
         if agreement.added or agreement.reworded:
             lines.append(
                 f"Not compared: {agreement.added:,} records and fields that only this release "

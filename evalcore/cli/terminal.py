@@ -1,27 +1,22 @@
-"""Progress on standard error, and the outcome on standard output."""
+"""What a command found, on standard output."""
 
-import logging
-import os
 import re
 import shlex
-import signal
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
+from evalcore.errors import listed
 from evalcore.report import numbers
 from evalcore.report.audit import MEASURES, AuditResults
 from evalcore.report.procedures import TRAINING
 from evalcore.report.results import STATUS, Record, Results, verdict_word
 from evalcore.workflow.publishing import Outcome
-from evalcore.workflow.steps import PROGRESS
 
 if TYPE_CHECKING:
     from evalcore.workflow.init import Written
@@ -33,76 +28,14 @@ _PRIVATE = {
 _COLOURS = {"pass": "green", "fail": "bold red", "warn": "yellow", "waived": "yellow"}
 
 
-def _console(file: Any) -> Console:
+def plain_console(file: Any) -> Console:
     """Markup is off, so that users' text stays text. A log file gets lines of any length."""
     width = None if file.isatty() else 10_000
     return Console(file=file, markup=False, emoji=False, highlight=False, width=width)
 
 
-class _Steps(logging.Handler):
-    """A bar for each running step on a terminal; elsewhere a line, repeated every 10 seconds."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        columns = (
-            SpinnerColumn(),
-            TextColumn("{task.description}"),
-            BarColumn(),
-            TimeElapsedColumn(),
-        )
-        self.console = _console(sys.stderr)
-        self.bars = Progress(
-            *columns,
-            console=self.console,
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        )
-        self.tasks: dict[str, TaskID] = {}
-        self.printed: dict[str, float] = {}
-
-    def emit(self, record: logging.LogRecord) -> None:
-        label, share = record.getMessage(), record.__dict__["share"]
-        if not self.console.is_terminal:
-            if share is not None and record.created > self.printed.get(label, 0) + 10:
-                self.printed[label] = record.created
-                self.console.print(f"{label} ({share:.0%})" if share else label)
-        elif share is None:
-            self.bars.remove_task(self.tasks.pop(label))
-            self.console.print(label, style="dim")
-        elif label in self.tasks:
-            self.bars.update(self.tasks[label], total=1.001, completed=share)
-        else:
-            self.bars.start()
-            self.tasks[label] = self.bars.add_task(label, total=None)
-
-
-@contextmanager
-def progress(*, stop_at_once: bool) -> Iterator[None]:
-    """Snakemake answers Ctrl-C by waiting for its jobs, but a local run may end at any moment."""
-    steps = _Steps()
-
-    def stop(*_: object) -> None:
-        steps.console.show_cursor()
-        steps.console.print("\nInterrupted. The same command goes on from the finished steps.")
-        os._exit(128 + signal.SIGINT)
-
-    usual = signal.getsignal(signal.SIGINT)
-    if stop_at_once and usual is signal.default_int_handler:
-        signal.signal(signal.SIGINT, stop)
-    PROGRESS.setLevel(logging.INFO)
-    PROGRESS.propagate = False
-    PROGRESS.addHandler(steps)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-        PROGRESS.removeHandler(steps)
-        steps.bars.live.stop()
-
-
 def show_outcome(outcome: Outcome, folder: Path) -> None:
-    console, results = _console(sys.stdout), Results(outcome.results)
+    console, results = plain_console(sys.stdout), Results(outcome.results)
     console.print()
     console.print(_test_set(results))
     if results.audit:
@@ -135,7 +68,7 @@ def show_outcome(outcome: Outcome, folder: Path) -> None:
 
 
 def show_checks(results: Results, rows: Mapping[str, Any]) -> None:
-    console = _console(sys.stdout)
+    console = plain_console(sys.stdout)
     console.print(_test_set(results))
     for check in results.checks:
         _show_check(console, check)
@@ -147,7 +80,7 @@ def show_checks(results: Results, rows: Mapping[str, Any]) -> None:
 
 
 def show_proposal(written: "Written", study: Path) -> None:
-    console, proposal = _console(sys.stdout), written.proposal
+    console, proposal = plain_console(sys.stdout), written.proposal
     console.print(f"Wrote {study}, with these proposals for you to check:", soft_wrap=True)
     roles = {"truth": proposal.truth} | proposal.roles
     for role, profile in roles.items():
@@ -191,7 +124,9 @@ def _headline(results: Results) -> Table:
         for threshold in results.thresholds(name)[:1]:
             figures += [source.get(name, metric, threshold) for metric in metrics]
         cells = (numbers.inline(figure, fraction=False) for figure in figures if figure)
-        label = name if locked else f"{name} (readers)"
+        panel = results.panels.design
+        subset = f", {panel['cases']:,} cases" if panel.get("unread") else ""
+        label = name if locked else f"{name} (readers{subset})"
         table.add_row(label, *(cell.replace(" to ", "-") for cell in cells))
     return table
 
@@ -205,6 +140,8 @@ def _show_lights(console: Console, audit: AuditResults) -> None:
         )
     if changes := audit.changes():
         console.print(changes)
+    for caution in audit.cautions():
+        console.print(caution, style="yellow")
     if audit.baseline["changed_from"]:
         console.print(
             "The baseline has changed. If you meant that, set audit.baseline_sha256 to "
@@ -225,12 +162,17 @@ def _show_procedures(console: Console, results: Results) -> None:
 def _show_verdicts(console: Console, results: Results) -> None:
     for verdict in results.deciding:
         where = f", {verdict['group']} {verdict['level']}" if verdict["group"] else ""
+        worst = " if every missing result is wrong" * bool(verdict["worst_case"])
         who = " minus ".join(filter(None, [verdict["classifier"], verdict["versus"]]))
         console.print(
             Text(verdict_word(verdict), "green" if verdict["met"] else "bold red"),
             f"{verdict['number']}: {results.said(verdict['metric'])} of {who}{where}; "
-            f"limit {numbers.limit(verdict)}, goal {numbers.goal(verdict)}",
+            f"limit {numbers.limit(verdict)}{worst}, goal {numbers.goal(verdict)}",
+            *[Text("Exploratory: not as frozen", "yellow")] * (verdict["prespecified"] is False),
         )
+    if changes := results.freeze and results.freeze["changes"]:
+        keys = listed(dict.fromkeys(each["key"] for each in changes))
+        console.print(f"The plan has changed since it was frozen, in {keys}.", style="yellow")
 
 
 def _show_check(console: Console, check: Record) -> None:

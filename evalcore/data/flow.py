@@ -33,6 +33,7 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
     return {
         "prevalence": prevalence,
         "joins": data.joins,
+        "after_as_of": _after_as_of(data, study),
         "read": count(np.ones(len(cases), bool)),
         "splits": {split: count(data.in_split(split)) for split in SPLITS},
         "excluded": {
@@ -50,6 +51,14 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
             if no_result(name) in cases
         },
     }
+
+
+def _after_as_of(data: Dataset, study: Study) -> int | None:
+    """Test rows from after the day on which an audit's outcomes are taken to be known."""
+    if not study.audit or study.audit.maturity_days is None:
+        return None
+    later = data.cases["date"].to_numpy() > np.datetime64(study.audit.as_of)
+    return int(np.count_nonzero(later & data.in_test))
 
 
 def unscored(data: Dataset, study: Study, name: str) -> Bools:

@@ -59,7 +59,8 @@ def missing_data(evidence: Evidence) -> Finding:
         )
     causes = []
     if excluded.any():
-        causes.append(f"{excluded.sum():,} excluded from every estimate")
+        scope = "performance" if evidence.study.audit else "every estimate"
+        causes.append(f"{excluded.sum():,} excluded from {scope}")
     if unscored.any():
         positives = (unscored & data.positive).sum()
         causes.append(

@@ -160,7 +160,7 @@ class AuditResults:
             return f"{text}."
         if size is not None and size < limit["amber"]:
             return f"{text}, within the limit of {limit['amber']:g}."
-        p = _light_p(light["p"], self.limits["significance"])
+        p = "one-sided " * (measure == "auc") + _light_p(light["p"], self.limits["significance"])
         if light["light"] == "green":
             return f"{text}, which chance can explain ({p})."
         if light["light"] == "amber" and (size is None or size >= limit["red"]):
@@ -170,7 +170,7 @@ class AuditResults:
         return f"{text} ({p}); the {light['light']} limit is {limit[light['light']]:g}."
 
     def changes(self) -> str:
-        """What changed since the period before."""
+        """How the lights differ from the period before's, which the present data set anew."""
         if not self.current:
             return "There is only the baseline, so nothing can be compared yet."
         moved = [
@@ -179,9 +179,22 @@ class AuditResults:
             if each["before"] not in (None, each["light"])
         ]
         if moved:
-            return f"Changed since the period before: {'; '.join(moved)}."
+            return f"Changed since the period before, on the present data: {'; '.join(moved)}."
         compared = any(each["before"] for each in self.current)
-        return "No light has changed since the period before." * compared
+        return "On the present data, the period before has the same lights." * compared
+
+    def cautions(self) -> list[str]:
+        """What a signer should know about maturity."""
+        said = []
+        if late := self.results.flow.get("after_as_of"):
+            said.append(
+                f"Check audit.as_of, which is before the date of {numbers.counted(late, 'case')}."
+            )
+        if maturing := self.results.baseline_maturing:
+            said.append(
+                f"The baseline will change: it has {numbers.counted(maturing, 'case')} to mature."
+            )
+        return said
 
     def unanswered(self, findings: Sequence[Record]) -> list[str]:
         """The measures that are red or persistent, and that no open finding names."""

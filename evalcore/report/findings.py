@@ -9,7 +9,16 @@ from evalcore.study.fields import one_line, plain
 from evalcore.study.schema import Read
 
 REQUIRED, OPTIONAL = ("finding", "owner", "status"), ("id", "period", "measure", "due")
-_CLOSED = ("closed", "resolved", "done", "withdrawn")
+_CLOSED = (
+    "closed",
+    "resolved",
+    "done",
+    "complete",
+    "completed",
+    "fixed",
+    "remediated",
+    "withdrawn",
+)
 
 
 def read_findings(content: bytes, name: str) -> list[dict[str, Any]]:

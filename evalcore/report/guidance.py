@@ -47,7 +47,7 @@ _GUIDANCE: dict[str, tuple[str, dict[str, str]]] = {
             "The benchmark, and whether it is a reference standard": "+reference_standard",
             "The study population and its relation to intended use": "+population",
             "Every subject and result accounted for": "data",
-            "2×2 counts, and rates with two-sided intervals": "operating_points",
+            "2×2 counts, and rates with two-sided intervals": "tables",
             "Results by site": "site",
             "2×2 counts by subgroup": "counts",
             "Equivocal results, counted both ways": "equivocal",
@@ -85,7 +85,7 @@ _GUIDANCE: dict[str, tuple[str, dict[str, str]]] = {
             "How the truth was established": "+reference_standard",
             "A trail of test-set reuse": "reuse",
             "Intervals that allow for several findings per patient": "subjects",
-            "Standalone performance": "discrimination",
+            "Standalone performance": "standalone",
         },
     ),
     "stard": (
@@ -100,7 +100,7 @@ _GUIDANCE: dict[str, tuple[str, dict[str, str]]] = {
             "Intended sample size": "+criteria",
             "Flow of participants, as a diagram": "data",
             "Baseline characteristics": "baseline",
-            "Cross-tabulation, and accuracy with its precision": "operating_points",
+            "Cross-tabulation, and accuracy with its precision": "tables",
             "Limitations": "+limitations",
             "Registration and funding": "+ethics",
         },
@@ -116,7 +116,7 @@ _GUIDANCE: dict[str, tuple[str, dict[str, str]]] = {
             "Discrimination": "discrimination",
             "Calibration and clinical utility": "calibration",
             "Performance in key subgroups": "subgroups",
-            "Heterogeneity across sites": "site",
+            "Heterogeneity across sites": "heterogeneity",
             "Limitations": "+limitations",
         },
     ),
@@ -138,7 +138,7 @@ _GUIDANCE: dict[str, tuple[str, dict[str, str]]] = {
             "Intended purpose": "+intended_use",
             "Diagnostic sensitivity and specificity, and likelihood ratios": "accuracy",
             "Predictive values": "predictive",
-            "Expected values in normal and affected populations": "discrimination",
+            "Expected values in normal and affected populations": "standalone",
         },
     ),
 }
@@ -161,9 +161,16 @@ def checklist(
     varied = any(split["levels"] for split in results.population)
     rated = bool(results.operating_points) and not results.agreement
     versus = {each["versus"] for each in results.criteria if each["classifier"] == results.lead}
+    # Readers have their means, and no 2×2 tables, likelihood ratios or predictive values.
+    read = results.panels.has_thresholds and not results.operating_points
+    only_means = "Only the readers’ two rates are given" * read
+    unrated = "Needs a threshold and a reference standard"
     #: The section, whether the study has what the item needs, and what to say if not.
     conditions = {
         "site": ("subgroups", study.columns.site, "The plan names no site column"),
+        "heterogeneity": ("subgroups", study.columns.site and results.classifiers, "Not tested"),
+        "standalone": ("discrimination", results.classifiers, ""),
+        "tables": ("operating_points", results.operating_points, only_means),
         "new_sites": ("hygiene", checks["site_overlap"] != "not_checked", "Not checked"),
         "equivocal": ("data", True, ""),
         "version": ("data", study.classifiers[results.lead].version, "The plan gives no version"),
@@ -181,12 +188,19 @@ def checklist(
         ),
         "subjects": ("methods", study.columns.subject, "The plan names no subject column"),
         "criteria": ("criteria", results.criteria, "The plan has no criteria"),
-        "accuracy": ("operating_points", rated, "Needs a threshold and a reference standard"),
+        "accuracy": ("operating_points", rated, only_means or unrated),
         "predictive": (
             "prevalence",
             rated and (results.has_prevalence or study.prevalence),
-            "Needs a prevalence",
+            only_means or ("Needs a prevalence" if rated else unrated),
         ),
+    }
+
+    #: Where a study that has no locked classifier gives the same.
+    instead = {
+        "discrimination": "readers" if results.panels.modalities else "training",
+        "subgroups": "readers" * bool(results.panels.places),
+        "operating_points": "readers" * read,
     }
 
     def answer(place: str) -> tuple[str | None, str | None]:
@@ -194,9 +208,8 @@ def checklist(
             section = "study" if place[1:] in get_args(Topic) else place[1:]
             return (section, None) if place[1:] in written else (None, "Needs author text")
         section, holds, lack = conditions.get(place, (place, True, ""))
-        if section in ("discrimination", "subgroups") and section not in sections:
-            grouped = section == "discrimination" or study.subgroups
-            section = "readers" if grouped else section
+        if section not in sections:
+            section = instead.get(section) or section
         return (
             (section, None)
             if holds and section in sections

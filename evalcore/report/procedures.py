@@ -100,6 +100,15 @@ class Panels:
     def differences(self) -> list[Record]:
         return [r for r in self.records if r["versus"] is not None and r["group"] is None]
 
+    def standalone_areas(self) -> dict[str, float]:
+        """Each standalone classifier's AUC on the cases that the panel read."""
+        return {
+            r[side]: r[f"{side}_estimate"]
+            for r in self.differences
+            for side in ("classifier", "versus")
+            if r["metric"] == "auc" and r["estimate"] is not None and r[side] not in self.modalities
+        }
+
     @property
     def places(self) -> list[tuple[str, str]]:
         """The subgroups, each a column and a level."""

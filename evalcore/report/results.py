@@ -140,6 +140,18 @@ class Results:
         red = any(light["light"] == "red" for light in lights)
         return red or not all(verdict["met"] for verdict in self.criteria)
 
+    @property
+    def baseline_maturing(self) -> int:
+        """How many cases of an audit's baseline are too recent for an outcome."""
+        periods = self.audit["periods"] if self.audit else ()
+        name = self.audit and self.audit["baseline"]["name"]
+        return sum(each["immature"] for each in periods if each["period"] == name)
+
+    @property
+    def exploratory(self) -> list[int]:
+        """The numbers of the criteria that are not as they were frozen."""
+        return sorted({v["number"] for v in self.criteria if v.get("prespecified") is False})
+
     @cached_property
     def deciding(self) -> list[Record]:
         """For each criterion and comparator, the verdict that came nearest to a miss."""

@@ -66,6 +66,11 @@ def _readers(results: Results) -> str | None:
     shown = [_with_interval(results, means[0]), *map(numbers.inline, means[1:])]
     found = (f"{text} for “{r['classifier']}”" for text, r in zip(shown, means, strict=True))
     sentence = f"The readers’ mean AUC was {' and '.join(found)}."
+    if panel.design["unread"]:
+        read = f"{means[0]['n']:,} of these cases, {means[0]['positives']:,} of them positive"
+        sentence = f"The panel read only {read}. On those, t{sentence[1:]}"
+        for name, area in list(panel.standalone_areas().items())[:3]:
+            sentence += f" “{name}” had {numbers.fixed(area, 3, [1])} on them."
     if (
         results.criteria
         or len(pairs := [r for r in panel.differences if r["metric"] == "auc"]) != 1
@@ -140,7 +145,8 @@ def _discrimination(results: Results) -> str:
         found = f"ranged from {low} {last} to {high} {first}"
     if unknown := len(areas) - len(known):
         found += f", and could not be estimated for {numbers.spelt(unknown)} of the classifiers"
-    return f"The area under the ROC curve (AUC) {found}."
+    whole = " on the whole test set" * bool(results.panels.design.get("unread"))
+    return f"The area under the ROC curve (AUC){whole} {found}."
 
 
 def _comparison(results: Results) -> str | None:
@@ -188,7 +194,8 @@ def _comparison(results: Results) -> str | None:
 
 
 def _margins(results: Results) -> str | None:
-    planned = results.margins
+    read = (r for r in results.panels.differences if r["non_inferior"] is not None)
+    planned = [*results.margins, *read]
     if not planned:
         return None
     shown = sum(record["non_inferior"] for record in planned)

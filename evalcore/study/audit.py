@@ -15,7 +15,9 @@ MOST_COVARIATES = 50
 MOST_GRADES = 50
 
 
-class Limit(Model):
+class Limit(Model, json_schema_extra=lambda schema: schema.pop("required")):
+    """Either may be left out: `Limits` fills it in."""
+
     amber: Annotated[FiniteFloat, Field(ge=0)]
     red: Annotated[FiniteFloat, Field(gt=0)]
 
@@ -114,8 +116,9 @@ def check_audit(study: "Study") -> None:
         raise ValueError("audit: this needs `profile: audit`. Change the profile, or remove it")
     if not (columns.date or columns.period):
         raise ValueError("an audit needs periods. Name columns.date or columns.period")
-    if audit.maturity_days is not None and not (columns.date and audit.as_of):
-        raise ValueError("audit.maturity_days: this needs columns.date and audit.as_of. Add both")
+    for key, value in {"columns.date": columns.date, "audit.as_of": audit.as_of}.items():
+        if audit.maturity_days is not None and not value:
+            raise ValueError(f"audit.maturity_days: this needs {key}. Add it")
     if audit.baseline and audit.baseline_result:
         raise ValueError("audit: there are two baselines. Keep `baseline` or `baseline_result`")
     if audit.champion and audit.champion not in study.classifiers:

@@ -123,6 +123,8 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
             return f"{key}: {_shown(given)} has no keys. Write it like `{example}`."
         case "float_parsing" | "float_type":
             return f"{key}: {_shown(given)} is not a number. Write one like 0.95."
+        case "string_type" if isinstance(given, dict | list):
+            return f"{key}: this takes one name, path or text, not {_shown(given)}. Give one."
         case "too_long":
             return f"{key}: at most {fault['ctx']['max_length']} are allowed. Shorten it."
         case "too_short" | "string_too_short":

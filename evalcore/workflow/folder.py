@@ -88,6 +88,11 @@ class Folder:
         ]
         return not entries or (entries == [self.cache] and not any(self.cache.iterdir()))
 
+    def foreign(self) -> list[str]:
+        """The visible files and folders here that evalcore does not write."""
+        names = {each.name for each in self.path.iterdir() if not each.name.startswith(".")}
+        return sorted(names - {*PUBLISHED, self.previous.name})
+
     def would_move(self, path: Path) -> bool:
         places = (self.path.resolve() / name for name in (*PUBLISHED, "previous"))
         return any(map(path.resolve().is_relative_to, places))

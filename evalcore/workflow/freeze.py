@@ -6,13 +6,15 @@ first freeze binds. A later one takes its place only if no result can have been 
 
 from collections.abc import Collection
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from evalcore import resources
-from evalcore.errors import InputError
+from evalcore.errors import InputError, nearest
 from evalcore.fitting.code import dependencies
 from evalcore.study import files
+from evalcore.study.fields import plain
 from evalcore.study.load import load_study, parse_study
 from evalcore.study.schema import Study, file_key
 from evalcore.workflow import journal
@@ -54,6 +56,26 @@ def freeze(study_file: Path) -> tuple[Line, bool]:
             "trainers": trainers,
         }
         return journal.append(path, lines, line), True
+
+
+def misspelt(study_file: Path) -> list[str]:
+    """The plan's columns that no development file has, where one has a name much like it."""
+    from evalcore.data.readers import read_file
+
+    study, held = load_study(study_file), set[str]()
+    for key, named in study.files.items():
+        for pattern in chain(*named.values()) if isinstance(named, dict) else named:
+            with suppress(InputError):  # The test files are still to come.
+                for path, _ in files.find_data(key, [pattern], study_file.parent, is_output):
+                    held |= set(read_file(files.read_bytes(path), path.name, None, study.read))
+    planned = list(map(plain, study.needed_columns()))
+    spare = [name for name in sorted(held) if plain(name) not in planned]
+    lacking = [name for name in study.needed_columns() if plain(name) not in map(plain, held)]
+    return [
+        f"No development file has the column {name!r}. Did you mean {near!r}?"
+        for name in lacking
+        if (near := nearest(name, spare))
+    ]
 
 
 def _sources(study: Study, name: str, folder: Path) -> list[str | None]:

@@ -67,13 +67,16 @@ def publish(pipeline: Pipeline, folder: Folder) -> Outcome:
     note_origin(pipeline, folder)
     folder.publish(files)
     results = pipeline.entry("results").json("results.json")
-    if (audit := results.get("audit")) and not audit["baseline"]["changed_from"]:
+    found = Results(results)
+    if (audit := found.audit) and not (
+        audit["baseline"]["changed_from"] or found.baseline_maturing
+    ):
         write(
             folder.path / BASELINE_RECORD, f"{audit['baseline']['sha256']}\n".encode(), folder.cache
         )
     codes = [
         Exit.OK if pipeline.passed else Exit.HYGIENE,
-        Exit.NOT_MET if Results(results).missed else Exit.OK,
+        Exit.NOT_MET if found.missed else Exit.OK,
         *(Exit(each["exit"]) for each in problems),
     ]
     return Outcome(

@@ -25,7 +25,15 @@ from evalcore.workflow.ledger import Ledger, evaluation_id
 from evalcore.workflow.origin import Origin
 from evalcore.workflow.plan import Plan
 from evalcore.workflow.storage import PARTIAL, as_json, digest, file_digest
-from evalcore.workflow.stored import FORMAT, SEAL, TRAILER_BYTES, Stored, open_result, trailer
+from evalcore.workflow.stored import (
+    FORMAT,
+    SEAL,
+    TRAILER_BYTES,
+    Damaged,
+    Stored,
+    open_result,
+    trailer,
+)
 
 #: By name in the zip: the digest that a file must have, and how to open it.
 Members = dict[str, tuple[str, Callable[[], IO[bytes]]]]
@@ -37,12 +45,22 @@ class Sealed:
     ledger: Path
     line: journal.Line
     new: bool
+    #: What else is in the folder, such as a signed copy of the report.
+    left_out: list[str]
 
 
 def seal(path: Path, *, study_file: Path | None = None, with_data: bool = False) -> Sealed:
     if not path.is_dir():
         raise InputError(f"{path} is not a folder. Name the output folder of a run.")
-    path = path.resolve()
+    try:
+        return _seal(path.resolve(), study_file, with_data)
+    except Damaged as error:
+        raise EvalcoreError(
+            f"{error}\nRun the study again, which moves these files to previous/. Sign a copy."
+        ) from None
+
+
+def _seal(path: Path, study_file: Path | None, with_data: bool) -> Sealed:
     with open_result(path) as stored:
         if stored.sealed:
             raise InputError(f"{path} is an unpacked seal. Name the output folder of a run.")
@@ -85,7 +103,7 @@ def seal(path: Path, *, study_file: Path | None = None, with_data: bool = False)
                     scratch.rename(bundle)
             finally:
                 scratch.unlink(missing_ok=True)
-    return Sealed(bundle, ledger.file, line, new)
+    return Sealed(bundle, ledger.file, line, new, Folder(path).foreign())
 
 
 def _inputs(manifest: dict[str, Any], origin: Origin) -> dict[str, Path]:

@@ -101,7 +101,7 @@ def _recompute(
         else given or replay.unpack(stored, scratch),
     )
     for name in replay.lacking(needed, inputs):
-        found.faults.append(f"{name}: no data file given has the SHA-256 recorded for this input")
+        found.faults.append(f"{name}: this input was left out of --data, or has changed")
     if found.faults:
         return
     study, records = replay.study_of(manifest), manifest.get("records", {})
