@@ -1,5 +1,6 @@
 """Seeded properties that hold for any data."""
 
+import gc
 import json
 
 import numpy as np
@@ -9,6 +10,7 @@ from pytest import approx
 
 import evalcore
 from evalcore.analysis import resampled
+from evalcore.stats.sample import Sample
 from tests import helpers
 from tests.helpers import find, scored
 
@@ -262,3 +264,15 @@ def test_subjects_who_never_recur_change_nothing():
         for columns in ({"case": "id"}, {"case": "id", "subject": "id"})
     )
     assert named == alone
+
+
+def test_no_rows_wait_for_the_garbage_collector():
+    evaluate(table(0))
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(type(each) is Sample for each in gc.get_objects())
+        evaluate(table(0))
+        assert sum(type(each) is Sample for each in gc.get_objects()) == before
+    finally:
+        gc.enable()

@@ -105,14 +105,19 @@ class View:
         subject = self.whole.subject
         return self.rows if subject is None else np.unique(subject[self.rows])
 
+    def _own(self, values: Floats) -> Floats:
+        """Without a copy, if the view has every row."""
+        return values if len(self.rows) == len(values) else values[self.rows]
+
     @property
     def both_classes(self) -> bool:
         return 0 < self.positives < len(self.rows)
 
     @cached_property
     def ranking(self) -> Ranking:
-        scores = self.scores
-        return Ranking(self.sample, scores.sign * scores.values[self.rows], [*scores.cuts.values()])
+        values = self._own(self.scores.values)
+        values = values if self.scores.sign > 0 else -values
+        return Ranking(self.sample, values, [*self.scores.cuts.values()])
 
     @kept
     def table(self, threshold: float) -> Table:
@@ -121,11 +126,12 @@ class View:
     @cached_property
     def forecast(self) -> Forecast:
         scores = self.scores
-        logit = scores.logits[self.rows]
+        logit = self._own(scores.logits)
         if scores.scale == "logit":
             probability = _tidied(special.expit(logit))
             return Forecast(self.sample, probability, logit, np.zeros(len(logit), bool))
-        given = np.clip(scores.values[self.rows], 0, 1)
+        given = self._own(scores.values)
+        given = given if np.isfinite(given).all() else np.clip(given, 0, 1)  # A worst or best case.
         probability = given if scores.sign > 0 else _tidied(1 - given)
         return Forecast(self.sample, probability, logit, (given == 0) | (given == 1))
 

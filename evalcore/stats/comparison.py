@@ -14,6 +14,7 @@ from scipy import optimize, special
 
 from evalcore.stats.arrays import Floats
 from evalcore.stats.estimate import NO_VARIANCE, Inference, critical_value
+from evalcore.stats.roots import root
 
 _SMALLEST_P = 1e-300
 #: The level at which a test of heterogeneity reads variances from the limits.
@@ -67,7 +68,7 @@ def tested(difference: Inference) -> Inference:
         if high == most:
             return replace(difference, p=_SMALLEST_P)
         low, high = high, 2 * high
-    z = optimize.brentq(clearance, low, high, xtol=1e-12, maxiter=500)
+    z = root(clearance, low, high, 1e-12)
     return replace(difference, p=2 * float(special.ndtr(-z)))
 
 

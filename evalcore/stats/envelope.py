@@ -11,10 +11,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from scipy import optimize, special
+from scipy import special
 
 from evalcore.stats.arrays import Floats
 from evalcore.stats.estimate import ONE_SUBJECT, Inference, critical_value
+from evalcore.stats.roots import root
 from evalcore.stats.sample import Sample
 
 #: From a true value t, and the numbers of positives and negatives, to the variance over t(1 - t).
@@ -140,4 +141,4 @@ def _score_lower(value: float, allowed: Callable[[float], float]) -> float:
         # Both sides are divided by 1 - t, which removes the root at 1 of a perfect sample.
         return ((value - t) ** 2 / (1 - t) if t < 1 else 0.0) - t * allowed(t)
 
-    return float(optimize.brentq(excess, 0.0, value, xtol=1e-15, maxiter=500)) if value else 0.0
+    return root(excess, 0.0, value, 1e-15) if value else 0.0

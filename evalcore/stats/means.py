@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, special
+from scipy import special
 
 from evalcore.stats.arrays import Bools, Floats, totals
 from evalcore.stats.estimate import ONE_SUBJECT, Inference, critical_value
+from evalcore.stats.roots import root
 from evalcore.stats.sample import Part
 
 #: More values than this are pooled into as many narrow bins before solving for a limit.
@@ -108,7 +109,7 @@ def reach(centred: Floats, shares: Floats, least: float, c: float) -> float:
     start = nearest * (1 + 1e-14)
     if start >= span or balance(start) >= 0:
         return nearest
-    return float(optimize.brentq(balance, start, span, xtol=1e-15 * span, maxiter=500))
+    return root(balance, start, span, 1e-15 * span)
 
 
 def _pooled(values: NDArray[Any], shares: Floats) -> tuple[Floats, Floats]:

@@ -6,10 +6,9 @@ Simel, Samsa and Matchar 1991, Journal of Clinical Epidemiology 44:763; Koopman 
 
 import math
 
-from scipy import optimize
-
 from evalcore.stats.arrays import Bools, Floats
 from evalcore.stats.estimate import ONE_SUBJECT, Inference, NotEstimable, critical_value
+from evalcore.stats.roots import root
 from evalcore.stats.sample import Sample, correlation
 
 
@@ -86,4 +85,4 @@ def _score_lower(p1: float, n1: float, p0: float, n0: float, z: float) -> float:
     top = math.log(p1 / p0) - 1e-10 if p0 else 100.0
     if excess(top) >= 0:
         return math.exp(top)
-    return math.exp(optimize.brentq(excess, -100.0, top, xtol=1e-13, maxiter=500))
+    return math.exp(root(excess, -100.0, top, 1e-13))
