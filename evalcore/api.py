@@ -11,7 +11,7 @@ from evalcore.analysis.resampled import by_bootstrap
 from evalcore.analysis.selection import select
 from evalcore.analysis.tasks import task_record
 from evalcore.data.ingest import ingest
-from evalcore.data.parts import Part
+from evalcore.data.parts import Part, likely_splits
 from evalcore.data.readers import read_arrays, read_frame
 from evalcore.errors import InputError
 from evalcore.stats.estimate import Estimate
@@ -94,7 +94,8 @@ def evaluate(
             "plan: it takes the truth, scores or splits from separate files, which one data frame "
             "cannot stand for. Name columns of the frame, or use `evalcore run`."
         )
-    data, _ = ingest([Part(read_frame(frame, study.needed_columns()))], study)
+    table = read_frame(frame, study.needed_columns(), likely_splits(study))
+    data, _ = ingest([Part(table)], study)
     earlier, home = None, Path() if isinstance(plan, Mapping) else Path(plan).parent
     if study.audit and study.audit.baseline_result:
         stored = as_baseline(home / study.audit.baseline_result)

@@ -13,7 +13,7 @@ from evalcore.workflow.compute import read_data
 from evalcore.workflow.plan import Plan
 from evalcore.workflow.stages import evaluate
 from tests.files import rows_of, workbook
-from tests.helpers import check, find, plan, run, scored, write_study
+from tests.helpers import check, command, find, plan, run, scored, write_study
 
 CLEAN = "id,y,s,site\na,cancer,0.5,Zürich\nb,normal,0.07,NA\nc,cancer,,Zürich\nd,normal,-0.25,\n"
 KEYS = plan(truth={"column": "y", "positive": "cancer"}, columns={"case": "id"}, subgroups=["site"])
@@ -310,3 +310,19 @@ def test_periods_in_parquet_keep_their_names(tmp_path):
 def test_a_slip_in_the_plan_is_not_taken_at_its_word(keys, message):
     with pytest.raises(InputError, match=message):
         evalcore.evaluate(scored([1], [0], g=["a", "b"]), keys)
+
+
+def test_training_rows_do_not_pass_for_test_rows_because_the_plan_names_no_split(tmp_path):
+    frame = scored([2, 4], [1, 3], Set=["Training", "test"] * 2)
+    with pytest.raises(InputError, match="holds 'Training', 'test', but the plan takes every row"):
+        evalcore.evaluate(frame, plan())
+    assert (
+        "columns: {split" in command("check", write_study(tmp_path, frame, plan()), expect=2).stderr
+    )
+    everything = evalcore.evaluate(
+        frame, plan(columns={"split": "Set"}, read={"splits": {"training": "test"}})
+    )
+    assert (
+        everything["estimates"]
+        == evalcore.evaluate(frame.assign(Set=["a", "test"] * 2), plan())["estimates"]
+    )

@@ -22,7 +22,7 @@ from evalcore.data.model import (
     feature,
     no_result,
 )
-from evalcore.data.parts import Part
+from evalcore.data.parts import Part, likely_splits
 from evalcore.data.records import Found, Records
 from evalcore.data.rows import Rows
 from evalcore.data.scores import no_results, read_scores
@@ -44,6 +44,8 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, Callable[[], p
     The origins stay apart so that the canonical tables depend on nothing but the cases. After
     those of the cases come the origins of any rows that could not be joined to one.
     """
+    for name in likely_splits(study):
+        labels.refuse_splits([part.table[name] for part in parts if name in part.table])
     records = Records(parts, study)
     facts, scores = _parse(records, study)
     rows = Rows(records, facts, scores)

@@ -139,6 +139,17 @@ def splits(columns: Sequence[Column], declared: dict[str, Split], *, tested: boo
     return np.array([SPLITS.index(split) for split in meant], np.int8)[words.codes]
 
 
+def refuse_splits(columns: Sequence[Column]) -> None:
+    """Stop if a column that the plan does not name marks training rows beside test rows."""
+    words = Words(columns) if columns else None
+    if words and {"train", "test"} <= set(map(usual_split, words.spellings[:MOST_LEVELS])):
+        raise InputError(
+            f"{words.place}: it holds {listed(words.spellings)}, but the plan takes every row as "
+            f"test. Add `columns: {{split: {columns[0].name}}}`. If no classifier saw those rows, "
+            "also call them test in read.splits."
+        )
+
+
 def identifiers(columns: Sequence[Column]) -> pd.Series:
     """Identifiers as text. None may be missing, or overlap and clustering would go unseen."""
     values = pa.concat_arrays([text(column) for column in columns])

@@ -11,6 +11,7 @@ from evalcore.study.fields import Split, plain
 from evalcore.study.schema import Study, file_key
 
 DATA, TRUTH = "data", "truth.file"
+_SPLIT_NAMES = ("split", "data_split", "set", "subset", "dataset", "partition")
 
 
 class File(Protocol):
@@ -74,6 +75,12 @@ def _facts(key: str, study: Study) -> list[str]:
     return list(dict.fromkeys(name for name in names if name))
 
 
+def likely_splits(study: Study) -> list[str]:
+    """Columns to look at if the plan tells no splits apart, lest training rows pass for test."""
+    used = set(map(plain, study.needed_columns()))
+    return [] if study.has_splits else [name for name in _SPLIT_NAMES if name not in used]
+
+
 def _wanted(key: str, split: Split | None, study: Study, held: Sequence[str] = ()) -> Wanted:
     """`held` are the facts that the files of this key supply, where that is not known before."""
     columns, facts = study.columns, _facts(key, study)
@@ -84,7 +91,7 @@ def _wanted(key: str, split: Split | None, study: Study, held: Sequence[str] = (
     occasions = () if key == DATA and _scores(key, study) else (columns.reader, columns.repeat)
     names = [name for name in required if name and name not in occasions]
     if split in (None, "test"):
-        return Wanted(names, facts)
+        return Wanted(names, [*facts, *likely_splits(study)])
     # Development files are often only lists of cases. They need what the checks compare.
     compared = [columns.case, columns.subject, columns.fingerprint, columns.site, columns.date]
     if split == "train" and key == DATA:

@@ -3,7 +3,7 @@
 import gzip
 import io
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -79,13 +79,13 @@ def _read_parquet(content: bytes, source: str, wanted: Wanted | None) -> Table:
     return {name: _typed(source, name, table[found[name]].combine_chunks(), rows) for name in found}
 
 
-def read_frame(frame: Any, names: list[str]) -> Table:
+def read_frame(frame: Any, names: list[str], optional: Sequence[str] = ()) -> Table:
     """The named columns of a pandas data frame, or of anything that pandas makes one from."""
     try:
         frame = pd.DataFrame(frame)
     except (ValueError, TypeError) as error:
         raise InputError(f"Give the data as a data frame; pandas says: {error}") from None
-    positions = Wanted(names).locate([str(name) for name in frame.columns], "data frame")
+    positions = Wanted(names, optional).locate([str(name) for name in frame.columns], "data frame")
     return read_arrays({name: frame.iloc[:, at] for name, at in positions.items()}, "data frame")
 
 

@@ -214,9 +214,10 @@ class Flow:
             yield
         except Exception as error:
             known = isinstance(error, EvalcoreError)
+            said = error if isinstance(error, OSError) else repr(error)
             cause = {
                 "exit": getattr(error, "exit_code", Exit.TOOL),
-                "message": str(error) if known else f"{label} failed: {error!r}.",
+                "message": str(error) if known else f"{label} failed: {said}.",
             }
             with suppress(OSError):
                 write(self._cache / FAILURE, as_json(cause), self._cache)
