@@ -14,8 +14,16 @@ from scipy.special import expit, logit
 
 SHAPES = (
     *("plain", "heavy ties", "0.1% prevalence", "clusters", "weights"),
-    *("12 classifiers", "120 levels", "40 periods", "dossier"),
+    *("12 classifiers", "120 levels", "40 periods", "dossier", "5 readers", "50 refits"),
 )
+TRAINER = """
+class NearestMean:
+    def fit(self, x, y):
+        self.coef_ = (x[y == 1].mean() - x[y == 0].mean()).to_numpy()
+
+    def decision_function(self, x):
+        return x.to_numpy() @ self.coef_
+"""
 
 
 def study(rows: int, shape: str = "plain", classifiers: int = 3) -> tuple[pd.DataFrame, Any]:
@@ -53,11 +61,21 @@ def study(rows: int, shape: str = "plain", classifiers: int = 3) -> tuple[pd.Dat
             {"classifier": "m0", "metric": "sensitivity", "group": "site", "above": 0.01},
             {"classifier": "m0", "versus": names[1:], "metric": "auc", "above": -0.5},
         ]
+    if shape == "5 readers":
+        frame["id"], frame["reader"] = np.divmod(np.arange(rows), 5)
+        frame[["y", "sex", "site"]] = frame.groupby("id")[["y", "sex", "site"]].transform("first")
+        frame[names] = (0.7 * frame[names]).add(0.2 * frame["y"], axis=0).round(2)
+        plan["columns"]["reader"] = "reader"
+    if shape == "50 refits":
+        frame["split"], plan["columns"]["split"] = np.resize(["train", "test"], rows), "split"
+        plan["classifiers"] = {"fit": {"trainer": "trainer.py:NearestMean", "features": names}}
+        plan["training"] = {"methods": ["bootstrap632", "variance"], "replicates": 50}
     return frame, plan
 
 
 def write(folder: Path, frame: pd.DataFrame, plan: Any) -> None:
     frame.to_csv(folder / "scores.csv", index=False)
+    (folder / "trainer.py").write_text(TRAINER)
     (folder / "study.yaml").write_text(yaml.safe_dump(plan, sort_keys=False))
 
 

@@ -20,8 +20,7 @@ def draws(sample, blocks, stratified=False, seed=1):
     """Each row's count in each replicate."""
     resampler = Resampler(sample, stratified=stratified, replicates=blocks * LANES, seed=seed)
     counts = np.empty((blocks, sample.everyone.subjects, LANES), np.uint8)
-    for block in range(blocks):
-        resampler.draw(block, counts[block])
+    resampler.draw(0, counts)
     return np.hstack(counts)[resampler.slots].astype(int)
 
 

@@ -11,7 +11,7 @@ from evalcore.study.schema import Study
 
 def population(data: Dataset, study: Study) -> list[dict[str, Any]]:
     """Unweighted counts of the rows that are not excluded, for each split that has any."""
-    cases, kept = data.cases, data.cases["excluded"].isna().to_numpy()
+    cases, kept = data.cases, data.usable
     groups = groups_of(data, study, kept)
     found = []
     for split in SPLITS:

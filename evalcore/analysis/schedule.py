@@ -31,7 +31,7 @@ class Schedule:
         self.train, self.test = (
             split_of(data, study.only(()), name).sample for name in ("train", "test")
         )
-        usable = data.cases["excluded"].isna().to_numpy()
+        usable = data.usable
         splits = (data.in_split(name) & usable for name in ("train", "test", "tune"))
         self.rows: Ints = np.concatenate([np.flatnonzero(rows) for rows in splits])
         self.has_test = all(part.count for part in self.test.classes)

@@ -71,7 +71,7 @@ def _with_unlabelled(groups: list[Group], data: Dataset, study: Study) -> list[G
 
 
 def _check_weights(data: Dataset, split: str) -> None:
-    blank = data.cases["weight"][data.in_split(split) & data.cases["excluded"].isna()].isna()
+    blank = data.cases["weight"][data.in_split(split) & data.usable].isna()
     if blank.any() and not blank.all():
         raise InputError(
             f"columns.weight: {blank.sum():,} of the {len(blank):,} rows of the {split} split have "
@@ -100,7 +100,7 @@ def groups_of(data: Dataset, study: Study, rows: Bools, *, crossed: bool = False
 
 def split_of(data: Dataset, study: Study, split: str) -> Evaluated:
     """The rows of one split that are not excluded, without thresholds or subgroups."""
-    return rows_of(data, study, data.in_split(split) & data.cases["excluded"].isna().to_numpy())
+    return rows_of(data, study, data.in_split(split) & data.usable)
 
 
 def rows_of(data: Dataset, study: Study, rows: Bools) -> Evaluated:

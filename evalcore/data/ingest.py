@@ -45,7 +45,8 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, Callable[[], p
     those of the cases come the origins of any rows that could not be joined to one.
     """
     for name in likely_splits(study):
-        labels.refuse_splits([part.table[name] for part in parts if name in part.table])
+        if unnamed := [part.table[name] for part in parts if name in part.table]:
+            labels.refuse_splits(unnamed)
     records = Records(parts, study)
     facts, scores = _parse(records, study)
     rows = Rows(records, facts, scores)
@@ -73,10 +74,10 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, Callable[[], p
         "case": fact("case"),
         "period": fact("period"),
         "subject": fact("subject"),
-        "split": pd.Categorical.from_codes(rows.split, dtype=_SPLIT),
+        "split": pd.Categorical.from_codes(rows.split, dtype=_SPLIT, validate=False),
         "truth": pd.arrays.BooleanArray(kind == labels.POSITIVE, kind > labels.POSITIVE),
         "weight": weight,
-        "excluded": pd.Categorical.from_codes(excluded, dtype=_EXCLUDED),
+        "excluded": pd.Categorical.from_codes(excluded, dtype=_EXCLUDED, validate=False),
         **{
             covariate(group.column): _with_unknown(fact(covariate(group.column)))
             for group in study.subgroups

@@ -141,8 +141,8 @@ def splits(columns: Sequence[Column], declared: dict[str, Split], *, tested: boo
 
 def refuse_splits(columns: Sequence[Column]) -> None:
     """Stop if a column that the plan does not name marks training rows beside test rows."""
-    words = Words(columns) if columns else None
-    if words and {"train", "test"} <= set(map(usual_split, words.spellings[:MOST_LEVELS])):
+    words = Words(columns)
+    if {"train", "test"} <= set(map(usual_split, words.spellings[:MOST_LEVELS])):
         raise InputError(
             f"{words.place}: it holds {listed(words.spellings)}, but the plan takes every row as "
             f"test. Add `columns: {{split: {columns[0].name}}}`. If no classifier saw those rows, "

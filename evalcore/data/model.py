@@ -58,7 +58,9 @@ _NO_CATEGORIES = pd.CategoricalDtype(pd.Index([], dtype="str"))
 
 def absent(rows: int) -> pd.Categorical:
     """An all-null column that costs a byte per row."""
-    return pd.Categorical.from_codes(np.full(rows, -1, np.int8), dtype=_NO_CATEGORIES)
+    return pd.Categorical.from_codes(
+        np.full(rows, -1, np.int8), dtype=_NO_CATEGORIES, validate=False
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,10 +103,15 @@ class Dataset:
     def in_split(self, split: str) -> Bools:
         return np.asarray(self.cases["split"].array == split)
 
+    @cached_property
+    def usable(self) -> Bools:
+        """The rows of any split that are not excluded."""
+        return np.asarray(pd.isna(self.cases["excluded"].array))
+
     @property
     def analysed(self) -> Bools:
         """The test set: rows of the test split that are not excluded."""
-        return self.in_test & self.cases["excluded"].isna().to_numpy()
+        return self.in_test & self.usable
 
     @property
     def positive(self) -> Bools:

@@ -161,7 +161,7 @@ def _training_cases(data: Dataset, classifier: Classifier) -> int:
     seen = classifier.seen_by("fitting") or {"train"}
     if "external" in seen:
         return 0
-    return int((data.cases["split"].isin(seen).to_numpy() & data.cases["excluded"].isna()).sum())
+    return int((data.cases["split"].isin(seen).to_numpy() & data.usable).sum())
 
 
 def _share(share: float) -> str:

@@ -23,5 +23,5 @@ class Batch(Resampler):
         own = min(stop * kernel.LANES, replicates) - self._first * kernel.LANES
         super().__init__(sample, stratified=stratified, replicates=own, seed=seed)
 
-    def draw(self, block: int, counts: kernel.Counts) -> None:
-        super().draw(self._first + block, counts)
+    def draw(self, first: int, counts: kernel.Counts) -> None:
+        super().draw(self._first + first, counts)

@@ -1,8 +1,10 @@
 """The two compiled loops: drawing bootstrap counts, and sweeping counts in score order.
 
-Counts are `uint8[subjects, LANES]`: one subject's counts in 64 replicates fill one cache line,
-and every inner loop runs across those replicates, which LLVM vectorises. That needs the unsigned
-indices and fixed trip counts below. There is no `fastmath`, so sums keep their order.
+A block of counts is `uint8[subjects, LANES]`: one subject's counts in 64 replicates fill one cache
+line, and every inner loop runs across those replicates, which LLVM vectorises. That needs the
+unsigned indices and fixed trip counts below. There is no `fastmath`, so sums keep their order.
+
+Each call takes several blocks, since threads that keep returning to Python wait for each other.
 """
 
 import math
@@ -24,6 +26,7 @@ TOTALS = 5
 Counts = NDArray[np.uint8]
 Cuts = NDArray[np.uint16]
 Index = NDArray[np.uint32]
+States = NDArray[np.uint64]
 
 _u = np.uint64
 _AHEAD = _u(32)
@@ -72,7 +75,16 @@ def poisson_table(rows: int) -> tuple[Cuts, Floats]:
 
 
 @njit(nogil=True, cache=True)
-def draw(counts: Counts, cuts: Cuts, rest: Floats, state: np.uint64) -> bool:
+def draw(blocks: Counts, start: int, stop: int, cuts: Cuts, rest: Floats, states: States) -> None:
+    """Draw the subjects from `start` to `stop` in each block, from that block's random state."""
+    for block in range(len(blocks)):
+        state = states[block]
+        while not _draw(blocks[block][start:stop], cuts, rest, state):
+            state = _random(state)
+
+
+@njit(inline="always")
+def _draw(counts: Counts, cuts: Cuts, rest: Floats, state: np.uint64) -> bool:
     """Fill each lane with a multinomial draw of n from the n rows of `counts`.
 
     Independent Poisson counts that total t are a multinomial draw of t, so adding n - t uniform
@@ -114,7 +126,7 @@ def draw(counts: Counts, cuts: Cuts, rest: Floats, state: np.uint64) -> bool:
 
 @njit(nogil=True, cache=True, error_model="numpy")
 def sweep(
-    counts: Counts,
+    blocks: Counts,
     slots: Index,
     weights: Floats,
     truth: NDArray[np.uint8],
@@ -129,29 +141,38 @@ def sweep(
     concordant and of discordant pairs; the sum over positives of 1 - precision, if asked for; and
     then the false and true positives at each of the vertices that `marks` names in rising order.
     """
-    out = np.zeros((TOTALS + 2 * len(marks), LANES))
-    before = np.zeros((2, LANES))
-    row, mark, start, last = _u(0), 0, _u(counts.ctypes.data), _u(len(slots) - 1)
-    for step in range(len(ends)):
-        while row < ends[step]:
-            # Score order jumps about in counts, which at a million subjects outgrow every cache.
-            _prefetch(start + _u(slots[min(row + _AHEAD, last)]) * _u(LANES))
-            slot, weight, label = slots[row], weights[row], truth[row]
+    out = np.empty((TOTALS + 2 * len(marks), len(blocks), LANES))
+    # The totals, and then the first two at the vertex before. They too start on cache lines.
+    memory = np.empty((TOTALS + 3) * LANES)
+    sums = memory[-memory.ctypes.data % _u(64) // _u(8) :][: (TOTALS + 2) * LANES].reshape(
+        -1, LANES
+    )
+    for block in range(len(blocks)):
+        counts, sums[:] = blocks[block], 0
+        row, mark, start, last = _u(0), 0, _u(counts.ctypes.data), _u(len(slots) - 1)
+        for step in range(len(ends)):
+            while row < ends[step]:
+                # Score order jumps about in counts, which at a million subjects outgrow all caches.
+                _prefetch(start + _u(slots[min(row + _AHEAD, last)]) * _u(LANES))
+                slot, weight, label = slots[row], weights[row], truth[row]
+                for lane in range(_u(LANES)):
+                    sums[label, lane] += weight * counts[slot, lane]
+                row += _u(1)
+            if precision:
+                for lane in range(_u(LANES)):
+                    fp, tp = sums[0, lane], sums[1, lane]
+                    sums[4, lane] += (tp - sums[6, lane]) * fp / max(tp + fp, 1e-300)
             for lane in range(_u(LANES)):
-                out[label, lane] += weight * counts[slot, lane]
-            row += _u(1)
-        if precision:
+                fp, tp, fp0, tp0 = sums[0, lane], sums[1, lane], sums[5, lane], sums[6, lane]
+                sums[2, lane] += (fp - fp0) * (tp + tp0)
+                sums[3, lane] += (tp - tp0) * (fp + fp0)
+                sums[5, lane], sums[6, lane] = fp, tp
+            while mark < len(marks) and marks[mark] == step:
+                for lane in range(_u(LANES)):
+                    out[TOTALS + 2 * mark, block, lane] = sums[0, lane]
+                    out[TOTALS + 2 * mark + 1, block, lane] = sums[1, lane]
+                mark += 1
+        for total in range(TOTALS):
             for lane in range(_u(LANES)):
-                fp, tp = out[0, lane], out[1, lane]
-                out[4, lane] += (tp - before[1, lane]) * fp / max(tp + fp, 1e-300)
-        for lane in range(_u(LANES)):
-            fp, tp, fp0, tp0 = out[0, lane], out[1, lane], before[0, lane], before[1, lane]
-            out[2, lane] += (fp - fp0) * (tp + tp0)
-            out[3, lane] += (tp - tp0) * (fp + fp0)
-            before[0, lane], before[1, lane] = fp, tp
-        while mark < len(marks) and marks[mark] == step:
-            for lane in range(_u(LANES)):
-                out[TOTALS + 2 * mark, lane] = out[0, lane]
-                out[TOTALS + 2 * mark + 1, lane] = out[1, lane]
-            mark += 1
-    return out
+                out[total, block, lane] = sums[total, lane]
+    return out.reshape(len(out), -1)

@@ -127,4 +127,4 @@ class Ranking:
     def once(self) -> Floats:
         """The sweep of the sample itself, in which every row counts once."""
         sweep = self.sweep(np.zeros(len(self.sample), np.uint32), precision=True)
-        return sweep(np.ones((1, kernel.LANES), np.uint8))[:, :1]
+        return sweep(np.ones((1, 1, kernel.LANES), np.uint8))[:, :1]

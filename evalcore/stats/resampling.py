@@ -48,18 +48,18 @@ class Resampler:
         self._strata = [slice(start, stop) for start, stop in pairwise(bounds)]
         self._tables = [kernel.poisson_table(stop - start) for start, stop in pairwise(bounds)]
 
-    def draw(self, block: int, counts: kernel.Counts) -> None:
-        """Fill `counts` with the bootstrap replicates of one block."""
-        seeds = np.random.PCG64([self.seed, block])
-        for stratum, table in zip(self._strata, self._tables, strict=True):
-            while not kernel.draw(counts[stratum], *table, np.uint64(seeds.random_raw())):
-                pass
+    def draw(self, first: int, counts: kernel.Counts) -> None:
+        """Fill `counts` with blocks of bootstrap replicates, from this number on."""
+        states = np.random.PCG64(self.seed).advance(2 * first).random_raw((len(counts), 2)).T.copy()
+        for rows, table, own in zip(self._strata, self._tables, states, strict=False):
+            kernel.draw(counts, rows.start, rows.stop, *table, own)
 
-    def leave_out(self, block: int, counts: kernel.Counts) -> None:
-        """Fill `counts` with one block of jackknife replicates: ones, less one group per lane."""
+    def leave_out(self, first: int, counts: kernel.Counts) -> None:
+        """The same for jackknife replicates: ones, less one group per lane."""
         counts[:] = 1
-        rows = np.flatnonzero(self._groups // LANES == block)
-        counts[rows, self._groups[rows] % LANES] = 0
+        block, lane = np.divmod(self._groups - first * LANES, LANES)
+        rows = np.flatnonzero((block >= 0) & (block < len(counts)))
+        counts[block[rows], rows, lane[rows]] = 0
 
     @cached_property
     def jackknife_strata(self) -> list[slice]:
@@ -77,13 +77,16 @@ class Resampler:
     ) -> list[Floats]:
         """Each sweep's output: a column per bootstrap replicate, then per jackknife replicate."""
         left_out = self.jackknife_strata[-1].stop if jackknife and self._strata else 0
-        blocks = [
-            (fill, start // LANES, slice(offset + start, offset + min(start + LANES, columns)))
+        workers = cores or all_cores()
+        blocks = min(_ROWS_PER_TASK // max(self._size, 1), -(-self.replicates // LANES // workers))
+        width = max(blocks, 1) * LANES
+        tasks = [
+            (fill, start // LANES, range(offset, offset + columns)[start : start + width])
             for fill, offset, columns in (
                 (self.draw, 0, self.replicates),
                 (self.leave_out, self.replicates, left_out),
             )
-            for start in range(0, columns, LANES)
+            for start in range(0, columns, width)
         ]
         outputs = [
             np.empty((kernel.TOTALS + 2 * len(sweep.marks), self.replicates + left_out))
@@ -91,20 +94,17 @@ class Resampler:
         ]
         local = threading.local()
 
-        def work(block: int) -> None:
-            fill, number, columns = blocks[block]
+        def work(task: int) -> None:
+            fill, first, columns = tasks[task]
             if not hasattr(local, "counts"):
-                local.counts = _aligned_counts(self._size)
-            fill(number, local.counts)
+                local.counts = _aligned_counts(width // LANES, self._size)
+            counts = local.counts[: -(-len(columns) // LANES)]
+            fill(first, counts)
             for sweep, output in zip(sweeps, outputs, strict=True):
-                output[:, columns] = sweep(local.counts)[:, : columns.stop - columns.start]
+                output[:, columns.start : columns.stop] = sweep(counts)[:, : len(columns)]
 
-        # Handing a thread its next task costs as much as a block of a few thousand rows.
-        workers = cores or all_cores()
-        size = max(min(_ROWS_PER_TASK // max(self._size, 1), len(blocks) // workers), 1)
-        tasks = [range(len(blocks))[start : start + size] for start in range(0, len(blocks), size)]
         with ThreadPoolExecutor(workers) as pool:
-            for done, _ in enumerate(pool.map(lambda task: [*map(work, task)], tasks), start=1):
+            for done, _ in enumerate(pool.map(work, range(len(tasks))), start=1):
                 if progress:
                     progress(done / len(tasks))
         return outputs
@@ -120,8 +120,8 @@ class Resampler:
         )
 
 
-def _aligned_counts(subjects: int) -> kernel.Counts:
+def _aligned_counts(blocks: int, subjects: int) -> kernel.Counts:
     """Counts whose rows start on cache lines; otherwise each row would touch two."""
-    memory = np.empty((subjects + 1) * LANES, np.uint8)
+    memory = np.empty((blocks * subjects + 1) * LANES, np.uint8)
     start = -memory.ctypes.data % LANES
-    return memory[start : start + subjects * LANES].reshape(subjects, LANES)
+    return memory[start : start + blocks * subjects * LANES].reshape(blocks, subjects, LANES)

@@ -32,7 +32,7 @@ class Cohort:
         self.all = rows_of(data, study, self._rows)
         self.sample = self.all.sample
         self.scores = {each.name: each for each in self.all.classifiers}
-        self.labelled = data.cases["excluded"].isna().to_numpy()[self._rows]
+        self.labelled = data.usable[self._rows]
 
     def column(self, name: str) -> pd.Series:
         return self._data.cases[name][self._rows]
