@@ -19,17 +19,16 @@ FORMATS = {
 
 
 def shares(folder: Path, rows: int) -> Iterator[tuple[str, str]]:
-    def evalcore(arguments: str) -> tuple[float, float]:
-        return timed(folder, "-m", "evalcore", *arguments.split())
+    def evalcore(arguments: str) -> float:
+        return timed(folder, "-m", "evalcore", *arguments.split())[0]
 
     frame, plan = study(rows)
     write(folder, frame, plan)
-    whole, memory = evalcore("run study.yaml -o out")
-    yield "`run`, in seconds", f"{whole:.1f} ({memory:.2f})"
+    whole = evalcore("run study.yaml -o out")
+    yield "`run`, in seconds", f"{whole:.1f}"
 
     def share(arguments: str) -> str:
-        seconds, memory = evalcore(arguments)
-        return f"{seconds / whole:.2f} ({memory:.2f})"
+        return f"{evalcore(arguments) / whole:.2f}"
 
     yield "`run`, unchanged", share("run study.yaml -o out")
     frame.assign(id=frame.id + rows).to_csv(folder / "new.csv", index=False)

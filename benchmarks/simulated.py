@@ -1,5 +1,6 @@
 """Simulated studies of several shapes, and timing a command on them."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -11,6 +12,8 @@ import numpy as np
 import pandas as pd
 import yaml
 from scipy.special import expit, logit
+
+from evalcore.resources import PACKAGE
 
 SHAPES = (
     *("plain", "heavy ties", "0.1% prevalence", "clusters", "weights"),
@@ -81,6 +84,7 @@ def write(folder: Path, frame: pd.DataFrame, plan: Any) -> None:
 
 def timed(folder: Path, *arguments: str, python: str = sys.executable) -> tuple[float, float]:
     """Seconds, and peak memory in GiB (on Linux), of Python with these arguments."""
+    compileall.compile_dir(PACKAGE, quiet=1)  # As an installation has it.
     start = time.perf_counter()
     with (folder / "said.txt").open("w") as said:
         process = subprocess.Popen([python, *arguments], cwd=folder, stdout=said, stderr=said)

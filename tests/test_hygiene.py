@@ -415,4 +415,4 @@ def test_waived_duplicates_add_no_evidence():
 
 def test_a_misspelt_waiver_is_an_error():
     with pytest.raises(evalcore.InputError, match="Did you mean 'subject_overlap'"):
-        evaluate(clean(), waive={"subjects_overlap": "Agreed."})
+        evaluate(clean(), columns={"split": "split"}, waive={"subjects_overlap": "Agreed."})

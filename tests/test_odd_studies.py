@@ -10,8 +10,9 @@ import pandas as pd
 import pytest
 
 from evalcore import InputError
+from evalcore.workflow.pipeline import Pipeline
 from evalcore.workflow.plan import Options, Plan
-from evalcore.workflow.steps import GATE, Pipeline
+from evalcore.workflow.steps import GATE
 from tests.helpers import write_study
 
 WORDS = ["a", "B ", "<b>", "=1+1", "$x_1$", "日本", "{{ 7 }}", "", "unknown", "0"]

@@ -191,7 +191,10 @@ def test_a_difference_is_significant_when_its_interval_leaves_out_zero(seed, met
         if alpha < 0.5:
             result = evalcore.compare(frame.y, frame.a, frame.b, level=1 - alpha, **options)
             assert (result.lower > 0 or result.upper < 0) == (p < alpha)
-    assert evalcore.compare(frame.y, frame.b, frame.a, **options).p == approx(p, abs=0.03)
+    # The two orders have other draws. With so many, their p-values differ by an SD under 0.007.
+    options["replicates"] = 100_000
+    one, other = (evalcore.compare(frame.y, frame[x], frame[z], **options) for x, z in ("ab", "ba"))
+    assert other.p == approx(one.p, abs=0.03)
 
 
 RANGES = {

@@ -25,10 +25,10 @@ from evalcore.stats.ranking import Ranking
 from evalcore.stats.resampling import Resampler
 from evalcore.stats.sample import Sample
 from evalcore.workflow.folder import Folder
+from evalcore.workflow.pipeline import Pipeline
 from evalcore.workflow.plan import Options, Plan
 from evalcore.workflow.run import run
 from evalcore.workflow.seal import seal
-from evalcore.workflow.steps import Pipeline
 from evalcore.workflow.verify import verify
 from tests import trainers
 from tests.helpers import ROOT, check, command, find, published, write_study

@@ -13,8 +13,8 @@ import pytest
 
 from evalcore import resources
 from evalcore.workflow.folder import Folder
+from evalcore.workflow.pipeline import Pipeline
 from evalcore.workflow.plan import Options, Plan
-from evalcore.workflow.steps import Pipeline
 from tests.helpers import (
     ROOT,
     SIMULATED_PLAN,

@@ -13,7 +13,7 @@ from evalcore.analysis.tasks import Record, Task, record, task_record
 from evalcore.analysis.views import Evaluated, View
 from evalcore.stats import auc
 from evalcore.stats.comparison import mover, tested
-from evalcore.stats.estimate import Estimate, Inference, NotApplicable, NotEstimable
+from evalcore.stats.estimate import Estimate, Inference, NotApplicable, NotEstimable, estimated
 from evalcore.stats.sample import correlation
 from evalcore.study.schema import Study
 
@@ -114,10 +114,11 @@ def _areas(split: Evaluated, study: Study) -> Iterator[Record]:
 
 def all_equal_record(test: Evaluated, views: list[View]) -> Record:
     views = test.shared(views)
-    try:
+
+    def infer() -> Inference:
         if not views[0].both_classes:
             raise NotEstimable("the cases that all classifiers scored lack a class")
-        result = auc.all_equal([view.ranking for view in views]).at(0)
-    except NotEstimable as error:
-        result = Estimate(method=auc.wald_method(test.sample), note=f"Not estimable: {error}.")
+        return auc.all_equal([view.ranking for view in views])
+
+    result = estimated(infer, 0, auc.wald_method(test.sample))
     return record(views[0], "auc_all_equal", result, classifier=None)

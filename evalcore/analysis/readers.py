@@ -15,7 +15,7 @@ from evalcore.analysis.tasks import Record, Task, record
 from evalcore.analysis.views import Scores, View
 from evalcore.stats import agreement, covariance, curves, table
 from evalcore.stats.arrays import Bools, Floats
-from evalcore.stats.estimate import NO_VARIANCE, Estimate, Inference, NotEstimable
+from evalcore.stats.estimate import NO_VARIANCE, Estimate, Inference, NotEstimable, estimated
 from evalcore.stats.metrics import METRICS
 from evalcore.stats.readers import Panel, Reading
 from evalcore.stats.training import area
@@ -71,10 +71,7 @@ class Slice:
     def _record(
         self, arm: Arm, metric: str, infer: Callable[[], Inference], method: str = "orh"
     ) -> Record:
-        try:
-            result = infer().at(self._alpha)
-        except NotEstimable as error:
-            result = Estimate(method=method, note=f"Not estimable: {error}.")
+        result = estimated(infer, self._alpha, method)
         view, at = self.view(arm[0].readers[0]), _at(arm[1])
         found = record(view, metric, result.noting(arm[0].remark), at=at)
         if view.group is not None:
@@ -183,10 +180,7 @@ def _agreement(
             ("kappa", threshold, partial(agreement.kappa, view.sample, calls.astype(float))),
         ]
     for metric, cut, infer in figures:
-        try:
-            result = infer().at(alpha)
-        except NotEstimable as error:
-            result = Estimate(method="jackknife", note=f"Not estimable: {error}.")
+        result = estimated(infer, alpha, "jackknife")
         yield record(view, metric + suffix, result, at=_at(cut))
 
 

@@ -153,6 +153,12 @@ class Group:
     #: Further levels of the test split, in which no case has a label.
     unlabelled: Sequence[str] = ()
 
+    def rows(self) -> list[tuple[str, Ints]]:
+        """Each level with its rows."""
+        bounds = np.cumsum(np.bincount(self.codes, minlength=len(self.levels)))[:-1]
+        parts = np.split(np.argsort(self.codes, kind="stable"), bounds)
+        return list(zip(self.levels, parts, strict=False))
+
 
 @dataclass(frozen=True, eq=False)
 class Evaluated:
@@ -198,9 +204,7 @@ class Evaluated:
     def subgroups(self) -> Iterator[tuple[Group, list[View]]]:
         """For each subgroup column and classifier, a view of each level."""
         for group in self.groups:
-            order = np.argsort(group.codes, kind="stable")
-            bounds = np.cumsum(np.bincount(group.codes, minlength=len(group.levels)))[:-1]
-            levels = list(zip(group.levels, np.split(order, bounds), strict=False))
+            levels = group.rows()
             for scores in self.classifiers:
                 views = [
                     View(self.sample, scores, rows[scores.present[rows]], group.name, level)

@@ -24,13 +24,14 @@
     score           as given, whatever the classifier's direction; a rating is its rank, from 1
 """
 
-import io
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from evalcore.stats.arrays import Bools, Floats, Ints
 
@@ -151,4 +152,4 @@ def to_parquet(table: pd.DataFrame) -> bytes:
 
 
 def from_parquet(content: bytes) -> pd.DataFrame:
-    return pd.read_parquet(io.BytesIO(content))
+    return pq.ParquetFile(pa.BufferReader(content)).read().to_pandas()

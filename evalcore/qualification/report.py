@@ -10,7 +10,7 @@ from evalcore.qualification import cases, coverage
 from evalcore.report.pages import render_page
 from evalcore.report.pdf import render_pdf
 from evalcore.workflow import storage
-from evalcore.workflow.plan import Software, tree_digest
+from evalcore.workflow.software import Software, tree_digest
 
 FORMAT = 1
 FILES = JSON, HTML, PDF = [f"qualification.{kind}" for kind in ("json", "html", "pdf")]

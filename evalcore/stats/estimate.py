@@ -99,6 +99,14 @@ class NotApplicable(Exception):
     """A method is for other data than these, and gets no record."""
 
 
+def estimated(infer: Callable[[], Inference], alpha: float, method: str) -> Estimate:
+    """The figure at one level or, under the name of its method, why there is none."""
+    try:
+        return infer().at(alpha)
+    except NotEstimable as error:
+        return Estimate(method=method, note=f"Not estimable: {error}.")
+
+
 def critical_value(alpha: float, df: float = math.inf) -> float:
     """The two-sided critical value of Student's t, or of the normal for infinite `df`."""
     if math.isinf(df):

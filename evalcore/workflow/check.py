@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from evalcore.analysis.agenda import Agenda
-from evalcore.analysis.criteria import claims
+from evalcore.analysis.claims import claims
 from evalcore.analysis.formulas import auc_records
 from evalcore.analysis.schedule import Schedule
 from evalcore.data import periods

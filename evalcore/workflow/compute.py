@@ -23,8 +23,9 @@ from evalcore.workflow.cache import Entry
 from evalcore.workflow.earlier import model_stem
 from evalcore.workflow.ledger import Ledger
 from evalcore.workflow.locked import development_of, locked
+from evalcore.workflow.pipeline import Job
 from evalcore.workflow.plan import Plan
-from evalcore.workflow.steps import CANONICAL, Files, Job, classifier_of, kind, numbers_of
+from evalcore.workflow.steps import CANONICAL, Files, classifier_of, kind, numbers_of
 from evalcore.workflow.storage import as_json, digest
 
 

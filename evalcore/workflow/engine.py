@@ -22,9 +22,10 @@ from evalcore.errors import EvalcoreError, Exit, InputError, listed
 from evalcore.workflow import memory
 from evalcore.workflow.cache import RECEIPT, Entry
 from evalcore.workflow.folder import Folder, default_folder
+from evalcore.workflow.pipeline import Pipeline
 from evalcore.workflow.plan import Plan
 from evalcore.workflow.publishing import publish, started
-from evalcore.workflow.steps import FAILURE, GATE, PLAN_FILE, STEPS, Pipeline
+from evalcore.workflow.steps import FAILURE, GATE, PLAN_FILE, STEPS
 from evalcore.workflow.storage import as_json, write
 
 #: Options with which Snakemake only says what it would do.

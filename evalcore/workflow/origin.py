@@ -9,7 +9,8 @@ from pathlib import Path
 from evalcore.errors import InputError
 from evalcore.workflow.cache import Entry
 from evalcore.workflow.folder import Folder
-from evalcore.workflow.steps import PLAN_FILE, Pipeline
+from evalcore.workflow.pipeline import Pipeline
+from evalcore.workflow.steps import PLAN_FILE
 from evalcore.workflow.storage import as_json, write
 
 NOTE = "origin.json"

@@ -1,23 +1,16 @@
 """Everything that a run depends on, resolved and hashed: the study, its files, the software."""
 
-import os
-import platform
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
-from evalcore import __version__, resources
-from evalcore.errors import InputError, each, listed
-from evalcore.fitting.code import dependencies
+from evalcore.errors import InputError, each
 from evalcore.report.authored import Authored, template_files
 from evalcore.study import files
-from evalcore.study.classifier import Classifier
 from evalcore.study.fields import Split
 from evalcore.study.load import load_study
 from evalcore.study.schema import Study, file_key, refits_key
@@ -33,115 +26,11 @@ from evalcore.workflow.folder import is_output
 from evalcore.workflow.freeze import freezes, standing
 from evalcore.workflow.ledger import Ledger, evaluation_id
 from evalcore.workflow.replacing import replaced_files
-from evalcore.workflow.storage import digest, file_digest, key_of
+from evalcore.workflow.software import Software
+from evalcore.workflow.sources import Code, Source
+from evalcore.workflow.storage import key_of
 
-#: The libraries that can change a published byte.
-LIBRARIES = (
-    "charset-normalizer",
-    "fonttools",
-    "jinja2",
-    "markdown-it-py",
-    "matplotlib",
-    "numba",
-    "numpy",
-    "pandas",
-    "pillow",
-    "pyarrow",
-    "pydyf",
-    "python-calamine",
-    "scipy",
-    "snakemake",
-    "weasyprint",
-    "xlsxwriter",
-)
 _MOST_ASSET_BYTES = dict.fromkeys(("text", "logo", "template", "findings"), 10**6) | {"font": 10**8}
-
-
-class Source(BaseModel):
-    """A user's file. `name` is what is published: it holds no path outside the study's folder."""
-
-    path: Path
-    name: str
-    sha256: str
-    size: int
-
-    @classmethod
-    def of(cls, path: Path, folder: Path, most: int = files.MOST_DATA_BYTES) -> "Source":
-        if any("\ud800" <= character <= "\udfff" for character in str(path)):
-            raise InputError(f"The path {str(path)!a} is not valid Unicode. Rename it.")
-        with files.reading(path, most=most):
-            sha256, size = file_digest(path), path.stat().st_size
-        tidy = Path(os.path.normpath(path))
-        inside = tidy.is_relative_to(folder)
-        name = tidy.relative_to(folder).as_posix() if inside else path.name
-        return cls(path=path, name=name, sha256=sha256 or "", size=size)
-
-    def read(self) -> bytes:
-        """The bytes that were hashed, or an error."""
-        content = files.read_bytes(self.path)
-        if digest(content) != self.sha256:
-            raise InputError(f"{self.name} changed during the run. Run again once it is complete.")
-        return content
-
-    def public(self) -> dict[str, Any]:
-        return self.model_dump(exclude={"path"})
-
-
-class Software(BaseModel):
-    versions: dict[str, str]
-    source_sha256: str
-    templates_sha256: str
-    platform: str
-
-    @classmethod
-    def installed(cls) -> "Software":
-        versions = {"evalcore": __version__, "python": platform.python_version()}
-        source = [p for p in resources.PACKAGE.rglob("*.py") if resources.EXAMPLES not in p.parents]
-        templates = [p for p in resources.TEMPLATES.rglob("*") if not p.name.startswith(".")]
-        return cls(
-            versions=versions | {name: metadata.version(name) for name in LIBRARIES},
-            source_sha256=tree_digest(resources.PACKAGE, source),
-            templates_sha256=tree_digest(resources.TEMPLATES, templates),
-            platform=f"{platform.system()} {platform.machine()}",
-        )
-
-
-def tree_digest(root: Path, paths: list[Path]) -> str:
-    named = sorted((p.relative_to(root).as_posix(), file_digest(p)) for p in paths if p.is_file())
-    return digest(repr(named).encode())
-
-
-class Code(BaseModel):
-    """A trainer's files, its own first, and the versions of the libraries that they import."""
-
-    files: list[Source]
-    libraries: dict[str, str]
-
-    @classmethod
-    def of(cls, name: str, classifier: Classifier, folder: Path) -> "Code":
-        assert classifier.trainer
-        paths, libraries = dependencies(classifier.trainer, folder, f"classifiers.{name}.trainer")
-        paths += [folder / each for each in classifier.depends_on]
-        return cls(files=[Source.of(path, folder) for path in paths], libraries=libraries)
-
-    @contextmanager
-    def unchanged(self) -> Iterator[None]:
-        """The files are run from where they lie, so they must be those that were hashed."""
-        each(Source.read, self.files)
-        yield
-        each(Source.read, self.files)
-
-    def require_as_in(self, earlier: Earlier, name: str) -> None:
-        """A pickle holds a model's numbers, and takes its code from these files."""
-        known = {file["sha256"] for file in earlier.manifest["code"]["files"]}
-        if changed := [file.name for file in self.files if file.sha256 not in known]:
-            raise InputError(
-                f"--locked-from: {listed(changed)} has changed since {name!r} was fitted, so the "
-                "model might score differently. Restore it, or run without the lock."
-            )
-
-    def public(self) -> dict[str, Any]:
-        return {"files": [file.public() for file in self.files], "libraries": self.libraries}
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from evalcore.workflow.earlier import BASELINE_RECORD
 from evalcore.workflow.folder import MANIFEST, PUBLISHED, Folder
 from evalcore.workflow.freeze import mark_run
 from evalcore.workflow.origin import note_origin
+from evalcore.workflow.pipeline import Pipeline
 from evalcore.workflow.plan import Options, Plan
-from evalcore.workflow.steps import Pipeline
 from evalcore.workflow.storage import as_json, digest, write
 
 MANIFEST_FORMAT = 1
@@ -50,6 +50,12 @@ def started(study_file: Path, folder: Folder, options: Options | None = None) ->
         yield plan
 
 
+def with_manifest(files: dict[str, bytes], provenance: dict[str, Any]) -> dict[str, bytes]:
+    public = (name for name in sorted(files) if not name.startswith("private/"))
+    listed = {name: digest(files[name]) for name in public}
+    return files | {MANIFEST: as_json({"format": MANIFEST_FORMAT, **provenance, "files": listed})}
+
+
 def publish(pipeline: Pipeline, folder: Folder) -> Outcome:
     files, problems = {}, []
     for entry in map(pipeline.entry, pipeline.steps()):
@@ -58,12 +64,7 @@ def publish(pipeline: Pipeline, folder: Folder) -> Outcome:
                 problems.append(entry.json(name))
             elif name.partition("/")[0] in PUBLISHED:
                 files[name] = entry.read(name)
-    listed = {
-        name: digest(files[name]) for name in sorted(files) if not name.startswith("private/")
-    }
-    files[MANIFEST] = as_json(
-        {"format": MANIFEST_FORMAT, **pipeline.plan.provenance(), "files": listed}
-    )
+    files = with_manifest(files, pipeline.plan.provenance())
     note_origin(pipeline, folder)
     folder.publish(files)
     results = pipeline.entry("results").json("results.json")

@@ -8,7 +8,8 @@ from evalcore.report.pdf import PangoMissing, render_pdf
 from evalcore.report.results import Results
 from evalcore.report.workbook import make_workbook
 from evalcore.workflow.cache import PROBLEM
-from evalcore.workflow.steps import Files, Job
+from evalcore.workflow.pipeline import Job
+from evalcore.workflow.steps import Files
 from evalcore.workflow.storage import as_json
 
 

@@ -12,7 +12,7 @@ from evalcore.errors import InputError, listed
 from evalcore.study.fields import Split
 from evalcore.study.load import parse_study
 from evalcore.study.schema import Study
-from evalcore.workflow.plan import Source
+from evalcore.workflow.sources import Source
 from evalcore.workflow.storage import file_digest
 from evalcore.workflow.stored import Stored
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from evalcore.errors import EvalcoreError, Exit, InputError
 from evalcore.workflow.folder import Folder
+from evalcore.workflow.pipeline import Pipeline
 from evalcore.workflow.plan import Options, Plan
 from evalcore.workflow.publishing import Outcome, publish, started
-from evalcore.workflow.steps import FAILURE, GATE, PLAN_FILE, Pipeline
+from evalcore.workflow.steps import FAILURE, GATE, PLAN_FILE
 from evalcore.workflow.storage import write
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from evalcore.analysis.simulation import simulate
 from evalcore.report import simulation
 from evalcore.report.pages import render_page
 from evalcore.report.pdf import render_pdf
-from evalcore.workflow.folder import MANIFEST, Folder
-from evalcore.workflow.plan import Software
-from evalcore.workflow.publishing import MANIFEST_FORMAT
-from evalcore.workflow.storage import as_json, digest, key_of
+from evalcore.workflow.folder import Folder
+from evalcore.workflow.publishing import with_manifest
+from evalcore.workflow.software import Software
+from evalcore.workflow.storage import as_json, key_of
 
 
 def write_simulation(folder: Folder, experiments: int, seed: int, *, pdf: bool) -> dict[str, Any]:
@@ -33,7 +33,5 @@ def write_simulation(folder: Folder, experiments: int, seed: int, *, pdf: bool) 
             if pdf:
                 files["report.pdf"] = render_pdf(page, ())[0]
         finally:  # Without Pango, the HTML is still written.
-            listed = {name: digest(files[name]) for name in sorted(files)}
-            manifest = {"format": MANIFEST_FORMAT, **provenance, "files": listed}
-            folder.publish(files | {MANIFEST: as_json(manifest)})
+            folder.publish(with_manifest(files, provenance))
     return found

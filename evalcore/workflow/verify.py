@@ -13,7 +13,8 @@ from evalcore.errors import InputError, listed
 from evalcore.workflow.agreement import Agreement
 from evalcore.workflow.folder import MANIFEST
 from evalcore.workflow.freeze import standing
-from evalcore.workflow.plan import Software, refit_files
+from evalcore.workflow.plan import refit_files
+from evalcore.workflow.software import Software
 from evalcore.workflow.storage import as_json
 from evalcore.workflow.stored import Damaged, Stored, open_result
 

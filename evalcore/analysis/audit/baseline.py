@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -99,7 +99,6 @@ class Baseline:
 
     snapshot: Json
     cohort: Cohort | None = None
-    _known: dict[tuple[str | None, ...], tuple[Inference, Ints]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, cohort: Cohort) -> "Baseline":

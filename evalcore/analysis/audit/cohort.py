@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -53,9 +54,7 @@ class Cohort:
     def slices(self) -> list[Slice]:
         found: list[Slice] = [(None, None, np.arange(len(self.sample)))]
         for group in groups_of(self._data, self.study, self._rows, crossed=True):
-            order = np.argsort(group.codes, kind="stable")
-            parts = np.split(order, np.cumsum(np.bincount(group.codes))[:-1])
-            found += [(group.name, *each) for each in zip(group.levels, parts, strict=False)]
+            found += [(group.name, *each) for each in group.rows()]
         return found
 
     def known(self, rows: Ints) -> Ints:
@@ -145,5 +144,5 @@ def bin_names(bins: Json) -> list[str]:
         edges = list(map(repr, bins["edges"]))
     if not edges:
         return ["all", UNKNOWN]
-    between = [f">{low} to {high}" for low, high in zip(edges, edges[1:], strict=False)]  # noqa: RUF007
+    between = [f">{low} to {high}" for low, high in pairwise(edges)]
     return [f"≤{edges[0]}", *between, f">{edges[-1]}", UNKNOWN]

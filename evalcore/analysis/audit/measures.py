@@ -15,7 +15,7 @@ from evalcore.data.model import feature
 from evalcore.stats import auc, backtests, stability
 from evalcore.stats.arrays import Floats, Ints
 from evalcore.stats.comparison import tested
-from evalcore.stats.estimate import Estimate, Inference, NotEstimable, two_sided_p
+from evalcore.stats.estimate import Inference, NotEstimable, estimated, two_sided_p
 from evalcore.study.analyses import TOO_SMALL
 from evalcore.study.audit import Audit
 
@@ -58,10 +58,7 @@ class Measures:
         **fields: Any,
     ) -> Record:
         cohort = self.cohort
-        try:
-            result = infer().at(1 - self.study.intervals.level)
-        except NotEstimable as error:
-            result = Estimate(method=method, note=f"Not estimable: {error}.")
+        result = estimated(infer, 1 - self.study.intervals.level, method)
         scores = cohort.scores[name or self.study.champion]
         view = View(cohort.sample, scores, rows, *piece[:2])
         if piece[0] is not None and "too_small" not in fields:

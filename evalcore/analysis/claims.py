@@ -1,0 +1,216 @@
+"""From the plan's criteria to the figures that decide them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any, NoReturn
+
+from evalcore.analysis.agenda import HEADLINE, Agenda
+from evalcore.analysis.panels import ReaderStudy
+from evalcore.analysis.readers import Arm, Slice
+from evalcore.analysis.selection import find_level
+from evalcore.analysis.tasks import Record, Task
+from evalcore.analysis.views import Scores, View
+from evalcore.errors import InputError, listed, suggestion
+from evalcore.stats.arrays import Bools
+from evalcore.stats.metrics import METRICS, RESTATED
+from evalcore.study.dossier import Criterion
+from evalcore.study.fields import label_form
+
+#: Goals outside these can never be missed or never be met, as 80 for 80% cannot.
+_UNBOUNDED = (
+    *("lr_positive", "lr_negative", "false_per_true_positive", "utility", "snr", "log_loss"),
+    *("calibration_intercept", "calibration_slope", "observed_over_expected", "net_benefit"),
+)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One figure that a criterion is about, and the same with missing scores at their extremes."""
+
+    number: int
+    criterion: Criterion
+    #: A panel's figure comes ready made.
+    observed: Task | Record
+    extremes: list[Task]
+
+
+class _Reader:
+    """Finds what one criterion names, or says why it cannot."""
+
+    def __init__(
+        self, agenda: Agenda, number: int, criterion: Criterion, panel: ReaderStudy | None
+    ) -> None:
+        self.agenda, self.number, self.criterion, self.panel = agenda, number, criterion, panel
+        self.scores = {each.name: each for each in agenda.test.classifiers}
+        self.metric = METRICS[criterion.name]
+
+    def refuse(self, fault: str) -> NoReturn:
+        raise InputError(f"criteria[{self.number}]: {fault}")
+
+    def claims(self) -> Iterator[Claim]:
+        criterion = self.criterion
+        goals = [goal for goal in (criterion.above, criterion.below) if goal is not None]
+        if criterion.name not in _UNBOUNDED and max(map(abs, goals)) >= 1:
+            self.refuse(f"{criterion.metric} cannot pass 1. Write 80% as 0.8.")
+        if self.agenda.test.agreement and criterion.name not in HEADLINE:
+            self.refuse(f"{criterion.metric} needs a reference standard. Judge percent agreement.")
+        names = [
+            criterion.classifier or next(iter(self.agenda.study.classifiers)),
+            *criterion.versus,
+        ]
+        if not self.scores.keys() >= set(names):
+            yield from self._of_panel(names)
+            return
+        own = self.scores[names[0]]
+        others: list[Scores | None] = [self.scores[name] for name in criterion.versus]
+        for other, (level, rows) in product(others or [None], self._levels()):
+            extremes = []
+            complete = own.present.all() if rows is None else own.present[rows].all()
+            if not complete and self.agenda.study.acceptance.missing == "worst_case":
+                truth, better = self.agenda.test.sample.truth, self.metric.better
+                usual = better and (criterion.below if better > 0 else criterion.above) is None
+                extremes = [own.filled(truth, right=each) for each in (False, True)[: 2 - usual]]
+            observed, *tasks = (self._task(each, other, level, rows) for each in (own, *extremes))
+            yield Claim(self.number, criterion, observed, tasks)
+
+    def _of_panel(self, names: list[str]) -> Iterator[Claim]:
+        panel, criterion, study = self.panel, self.criterion, self.agenda.study
+        if not panel:
+            self.refuse("a criterion is judged on the test split, and the data have none.")
+        if criterion.name not in HEADLINE:
+            self.refuse("only auc, sensitivity and specificity are estimated for readers.")
+        if not panel.read.all() and study.acceptance.missing == "worst_case":
+            self.refuse(
+                f"no reader scored {(~panel.read).sum():,} of the test cases, and readers have no "
+                "worst case. Supply the readings, or set `acceptance: {missing: excluded}`."
+            )
+        arms = {arm.name: arm for arm in panel.arms}
+        if any(arms[name].standalone and arms[names[0]].standalone for name in names[1:]):
+            self.refuse("give readers and standalone classifiers criteria of their own.")
+        keys = ["threshold", *["versus_threshold"] * len(criterion.versus)]
+        sides = []
+        for name, key in zip(names, keys, strict=True):
+            view = self.agenda.test.view(arms[name].readers[0])
+            if self._point(view):
+                self.refuse("readers’ rates do not depend on prevalence. Remove it.")
+            sides.append((arms[name], self._threshold(view, getattr(criterion, key), key)))
+        others: Sequence[Arm | None] = sides[1:]
+        for other, (level, rows) in product(others or [None], self._levels()):
+            among = panel.read if rows is None else panel.read & rows
+            piece = Slice(panel, study, among, (criterion.group, level))
+            own = criterion.name, sides[0]
+            found = piece.difference(*own, other) if other else piece.mean(*own)
+            yield Claim(self.number, criterion, found, [])
+
+    def _levels(self) -> list[tuple[str | None, Bools | None]]:
+        """Without `level`, a criterion holds in every level of its group."""
+        name, groups = self.criterion.group, {each.name: each for each in self.agenda.test.groups}
+        if name is None:
+            return [(None, None)]
+        if name not in groups:
+            hint = suggestion(name, groups) if groups else "Add it to subgroups."
+            self.refuse(f"{name!r} is not a subgroup column. {hint}")
+        group = groups[name]
+        # A level that the test set lacks has no rows, so its criterion is not met.
+        levels = [find_level(each, group.levels) or each for each in self.criterion.level]
+        codes = {level: code for code, level in enumerate(group.levels)}
+        levels = levels or [*group.levels, *group.unlabelled]
+        return [(level, group.codes == codes.get(level, -1)) for level in levels]
+
+    def _task(
+        self, own: Scores, other: Scores | None, level: str | None, rows: Bools | None
+    ) -> Task:
+        agenda, criterion = self.agenda, self.criterion
+        views = [agenda.test.view(each, rows) for each in (own, other) if each]
+        if other and agenda.study.comparison.cases == "shared":
+            both = own.present & other.present
+            shared = [
+                agenda.test.view(each, both if rows is None else both & rows)
+                for each in (own, other)
+            ]
+            views = shared if both.any() else views
+        named = criterion.threshold, criterion.versus_threshold
+        sides = [
+            agenda.task(
+                replace(view, group=criterion.group, level=level),
+                criterion.name,
+                self._threshold(view, name, key),
+                **self._point(view),
+            )
+            for view, name, key in zip(
+                views, named, ("threshold", "versus_threshold"), strict=False
+            )
+        ]
+        return agenda.versus(*sides) if other else sides[0]
+
+    def _threshold(self, view: View, named: str | None, key: str) -> float | None:
+        scores, metric = view.scores, self.criterion.metric
+        if self.metric.basis != "table":
+            if named:
+                self.refuse(f"{metric} does not depend on a threshold. Remove `{key}`.")
+            return None
+        if not scores.thresholds:
+            self.refuse(f"{metric} needs a threshold, and {scores.name!r} has none. Give it one.")
+        if named is None and len(scores.thresholds) == 1:
+            return scores.thresholds[0]
+        choices = self._choices(scores)
+        found = {cut for name, cut in choices if named and _same(name, named)}
+        if len(found) != 1:
+            self.refuse(
+                f"set `{key}` to one of the thresholds of {scores.name!r}: "
+                f"{listed(name for name, _ in choices)}."
+            )
+        return found.pop()
+
+    def _choices(self, scores: Scores) -> list[tuple[str, float]]:
+        """A name for each threshold. A rule goes by its kind, with its target if that is needed."""
+        classifier = self.agenda.study.classifiers[scores.name]
+        declared = [cut for cut in classifier.threshold if isinstance(cut, float)]
+        ratings = classifier.ratings
+        choices = [(ratings[int(cut) - 1] if ratings else repr(cut), cut) for cut in declared]
+        tuned = [each for each in self.agenda.test.tuning if each["classifier"] == scores.name]
+        for each in tuned:
+            alone = sum(other["rule"] == each["rule"] for other in tuned) == 1
+            detail = "" if alone else f" {each['target'] or each['prevalence']}"
+            choices.append((each["rule"] + detail, each["threshold"]))
+        return choices or [(repr(cut), cut) for cut in scores.thresholds]
+
+    def _point(self, view: View) -> dict[str, Any]:
+        criterion, kind, name = self.criterion, self.metric.points, self.criterion.metric
+        if self.metric.basis == "forecast" and not view.scores.forecasts:
+            self.refuse(f"{name} needs probabilities. Declare the `scale` of {view.scores.name!r}.")
+        if "worth" in self.metric.needs and not self.agenda.study.utilities:
+            self.refuse(f"{name} needs `utilities`. Add them.")
+        keys = ("prevalence", "specificity", "sensitivity", "risk")
+        point = {key: value for key in keys if (value := getattr(criterion, key))}
+        allowed = {"range": keys[1:3], None: keys[:1] * (criterion.name in RESTATED)}.get(
+            kind, [kind]
+        )
+        if len(point) > 1 or not set(point) <= set(allowed):
+            self.refuse(f"{name} is not estimated at {listed(point)}. Remove it.")
+        if kind and not point:
+            planned = self.agenda.points[kind]
+            if len(planned) != 1:
+                self.refuse(f"say where {name} is estimated, with `{allowed[0]}`.")
+            return planned[0]
+        for key in point.keys() & keys[1:3]:
+            values = point[key]
+            if kind == "range" and not (len(values) == 2 and 0 <= values[0] < values[1] <= 1):
+                self.refuse(f"write the range of {key} like [0.9, 1].")
+            if kind != "range" and not (len(values) == 1 and 0 < values[0] < 1):
+                self.refuse(f"write the {key} as one number, like 0.9.")
+            point[key] = values if kind == "range" else values[0]
+        return point
+
+
+def _same(name: str, typed: str) -> bool:
+    try:
+        return float(name) == float(typed)
+    except ValueError:
+        return label_form(name) == label_form(typed)
+
+
+def claims(agenda: Agenda, panel: ReaderStudy | None = None) -> Iterator[Claim]:
+    for number, criterion in enumerate(agenda.study.criteria, 1):
+        yield from _Reader(agenda, number, criterion, panel).claims()
