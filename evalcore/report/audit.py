@@ -181,7 +181,7 @@ class AuditResults:
         if moved:
             return f"Changed since the period before, on the present data: {'; '.join(moved)}."
         compared = any(each["before"] for each in self.current)
-        return "On the present data, the period before has the same lights." * compared
+        return "On the present data, the period before had the same lights." * compared
 
     def cautions(self) -> list[str]:
         """What a signer should know about maturity."""
