@@ -2,9 +2,11 @@
 
 import gzip
 import io
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import evalcore
@@ -326,3 +328,12 @@ def test_training_rows_do_not_pass_for_test_rows_because_the_plan_names_no_split
         everything["estimates"]
         == evalcore.evaluate(frame.assign(Set=["a", "test"] * 2), plan())["estimates"]
     )
+
+
+def test_columns_that_only_look_like_splits_and_rare_types_are_read():
+    frame = scored([2, 4], [1, 3], dataset=[[1], [2], [3], [4]])
+    kind = pd.ArrowDtype(pa.decimal32(1))
+    frame["y"] = pd.array(list(map(Decimal, frame.y)), kind)
+    assert find(evalcore.evaluate(frame, plan()), "auc")["estimate"] == 0.75
+    with pytest.raises(InputError, match="takes every row as test"):
+        evalcore.evaluate(frame.assign(Split=["train", "val"] * 2), plan(subgroups=["Split"]))

@@ -256,7 +256,11 @@ def twice(first, second):
 
 @pytest.mark.parametrize(
     "sessions",
-    [(9, 10), ("test", "retest"), ("Pre", "Post"), ("28/01/2026", "03/03/2026"), ("S2", "S11")],
+    [
+        *[(9, 10), ("S2", "S 11"), ("Day -7", "Day -1"), ("2024Q4", "2025Q1")],
+        *[("test", "retest"), ("Pre", "Post"), ("1st read", "2nd read"), ("Read A", "Read B")],
+        *[("28/01/2026", "03/03/2026"), ("2024-01-05T09:00:00Z", "2024-01-05T14:00:00Z")],
+    ],
 )
 def test_performance_rests_on_the_earlier_session(sessions):
     found = find(evaluate(twice(*sessions), "a", {"repeat": "s"}), "auc")["estimate"]
@@ -264,17 +268,23 @@ def test_performance_rests_on_the_earlier_session(sessions):
     assert found == approx(np.mean(each))
 
 
-def test_sessions_in_no_clear_order_are_refused():
-    with pytest.raises(InputError, match="not clear which of 'autumn', 'spring' came first"):
-        evaluate(twice("spring", "autumn"), "a", {"repeat": "s"})
+@pytest.mark.parametrize(
+    "sessions",
+    [("spring", "autumn"), ("25012024", "03022024"), ("1/25/24 9:00", "1/25/24 14:00"), ("1", "")],
+)
+def test_sessions_in_no_clear_order_are_refused(sessions):
+    with pytest.raises(InputError, match="Number the sessions"):
+        evaluate(twice(*sessions), "a", {"repeat": "s"})
 
 
-@pytest.mark.parametrize("names", ["a", "ab"])
-def test_a_second_reading_does_not_pass_for_a_blank_first(names):
+@pytest.mark.parametrize("rows", [3, slice(0, 35)])
+@pytest.mark.parametrize("names", ["a", "ab", ["a", "ai"]])
+def test_a_second_reading_does_not_pass_for_a_blank_first(names, rows):
     frame = twice(1, 2).reset_index(drop=True)
-    frame.loc[3, "a"] = np.nan
+    frame.loc[rows, "a"] = np.nan
+    standalone = {"standalone": list(names[1:]) * ("ai" in names)}
     with pytest.raises(InputError, match=r"first reading that is missing.* row 3 "):
-        evaluate(frame, names, {"repeat": "s"})
+        evaluate(frame, names, {"repeat": "s"}, readers=standalone)
 
 
 def test_blanks_of_a_crossover_are_no_missing_readings():
@@ -284,6 +294,7 @@ def test_blanks_of_a_crossover_are_no_missing_readings():
         frame.assign(s=session, a=frame.a.where(read), b=frame.b.where(~read))
         for session, read in ((1, early), (2, ~early))
     ]
+    halves[1].loc[[0, 2, 4], "a"] = 1  # A few were read again.
     crossed = evaluate(pd.concat(halves), columns={"repeat": "s"})
     assert find(crossed, "auc", versus="b") == find(evaluate(frame), "auc", versus="b")
 

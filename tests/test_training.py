@@ -394,20 +394,26 @@ def test_code_that_no_import_leads_to_must_be_declared(tmp_path, helper, lines):
     assert find(evalcore.evaluate(frame, write_study(tmp_path, None, keys)), "auc")["n"] == 60
 
 
-def test_settings_outside_get_params_are_kept_and_an_earlier_fit_is_not():
+def test_cloning_forgets_an_earlier_fit_and_loses_no_setting_unnoticed():
     class Loose(BaseEstimator):
         def __init__(self, **settings):
-            self.settings = settings
+            self.settings, self.library, self.inner = settings, np, trainers.NearestMean()
 
         def fit(self, x, y):
-            self.fits_ = getattr(self, "fits_", 0) + 1
+            self.inner.fits = getattr(self.inner, "fits", 0) + 1
 
     def refit(model):
         return estimator.fitted(lambda: model, None, np.ones(2, bool), None, 1)
 
-    once = refit(Loose(depth=3))
-    assert once.settings == {"depth": 3}
-    assert refit(once).fits_ == 1
+    assert refit(refit(Loose())).inner.fits == 1
+    with pytest.raises(TypeError, match=r"cloning loses 'loose\.settings'"):
+        refit(make_pipeline(Loose(depth=3)))
+
+
+def test_a_refit_that_leaves_nobody_out_is_dropped(requests):
+    results = evaluate(cases(train=6, test=0), training={"methods": "bootstrap632"})
+    assert any(not fit.scored.any() for request in requests for fit in request.fits)
+    assert not results["training"][0]["failures"]
 
 
 def test_a_model_that_cannot_be_pickled_is_still_evaluated(requests):

@@ -26,7 +26,7 @@ from evalcore.data.parts import Part, likely_splits
 from evalcore.data.records import Found, Records
 from evalcore.data.rows import Rows
 from evalcore.data.scores import no_results, read_scores
-from evalcore.data.values import mostly_numbers, numbers
+from evalcore.data.values import is_text, mostly_numbers, numbers
 from evalcore.errors import each
 from evalcore.stats.arrays import Bools, Floats, Ints, canonical_order
 from evalcore.study.audit import Audit
@@ -45,7 +45,8 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, Callable[[], p
     those of the cases come the origins of any rows that could not be joined to one.
     """
     for name in likely_splits(study):
-        if unnamed := [part.table[name] for part in parts if name in part.table]:
+        held = (part.table[name] for part in parts if name in part.table)
+        if unnamed := list(filter(is_text, held)):
             labels.refuse_splits(unnamed)
     records = Records(parts, study)
     facts, scores = _parse(records, study)
@@ -84,7 +85,8 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, Callable[[], p
         },
         **{name: fact(name) for name in (*_FOR_CHECKS, *map(feature, study.carried))},
     }
-    read = {n: rows.readings(f) for n, f in scores.items() if rows.occasions.are_read(n, f)}
+    modalities = {n: found for n, found in scores.items() if rows.occasions.are_read(n, found)}
+    read = {n: rows.readings(found, modalities.values()) for n, found in modalities.items()}
     scored = {n: np.asarray(rows.values(found)) for n, found in scores.items() if n not in read}
     for name in [name for name in scored if name not in study.classifiers]:
         cases[name] = scored.pop(name).astype(np.float32)

@@ -37,7 +37,10 @@ class Words:
 
     def __init__(self, columns: Sequence[Column]) -> None:
         self.columns = columns
-        stored = [column.values.dictionary_encode(null_encoding="encode") for column in columns]
+        # Making text of the distinct values only is much quicker, for the usual types.
+        usual = (pa.bool_(), pa.int64(), pa.float64(), pa.string(), pa.large_string())
+        arrays = (each.values if each.values.type in usual else text(each) for each in columns)
+        stored = [values.dictionary_encode(null_encoding="encode") for values in arrays]
         distinct = (replace(c, values=s.dictionary) for c, s in zip(columns, stored, strict=True))
         numbers: dict[str, int] = {}
         codes = []
@@ -140,9 +143,10 @@ def splits(columns: Sequence[Column], declared: dict[str, Split], *, tested: boo
 
 
 def refuse_splits(columns: Sequence[Column]) -> None:
-    """Stop if a column that the plan does not name marks training rows beside test rows."""
+    """Stop if a column that the plan does not name marks training rows beside others."""
     words = Words(columns)
-    if {"train", "test"} <= set(map(usual_split, words.spellings[:MOST_LEVELS])):
+    meant = set(map(usual_split, words.spellings[:MOST_LEVELS]))
+    if "train" in meant and meant & {"tune", "test"}:
         raise InputError(
             f"{words.place}: it holds {listed(words.spellings)}, but the plan takes every row as "
             f"test. Add `columns: {{split: {columns[0].name}}}`. If no classifier saw those rows, "

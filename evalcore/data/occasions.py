@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,8 +21,8 @@ from evalcore.study.fields import word_form
 from evalcore.study.resampling import MOST_READERS
 
 _SEQUENCES = (
-    *("first second third fourth", "1st 2nd 3rd 4th", "i ii iii iv", "a b c d"),
-    *("test retest", "pre post", "initial repeat"),
+    *("first, second, third, fourth", "1 st, 2 nd, 3 rd, 4 th", "i, ii, iii, iv", "a, b, c, d"),
+    *("test, retest", "pre, post", "initial, repeat", "baseline, follow up", "am, pm"),
 )
 
 
@@ -43,22 +45,36 @@ def _names(columns: Sequence[Column]) -> pd.Categorical:
 
 
 def _sessions(columns: Sequence[Column], date_format: str | None) -> pd.Categorical:
-    """Under names that sort in the order in which the readings were made."""
+    """Numbered from 1, in the order in which the readings were made."""
     names = _names(columns)
-    forms = [word_form(name) for name in names.categories]
-    for words in map(str.split, _SEQUENCES):
-        if set(forms) <= set(words):
-            return names.rename_categories([f"{words.index(form) + 1}" for form in forms])
-    counted = all(re.fullmatch(r"\D*\d+\D*|\d{4}-\d\d-\d\d[ t][\d:.]+", form) for form in forms)
-    if len(forms) < 2 or (counted and len({re.sub(r"\d+", "", form) for form in forms}) == 1):
-        return names
-    try:
-        return pd.Categorical(pd.Series(dates(columns, date_format)).dt.strftime("%Y-%m-%d"))
-    except InputError:
+    places = _places(list(names.categories))
+    if places is None:
+        with suppress(InputError):
+            days = pd.Series(dates(columns, date_format)).groupby(names, observed=False).first()
+            places = list(days) if days.is_unique else None
+    if places is None:
         raise InputError(
             f"{columns[0].source}, column {columns[0].name!r}: it is not clear which of "
             f"{listed(names.categories, 6)} came first. Number the sessions 1, 2, and so on."
-        ) from None
+        )
+    order = sorted(set(places))
+    codes = np.array([*map(order.index, places), -1])[names.codes]
+    return pd.Categorical.from_codes(codes, pd.RangeIndex(1, len(order) + 1).astype("str"))
+
+
+def _places(names: list[str]) -> list[Any] | None:
+    """What sorts names by time, if they differ in a count or a known word, or start with a year."""
+    parts = [re.findall(r"(?<!\S)-\d+|\d+|[^\W\d_]+", word_form(name)) for name in names]
+    shared = {
+        word for own in parts for word in own if word.isalpha() and all(word in p for p in parts)
+    }
+    own = [" ".join(word for word in each if word not in shared) for each in parts]
+    for words in (each.split(", ") for each in _SEQUENCES):
+        if set(own) <= set(words):
+            return list(map(words.index, own))
+    if all(re.fullmatch(r"-?\d{1,5}|(19|20)\d\d( \d+)+", each) for each in own):
+        return [tuple(map(int, each.split())) for each in own]
+    return names if len(names) < 2 else None
 
 
 class Occasions:
@@ -116,20 +132,24 @@ def _check_modality(name: str, classifier: Classifier) -> None:
             )
 
 
-def stand_ins(readings: pd.DataFrame) -> Ints:
-    """The records that were left blank, so that a second reading would pass for the first.
+def check_first_readings(scores: Found, readings: pd.DataFrame) -> None:
+    """Refuse what would let a second reading pass for the first.
 
-    In a crossover, a blank only says that the case was read in another modality that time. So a
-    blank counts if its record has no score at all, or if the later session is one in which the
-    reader read other cases again.
+    `readings` has the blanks too, each one's `record`, and whether another modality is `beside` it.
     """
-    case, blank = ["row", "reader"], readings["score"].isna()
-    readings = readings.assign(repeat=readings["repeat"].cat.codes)
-    given = readings.loc[~blank, [*case, "repeat"]]
-    first = given.groupby(case, observed=True, as_index=False).min()
-    passed = readings[blank].merge(first, on=case).query("repeat_x < repeat_y")
-    sessions = ["reader", "repeat_x", "repeat_y"]
-    again = first.merge(given, on=case).set_index(sessions).index
-    return np.asarray(
-        passed["record"][passed["empty"] | passed.set_index(sessions).index.isin(again)]
+    blank, session = readings["score"].isna(), readings["repeat"].cat.codes
+    case = [readings["row"], readings["reader"]]
+    given = session.mask(blank).groupby(case, observed=True)
+    scores.refuse(
+        readings["record"][~blank & (session < 0) & (given.transform("max") >= 0)].to_numpy(),
+        "a reading without a session, of a case that was read again,",
+        "Number the sessions 1, 2, and so on.",
+    )
+    # In a crossover, a session has each case in one modality, and the other's blank is planned.
+    planned = readings["beside"] & ~session.isin(session[readings["beside"] & ~blank])
+    skipped = blank & ~planned & (session >= 0) & (session < given.transform("min"))
+    scores.refuse(
+        readings["record"][skipped].to_numpy(),
+        "a first reading that is missing although a later one is not,",
+        "Supply it. If that session was never planned for the case, delete the row.",
     )

@@ -77,8 +77,8 @@ def _facts(key: str, study: Study) -> list[str]:
 
 def likely_splits(study: Study) -> list[str]:
     """Columns to look at if the plan tells no splits apart, lest training rows pass for test."""
-    used = set(map(plain, study.needed_columns()))
-    return [] if study.has_splits else [name for name in _SPLIT_NAMES if name not in used]
+    spelt = {plain(name): name for name in study.needed_columns()}
+    return [] if study.has_splits else [spelt.get(name, name) for name in _SPLIT_NAMES]
 
 
 def _wanted(key: str, split: Split | None, study: Study, held: Sequence[str] = ()) -> Wanted:

@@ -131,6 +131,4 @@ def _typed(source: str, name: str, values: pa.Array, rows: Any) -> Column:
         values = _printed(values.to_pandas())
     elif values.type == pa.float16():
         values = _printed(values.to_numpy(zero_copy_only=False))
-    if pa.types.is_nested(values.type):
-        raise InputError(f"{source}, column {name!r}: its cells hold lists. Give one value each.")
     return Column(source, name, values, rows)

@@ -1,7 +1,7 @@
 """The rows of the table of cases: which records make each, and which records make none."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 from evalcore.data import labels
 from evalcore.data.join import UNKNOWN, Join, join
 from evalcore.data.model import SPLITS
-from evalcore.data.occasions import Occasions, stand_ins
+from evalcore.data.occasions import Occasions, check_first_readings
 from evalcore.data.parts import TRUTH
 from evalcore.data.records import Found, Records
 from evalcore.errors import InputError, each, listed
@@ -146,20 +146,17 @@ class Rows:
             return found.values
         return found.of(self._suppliers(found))
 
-    def readings(self, found: Found) -> pd.DataFrame:
-        """Every score that a reader gave, with its row, reader and repeat."""
+    def readings(self, found: Found, modalities: Iterable[Found]) -> pd.DataFrame:
+        """Every score that a reader gave in one modality, with its row, reader and repeat."""
         assert self._join
         pairs = found.held[self._join.record] & self._kept[self._join.row]
         records, rows = self._join.record[pairs], (np.cumsum(self._kept) - 1)[self._join.row[pairs]]
         who = {role: values[records] for role, values in self.occasions.of.items()}
         readings = pd.DataFrame({"row": rows, **who, "score": found.of(records)})
         if "repeat" in who:
-            empty = ~np.any([_given(each)[records] for each in self._scores], axis=0)
-            found.refuse(
-                stand_ins(readings.assign(record=records, empty=empty)),
-                "a first reading that is missing although a later one is not,",
-                "Supply it. If that session was never planned for the case, delete the row.",
-            )
+            others = [_given(each)[records] for each in modalities if each is not found]
+            beside = np.any([np.zeros(len(records), bool), *others], axis=0)
+            check_first_readings(found, readings.assign(record=records, beside=beside))
         return readings.dropna(subset="score")
 
     def refuse(self, found: Found, bad: Bools, cause: str, remedy: str) -> None:

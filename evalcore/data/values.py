@@ -20,7 +20,9 @@ _SPACING = " '’\u00a0\u202f"
 
 def text(column: Column) -> pa.Array:
     """Cells as trimmed text, with "" for a missing one. `007` stays `007`."""
-    values = column.values
+    values, place = column.values, f"{column.source}, column {column.name!r}"
+    if pa.types.is_nested(values.type):
+        raise InputError(f"{place}: its cells hold lists. Give one value each.")
     if pa.types.is_floating(values.type):
         values = pc.if_else(pc.is_nan(values), None, values)
         # Whole numbers are written out, or a long identifier would get an exponent.
@@ -30,8 +32,7 @@ def text(column: Column) -> pa.Array:
         values = pc.cast(values, pa.large_string())
     except pa.ArrowException:
         raise InputError(
-            f"{column.source}, column {column.name!r}: values of type {values.type} are neither "
-            "text nor numbers. Convert them."
+            f"{place}: values of type {values.type} are neither text nor numbers. Convert them."
         ) from None
     return pc.utf8_trim_whitespace(values.fill_null(""))
 

@@ -1,6 +1,6 @@
 """Fitting an estimator in the style of scikit-learn, and asking it for scores and features."""
 
-import copy
+import json
 import random
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from evalcore.errors import listed
 from evalcore.stats.arrays import Bools, Floats
 
 _SCORERS = {
@@ -41,10 +42,22 @@ def _fresh(model: Any) -> Any:
     """A trainer may return one object every time, or one that was fitted on who knows what."""
     if not hasattr(model, "__sklearn_clone__"):
         return model
-    # Cloning forgets a fit, but also any setting that `get_params` does not list.
-    parts = (part for part in (model, *model.get_params().values()) if hasattr(part, "fit"))
-    learnt = any(name.endswith("_") for part in parts for name in vars(part))
-    return model.__sklearn_clone__() if learnt else copy.deepcopy(model)
+    clone = model.__sklearn_clone__()
+    kept = _settings(clone)
+    if lost := [name for name, value in _settings(model).items() if kept.get(name) != value]:
+        raise TypeError(f"cloning loses {listed(lost)}. Make each a named argument of __init__")
+    return clone
+
+
+def _settings(model: Any) -> dict[str, str]:
+    """The public attributes that hold plain values, of an estimator and those within it."""
+    found = {}
+    for place, part in {"": model, **getattr(model, "get_params", dict)()}.items():
+        for name, value in vars(part).items() if hasattr(part, "__sklearn_clone__") else ():
+            if name == name.strip("_"):
+                with suppress(TypeError, ValueError):
+                    found[f"{place}.{name}".lstrip(".")] = json.dumps(value)
+    return found
 
 
 def scored(model: Any, features: pd.DataFrame, scale: str) -> Floats:

@@ -103,7 +103,9 @@ def attempt(make: Callable[[], Any], request: Request, fit: Fit) -> Outcome:
         with suppress(Exception):
             saved = pickle.dumps(model)
     placed = np.full(len(request.truth) + len(request.others) * fit.scores_others, np.nan)
-    placed[np.append(fit.scored, np.ones(len(placed) - len(fit.scored), bool))] = np.hstack(scores)
+    placed[np.append(fit.scored, np.ones(len(placed) - len(fit.scored), bool))] = np.hstack(
+        [[], *scores]
+    )
     return Outcome(placed, estimator.selected(model, list(train)), saved)
 
 
