@@ -1,11 +1,10 @@
 """Bootstrap and jackknife counts for a sample, swept on several threads."""
 
 import os
-import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from itertools import pairwise
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -92,21 +91,27 @@ class Resampler:
             np.empty((kernel.TOTALS + 2 * len(sweep.marks), self.replicates + left_out))
             for sweep in sweeps
         ]
-        local = threading.local()
+        waiting, finished = iter(tasks), count(1)
 
-        def work(task: int) -> None:
-            fill, first, columns = tasks[task]
-            if not hasattr(local, "counts"):
-                local.counts = _aligned_counts(width // LANES, self._size)
-            counts = local.counts[: -(-len(columns) // LANES)]
-            fill(first, counts)
-            for sweep, output in zip(sweeps, outputs, strict=True):
-                output[:, columns.start : columns.stop] = sweep(counts)[:, : len(columns)]
-
-        with ThreadPoolExecutor(workers) as pool:
-            for done, _ in enumerate(pool.map(work, range(len(tasks))), start=1):
+        def work() -> None:
+            memory = _aligned_counts(width // LANES, self._size)
+            for fill, first, columns in waiting:
+                counts = memory[: -(-len(columns) // LANES)]
+                fill(first, counts)
+                for sweep, output in zip(sweeps, outputs, strict=True):
+                    output[:, columns.start : columns.stop] = sweep(counts)[:, : len(columns)]
                 if progress:
-                    progress(done / len(tasks))
+                    progress(next(finished) / len(tasks))
+
+        # This thread works too: a small sample is half done before another has started.
+        with ThreadPoolExecutor(workers) as pool:
+            others = [pool.submit(work) for _ in range(min(workers, len(tasks)) - 1)]
+            try:
+                work()
+            finally:
+                list(waiting)  # After Ctrl-C, the others take no further task.
+            for other in others:
+                other.result()
         return outputs
 
     @cached_property
