@@ -18,7 +18,8 @@ from evalcore.stats.sample import Sample
 #: adds to a BCa limit is about a fifth of the noise of 2,000 replicates.
 JACKKNIFE_GROUPS = 2 * LANES
 
-_ROWS_PER_TASK = 50_000
+#: Subjects times blocks that a thread takes at once. So many fit in a core's own cache.
+_ROWS_PER_TASK = 12_500
 
 Progress = Callable[[float], None]
 
