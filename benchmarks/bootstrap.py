@@ -81,9 +81,10 @@ def row(cases: int) -> str:
     random = np.random.default_rng(cases)
     truth = random.random(cases) < 0.3
     score = random.normal(size=cases) + 1.2 * truth
-    seconds, limits = best_of(5, lambda: ours(truth, score, REPLICATES))
-    one_core, _ = best_of(3, lambda: ours(truth, score, REPLICATES, cores=1))
-    loop, theirs = best_of(3, lambda: numpy_loop(truth, score, REPLICATES))
+    times = max(100_000 // cases, 5)  # A few timings of a few milliseconds say little.
+    seconds, limits = best_of(times, lambda: ours(truth, score, REPLICATES))
+    one_core, _ = best_of(times, lambda: ours(truth, score, REPLICATES, cores=1))
+    loop, theirs = best_of(times, lambda: numpy_loop(truth, score, REPLICATES))
     if np.abs(limits - theirs).max() > 0.1 * np.ptp(theirs):
         sys.exit(f"The limits differ: {limits} and {theirs}")
     few = min(max(SLOW_WORK // cases, 20), REPLICATES)
