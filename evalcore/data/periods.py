@@ -84,8 +84,7 @@ def of_column(columns: Sequence[Column], date_format: str | None) -> pd.Categori
 
 def immature(days: Dates, audit: Audit) -> Bools:
     """Rows too recent to have an outcome. Keeping their early events would raise the rate."""
-    if audit.maturity_days is None:
-        return np.zeros(len(days), bool)
+    assert audit.maturity_days is not None
     return days + np.timedelta64(audit.maturity_days, "D") > np.datetime64(audit.as_of)
 
 

@@ -88,8 +88,8 @@ def attempt(make: Callable[[], Any], request: Request, fit: Fit) -> Outcome:
     np.random.default_rng(fit.seed).shuffle(rows)
     train = request.train.take(rows).reset_index(drop=True)
     weight = None if request.weight is None else request.weight[rows]
-    tables = [request.train[fit.scored].reset_index(drop=True), request.others]
-    tables = tables[: 1 + fit.scores_others]
+    others = request.others if fit.scores_others else request.others[:0]
+    tables = [request.train[fit.scored].reset_index(drop=True), others]
     try:
         model = estimator.fitted(make, train, request.truth[rows], weight, fit.seed)
         # Scored apart, since an estimator may standardise whatever it is given at once.
@@ -102,10 +102,9 @@ def attempt(make: Callable[[], Any], request: Request, fit: Fit) -> Outcome:
     if fit.keeps_model:
         with suppress(Exception):
             saved = pickle.dumps(model)
-    placed = np.full(len(request.truth) + len(request.others) * fit.scores_others, np.nan)
-    placed[np.append(fit.scored, np.ones(len(placed) - len(fit.scored), bool))] = np.hstack(
-        [[], *scores]
-    )
+    asked = np.append(fit.scored, np.ones(len(others), bool))
+    placed = np.full(len(asked), np.nan)
+    placed[asked] = np.hstack([[], *scores])
     return Outcome(placed, estimator.selected(model, list(train)), saved)
 
 

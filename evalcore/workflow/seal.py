@@ -56,7 +56,8 @@ def seal(path: Path, *, study_file: Path | None = None, with_data: bool = False)
         return _seal(path.resolve(), study_file, with_data)
     except Damaged as error:
         raise EvalcoreError(
-            f"{error}\nRun the study again, which moves these files to previous/. Sign a copy."
+            f"{error}\nRun the study again, which moves these files to previous/. Sign a copy of a "
+            "report, since a signature changes its bytes."
         ) from None
 
 
