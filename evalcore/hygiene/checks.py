@@ -137,10 +137,10 @@ GATE: dict[str, Check[Evidence]] = {
     "test_reuse": Check(
         "Reuse of the test set",
         reuse.test_reuse,
-        "Each look at the test results can guide the next version, which then fits the test set, "
+        "Each look at the test results can guide the next version, or a change to the data, "
         "and each attempt is another chance to pass by luck.",
-        "Test on new cases, or report every earlier evaluation and say what the developers "
-        "learnt from it.",
+        "Report every earlier evaluation, what the developers learnt from it, and why any data "
+        "were changed. A new version needs new cases.",
     ),
 }
 

@@ -17,6 +17,8 @@ class Evidence:
     data: Dataset
     #: What each earlier sealed evaluation shares with this one. None if no records are kept.
     seals: list[dict[str, Any]] | None = None
+    #: What has changed in the data since each earlier run of the frozen study.
+    runs: Sequence[dict[str, Any]] = ()
 
 
 @dataclass(frozen=True)

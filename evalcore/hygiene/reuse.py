@@ -1,4 +1,4 @@
-"""Whether the test cases have been used in an earlier sealed evaluation."""
+"""Whether a frozen study has been run on other data, or its test cases are in an earlier seal."""
 
 from typing import Any
 
@@ -7,7 +7,9 @@ import pandas as pd
 from evalcore.hygiene.finding import Evidence, Finding, and_, needs_column, of
 
 ROLES = ("case", "fingerprint", "subject")
-_LIMIT = " Evaluations that were not sealed, or were sealed elsewhere, leave no trace in it."
+_LIMIT = " Evaluations made elsewhere, or neither frozen nor sealed, leave no trace."
+_MOST_RUNS, _MOST_CHANGES = 2, 5
+_WHOLE = {"train": "the training data", "tune": "the tuning data"}
 
 
 def tested_identifiers(cases: pd.DataFrame) -> dict[str, list[str]]:
@@ -18,9 +20,85 @@ def tested_identifiers(cases: pd.DataFrame) -> dict[str, list[str]]:
 
 
 def test_reuse(evidence: Evidence) -> Finding:
-    seals = evidence.seals
     if evidence.study.audit:
-        return Finding("not_checked", "An audit reports on its earlier periods again by design.")
+        return _of_audit(evidence)
+    sealed = _of_seals(evidence)
+    if not (changed := _of_runs(evidence)):
+        return sealed
+    if sealed.status != "warn":
+        return changed
+    return Finding(
+        "warn",
+        f"{changed.message} {sealed.message}",
+        (changed.count or 0) + (sealed.count or 0),
+        (changed.total or 0) + (sealed.total or 0),
+    )
+
+
+def _of_runs(evidence: Evidence) -> Finding | None:
+    if not (changed := [run for run in evidence.runs if run["changes"]]):
+        return None
+    said = [f"The frozen plan was run before on other data, {_counted(len(changed), 'time')}."]
+    if len(changed) > _MOST_RUNS:
+        said.append("The first and the latest are given here, and all in results.json.")
+    shown = changed if len(changed) <= _MOST_RUNS else [changed[0], changed[-1]]
+    return Finding("warn", " ".join([*said, *map(_since, shown)]), len(changed), len(evidence.runs))
+
+
+def _since(run: dict[str, Any]) -> str:
+    facts = f"{_counted(run['rows'], 'test case')}, {run['positives']:,} positive"
+    if run["criteria_met"] is False:
+        facts += "; criteria not met"
+    changes = [_change(**each) for each in run["changes"]]
+    if len(changes) > _MOST_CHANGES:
+        changes[_MOST_CHANGES - 1 :] = [f"{len(changes) - _MOST_CHANGES + 1:,} more things changed"]
+    return f"Since run {run['run'][:12]} ({facts}), {and_(changes)}."
+
+
+def _change(what: str, count: int | None) -> str:
+    """A count is None where the earlier run's trace is not at hand."""
+    kind, _, name = what.partition(":")
+    if kind in _WHOLE:
+        return f"{_WHOLE[kind]} changed"
+    if kind == "cases":
+        return "test cases were added, removed or changed"
+    if kind in ("added", "removed"):
+        return f"{_counted(count, 'case')} {'was' if count == 1 else 'were'} {kind}"
+    things = _counted(count, "value" if kind == "column" else kind)
+    return f"{things} of “{name}” changed" if name else f"{things} changed"
+
+
+def _counted(count: int | None, thing: str) -> str:
+    if count is None:
+        return f"{thing}s"
+    return f"1 {thing}" if count == 1 else f"{count:,} {thing}s"
+
+
+def _of_audit(evidence: Evidence) -> Finding:
+    """An audit reports on its earlier periods again by design, so its seals are no reuse."""
+    if changed := _of_runs(evidence):
+        return changed
+    if not evidence.runs:
+        message = (
+            "An audit reports on its earlier periods again by design. No earlier run of a frozen "
+            "plan on other data is on record, to show whether those periods have changed."
+        )
+        return Finding("not_checked", message)
+    if blind := sum(run["changes"] is None for run in evidence.runs):
+        message = (
+            f"{of(blind, len(evidence.runs), 'earlier runs')} had other data, and the ledger lacks "
+            "the digests that would show whether they have only grown since."
+        )
+        return Finding("not_checked", message, needs="the ledger’s digests")
+    message = (
+        f"Since the frozen plan’s {_counted(len(evidence.runs), 'earlier run')}, the data have at "
+        "most grown: by new periods, by cases in the latest one, and by values that were blank."
+    )
+    return Finding("pass", message, 0, len(evidence.runs))
+
+
+def _of_seals(evidence: Evidence) -> Finding:
+    seals = evidence.seals
     if seals is None:
         message = (
             "There is no record of earlier evaluations to compare with: the plan is not frozen, "
@@ -41,10 +119,10 @@ def test_reuse(evidence: Evidence) -> Finding:
         )
         return Finding("not_checked", message, needs="the ledger’s digests")
     message = (
-        "The study’s ledger holds no earlier sealed evaluation"
-        + " of these test cases" * bool(seals)
+        "The study’s records hold no run of a frozen plan on other data, and no earlier sealed "
+        "evaluation of these test cases."
     )
-    return Finding("pass", f"{message}.{_LIMIT}", 0, len(seals))
+    return Finding("pass", message + _LIMIT, 0, len(seals))
 
 
 def _count(seal: dict[str, Any]) -> int:

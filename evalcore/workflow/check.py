@@ -11,7 +11,7 @@ from evalcore.analysis.formulas import auc_records
 from evalcore.analysis.schedule import Schedule
 from evalcore.data import periods
 from evalcore.hygiene.checks import offending_rows
-from evalcore.workflow import refitting, stages
+from evalcore.workflow import refitting, retests, stages
 from evalcore.workflow.compute import matched_seals, read_data
 from evalcore.workflow.plan import Plan
 
@@ -21,7 +21,8 @@ def check(study_file: Path) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     plan = Plan.of(study_file)
     plan.authored()
     data, origins = read_data(plan)
-    verdict, findings = stages.gate(data, plan.study, matched_seals(plan, data))
+    runs, _ = retests.compared(plan, data)
+    verdict, findings = stages.gate(data, plan.study, matched_seals(plan, data), runs)
     parts = []
     if plan.study.audit:
         periods.baseline_name(data, plan.study.audit)

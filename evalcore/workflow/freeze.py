@@ -1,7 +1,8 @@
 """`evalcore freeze`, and the record that it keeps beside the study file.
 
-The record is a journal of freezes, with a mark after those under which the study was run. The
-first freeze binds. A later one takes its place only if no result can have been seen before it.
+The record is a journal of freezes, with a mark after those under which the study was run, and the
+lines that `runs.py` adds. The first freeze binds. A later one takes its place only if no result can
+have been seen before it.
 """
 
 from collections.abc import Collection
@@ -138,7 +139,7 @@ def _stored(study: Study) -> dict[str, Any]:
 def _has_test_data(study: Study, folder: Path) -> bool:
     """Whether any file exists that may hold test rows."""
     for key, named in study.files.items():
-        for pattern in named["test"] if isinstance(named, dict) else named:
+        for pattern in named.get("test", ()) if isinstance(named, dict) else named:
             with suppress(InputError):  # A glob that matches nothing.
                 found = files.find_data(key, [pattern], folder, is_output)
                 if any(path.exists() for path, _ in found):

@@ -43,7 +43,8 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
                 plan.locked_from,
             ]
         case "hygiene":
-            return [upstream, _settings(study, "intervals", *_GOALS), plan.earlier_seals]
+            # The snapshot holds intervals.
+            return [upstream, _settings(study, *_GOALS), plan.earlier_seals, plan.earlier_runs]
         case "fit" | "refit":
             return _fit_depends_on(pipeline, step)
         case "criteria" | "metrics" | "compare" | "bootstrap" | "sweep" | "readers" | "training":

@@ -1,10 +1,12 @@
 """The ledger of sealed evaluations, which the study files of one folder share.
 
 evalcore-ledger/ledger.jsonl    a line per seal; it holds no identifier
-evalcore-ledger/private/        the key, and the keyed digests of each seal's test identifiers
+evalcore-ledger/private/        the key, the keyed digests of each seal's test identifiers, and
+                                the trace of each run that a freeze records
 """
 
 import hmac
+import os
 import secrets
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -83,17 +85,33 @@ class Ledger:
                 return {role: sha for role, sha in named if file_digest(self._private / sha) == sha}
         return {}
 
-    def keep(self, identifiers: Identifiers) -> Line:
-        """Store the digests, and give the fields of a line that name them. Hold the journal."""
+    def holds(self, name: str) -> bool:
+        return os.access(self._private / name, os.R_OK)
+
+    def store(self, content: bytes) -> str:
+        """Keep something private under its digest, which is its name."""
+        self._prepare()
+        write(self._private / digest(content), content, self._private)
+        return digest(content)
+
+    def kept(self, name: str) -> bytes:
+        content = (self._private / name).read_bytes()
+        if digest(content) != name:
+            raise InputError(f"{self._private / name} is damaged. Restore it, or delete it.")
+        return content
+
+    def _prepare(self) -> None:
         self._private.mkdir(mode=0o700, parents=True, exist_ok=True)
         write(self._private / ".gitignore", b"*\n", self._private)
+
+    def keep(self, identifiers: Identifiers) -> Line:
+        """Store the digests, and give the fields of a line that name them. Hold the journal."""
+        self._prepare()
         if not (self._private / "key").exists():
             write(self._private / "key", secrets.token_bytes(32), self._private)
         key, names = (self._private / "key").read_bytes(), {}
         for role, values in identifiers.items():
-            content = b"".join(sorted(keyed_digests(key, role, values)))
-            names[role] = digest(content)
-            write(self._private / names[role], content, self._private)
+            names[role] = self.store(b"".join(sorted(keyed_digests(key, role, values))))
         return {"key_sha256": digest(key), "identifiers": names}
 
     def match(self, earlier: list[Line], identifiers: Identifiers, inputs: set[str]) -> list[Line]:
@@ -115,7 +133,5 @@ class Ledger:
         ]
 
     def _digests(self, name: str) -> set[bytes]:
-        content = (self._private / name).read_bytes()
-        if digest(content) != name:
-            raise InputError(f"{self._private} changed during the run. Run again.")
+        content = self.kept(name)
         return {content[at : at + DIGEST_BYTES] for at in range(0, len(content), DIGEST_BYTES)}

@@ -26,9 +26,10 @@ from evalcore.workflow.folder import is_output
 from evalcore.workflow.freeze import freezes, standing
 from evalcore.workflow.ledger import Ledger, evaluation_id
 from evalcore.workflow.replacing import replaced_files
+from evalcore.workflow.runs import earlier_runs
 from evalcore.workflow.software import Software
 from evalcore.workflow.sources import Code, Source
-from evalcore.workflow.storage import key_of
+from evalcore.workflow.storage import content_digest, key_of
 
 _MOST_ASSET_BYTES = dict.fromkeys(("text", "logo", "template", "findings"), 10**6) | {"font": 10**8}
 
@@ -54,7 +55,7 @@ class Plan(BaseModel):
     software: Software
     study_file: Path
     ledger: Path
-    #: The study's `freezes`, and the lines of the `ledger` that are of other evaluations.
+    #: The study's `freezes`, its `runs` on other inputs, and the `ledger`'s other evaluations.
     records: dict[str, list[dict[str, Any]]]
     #: Under `baseline` and `locked_from`, the earlier results that the run builds on.
     earlier: dict[str, Earlier] = {}
@@ -94,7 +95,7 @@ class Plan(BaseModel):
         tables = dict(zip(study.files, each(sources, study.files), strict=True))
         ledger = Ledger.of(study_file, output)
         own = evaluation_id(study, (s.sha256 for found in tables.values() for s, _ in found))
-        return cls(
+        plan = cls(
             study=study,
             tables=tables,
             assets=assets,
@@ -108,6 +109,18 @@ class Plan(BaseModel):
             pdf=options.pdf,
             cluster=options.cluster,
         )
+        plan.records["runs"] = earlier_runs(study_file, plan.inputs_id, ledger.holds)
+        return plan
+
+    @property
+    def inputs_id(self) -> str:
+        """The same wherever the same bytes are put to the same use, under any names."""
+        used = {
+            key: sorted((source.sha256, split or "") for source, split in self.tables[key])
+            for key in self.study.case_files
+        }
+        read = self.study.read.model_dump(mode="json", exclude_defaults=True)
+        return content_digest([used, read, self.locked_from and self.locked_from["run"]])
 
     @property
     def freeze(self) -> dict[str, Any] | None:
@@ -126,6 +139,11 @@ class Plan(BaseModel):
     def earlier_seals(self) -> list[dict[str, Any]] | None:
         """None if the study keeps no records, so that their silence would show nothing."""
         return self.records["ledger"] if any(self.records.values()) else None
+
+    @property
+    def earlier_runs(self) -> list[dict[str, Any]] | None:
+        """None if the study is not frozen, so that its runs are not recorded."""
+        return self.records["runs"] if self.records["freezes"] else None
 
     @property
     def data(self) -> list[Source]:

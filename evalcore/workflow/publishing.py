@@ -12,9 +12,11 @@ from evalcore.workflow.cache import PROBLEM
 from evalcore.workflow.earlier import BASELINE_RECORD
 from evalcore.workflow.folder import MANIFEST, PUBLISHED, Folder
 from evalcore.workflow.freeze import mark_run
+from evalcore.workflow.ledger import Ledger
 from evalcore.workflow.origin import note_origin
 from evalcore.workflow.pipeline import Pipeline
 from evalcore.workflow.plan import Options, Plan
+from evalcore.workflow.runs import record_run
 from evalcore.workflow.storage import as_json, digest, write
 
 MANIFEST_FORMAT = 1
@@ -65,10 +67,13 @@ def publish(pipeline: Pipeline, folder: Folder) -> Outcome:
             elif name.partition("/")[0] in PUBLISHED:
                 files[name] = entry.read(name)
     files = with_manifest(files, pipeline.plan.provenance())
-    note_origin(pipeline, folder)
-    folder.publish(files)
     results = pipeline.entry("results").json("results.json")
     found = Results(results)
+    # The record comes first: a result that it lacked would hide a look at the test data.
+    if pipeline.passed:
+        _record(pipeline, found)
+    note_origin(pipeline, folder)
+    folder.publish(files)
     if (audit := found.audit) and not (
         audit["baseline"]["changed_from"] or found.baseline_maturing
     ):
@@ -86,3 +91,13 @@ def publish(pipeline: Pipeline, folder: Folder) -> Outcome:
         list(files),
         [problem["message"] for problem in problems],
     )
+
+
+def _record(pipeline: Pipeline, found: Results) -> None:
+    plan = pipeline.plan
+    facts = {
+        "run": plan.provenance()["run"],
+        "inputs": plan.inputs_id,
+        "criteria_met": not found.missed if found.criteria else None,
+    }
+    record_run(plan.study_file, Ledger(plan.ledger), pipeline.entry("hygiene"), facts)

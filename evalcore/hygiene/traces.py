@@ -1,0 +1,177 @@
+"""What a run's data leave behind, so that a later run can say how its own differ.
+
+A trace has a row of digests for each case, and stays private. Its summary has none, and is public.
+"""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evalcore.data import periods
+from evalcore.data.model import CASE_KEY, Dataset, covariate, feature, no_result
+from evalcore.stats.arrays import Bools, Ints
+from evalcore.study.analyses import Rule
+from evalcore.study.schema import Study
+
+Json = dict[str, Any]
+Digests = np.ndarray[Any, np.dtype[np.uint64]]
+
+#: The digest of a value that is missing.
+_BLANK = 0
+#: The digits of one part's public digest: enough to see a change, too few to work out labels from.
+_DIGITS = 4
+_ROLES = ("subject", "weight", "site", "date", "fingerprint")
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """The parts are `case`, `period`, `label`, `score:CLASSIFIER` and `column:NAME`."""
+
+    #: The test split's digests, a column for each part that the plan names.
+    rows: pd.DataFrame
+    #: Of the test split, and of each split that a threshold or a fit is made from.
+    summaries: dict[str, Json]
+    #: In an audit: the latest period, and the rows whose outcome is not due yet.
+    open_period: str | None
+    immature: Bools
+
+    @classmethod
+    def of(cls, data: Dataset, study: Study) -> "Trace":
+        every = pd.DataFrame(dict(_parts(data, study)))
+        splits = {name: data.in_split(name) for name in ("test", *_developed_on(study))}
+        return cls(
+            every[data.in_test].reset_index(drop=True),
+            {name: _summary(every[rows], data.positive[rows]) for name, rows in splits.items()},
+            periods.in_order(data)[-1] if study.audit and data.in_test.any() else None,
+            (data.cases["excluded"] == "immature").to_numpy()[data.in_test],
+        )
+
+    def changes(self, earlier: Json, rows: pd.DataFrame | None) -> list[Json] | None:
+        """How these data differ from an earlier run's, whose own trace is `rows` if it is at hand.
+
+        None if that cannot be told: only its rows show whether an audit's data have merely grown.
+        """
+        before = earlier["splits"]
+        moved = [
+            {"what": name, "count": None}
+            for name, now in self.summaries.items()
+            if name != "test" and name in before and _differing(before[name], now)
+        ]
+        differing = _differing(before["test"], self.summaries["test"])
+        if rows is not None:
+            counts = self._counted(rows, earlier["open_period"])
+            return [{"what": what, "count": n} for what, n in counts.items() if n] + moved
+        if differing and self.open_period:
+            return moved or None
+        return [{"what": what, "count": None} for what in differing] + moved
+
+    def _counted(self, old: pd.DataFrame, open_period: str | None) -> dict[str, int]:
+        parts = [part for part in self.rows if part in old]
+        old, new = old[parts], self.rows[parts]
+        was, now = _paired(old, new)
+        added = np.ones(len(new), bool)
+        added[now] = False
+        changed = {part: old[part].to_numpy()[was] != new[part].to_numpy()[now] for part in parts}
+        if self.open_period and open_period:
+            # An audit's data grow: by new periods, by cases of the latest, and by blanks filled in.
+            closed = np.setdiff1d(old["period"], _digests(pd.Series([open_period])))
+            added &= new["period"].isin(closed).to_numpy()
+            for part in parts:
+                changed[part] &= old[part].to_numpy()[was] != _BLANK
+            changed["label"] &= ~self.immature[now]
+        counts = {"removed": len(old) - len(was), "added": int(added.sum())}
+        return {part: int(rows.sum()) for part, rows in changed.items()} | counts
+
+
+def _developed_on(study: Study) -> list[str]:
+    classifiers = study.classifiers.values()
+    splits = {cut.split for each in classifiers for cut in each.threshold if isinstance(cut, Rule)}
+    if any(each.fitted for each in classifiers):
+        splits.add("train")
+    return sorted(splits - {"test"})
+
+
+def _parts(data: Dataset, study: Study) -> Iterator[tuple[str, Digests]]:
+    cases = data.cases
+    if study.columns.case:
+        yield "case", _joined(pd.DataFrame({key: _digests(cases[key]) for key in CASE_KEY}))
+    if study.audit or study.columns.period:
+        yield "period", _digests(cases["period"])
+    label = cases["truth"].astype("Float64").mask(cases["excluded"] == "excluded_label", -1)
+    yield "label", _digests(label)
+    occasions = ("reader", "repeat", "score")
+    scored = _joined(pd.DataFrame({key: _digests(data.scores[key]) for key in occasions}))
+    for name, classifier in study.classifiers.items():
+        if not classifier.fitted:
+            own = (data.scores["classifier"] == name).to_numpy()
+            total = _digests(cases.get(no_result(name), pd.Series(np.nan, cases.index)))
+            np.add.at(total, data.scores["row"].to_numpy()[own], scored[own])
+            yield f"score:{name}", total
+    named = {name: role for role in _ROLES if (name := getattr(study.columns, role))}
+    named |= {each.column: covariate(each.column) for each in study.subgroups}
+    named |= {name: feature(name) for name in study.carried}
+    for name, column in named.items():
+        yield f"column:{name}", _digests(cases[column])
+
+
+def _digests(values: pd.Series) -> Digests:
+    """Of the values themselves, whatever type of column holds them."""
+    if pd.api.types.is_numeric_dtype(values):
+        # Adding 0 turns -0 into 0. The number 0 itself would have the digest of a blank.
+        digests = ~pd.util.hash_array(values.to_numpy(float, na_value=np.nan) + 0.0)
+    else:
+        digests = pd.util.hash_pandas_object(values, index=False).to_numpy()
+    return np.where(values.isna(), np.uint64(_BLANK), digests)
+
+
+def _joined(rows: pd.DataFrame) -> Digests:
+    return pd.util.hash_pandas_object(rows, index=False).to_numpy()
+
+
+def _summary(rows: pd.DataFrame, positive: Bools) -> Json:
+    def sha256(parts: Sequence[str]) -> str:
+        return hashlib.sha256(np.sort(_joined(rows[list(parts)])).astype("<u8").data).hexdigest()
+
+    case = ["case"] if "case" in rows else []
+    return {
+        "rows": len(rows),
+        "positives": int(positive.sum()),
+        "sha256": sha256(sorted(rows.columns)),
+        "parts": {part: sha256(sorted({*case, part}))[:_DIGITS] for part in rows.columns},
+    }
+
+
+def _differing(old: Json, new: Json) -> list[str]:
+    """The parts in which two summaries differ, or `cases` where no part can be named."""
+    if old["sha256"] == new["sha256"]:
+        return []
+    parts = [part for part, sha in new["parts"].items() if old["parts"].get(part, sha) != sha]
+    unexplained = not parts and old["parts"].keys() == new["parts"].keys()
+    return ["cases"] if unexplained or old["rows"] != new["rows"] or "case" in parts else parts
+
+
+def _paired(old: pd.DataFrame, new: pd.DataFrame) -> tuple[Ints, Ints]:
+    """The positions in each of the rows that stand for one case.
+
+    Equal rows are paired first. Of the rest, those with one identifier or, where there are no
+    identifiers, those that differ only in their label or in one score.
+    """
+    parts = list(old.columns)
+    loose = [part for part in parts if part == "label" or part.startswith("score:")]
+    keys = [["case"]] if "case" in parts else [[p for p in parts if p != each] for each in loose]
+    pairs = []
+    for key in filter(None, (parts, *keys)):
+        found = _numbered(old[key]).merge(_numbered(new[key]), on=["digest", "copy"])
+        pairs.append(found[["row_x", "row_y"]].to_numpy())
+        old, new = old.drop(found["row_x"]), new.drop(found["row_y"])
+    was, now = np.vstack(pairs).T
+    return was, now
+
+
+def _numbered(rows: pd.DataFrame) -> pd.DataFrame:
+    table = pd.DataFrame({"digest": _joined(rows), "row": rows.index})
+    return table.assign(copy=table.groupby("digest", sort=False).cumcount())
