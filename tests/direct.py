@@ -1,0 +1,33 @@
+"""A run's steps and its publishing in this process, which is much quicker than Snakemake."""
+
+from dataclasses import dataclass
+
+from evalcore.workflow.folder import Folder
+from evalcore.workflow.pipeline import Pipeline
+from evalcore.workflow.plan import Options
+from evalcore.workflow.publishing import publish, started
+from evalcore.workflow.steps import GATE
+
+
+@dataclass
+class Ran:
+    results: dict
+    #: The steps that the cache lacked.
+    made: list
+
+
+class WithoutPages(Pipeline):
+    def steps(self):
+        return [step for step in super().steps() if step not in ("figures", "html", "workbook")]
+
+
+def run_directly(study, out=None, *, pages=True):
+    folder, made = Folder(out or study.parent / "out"), []
+    with started(study, folder, Options(pdf=False)) as plan:
+        pipeline = (Pipeline if pages else WithoutPages)(plan, folder.cache)
+        for steps in (lambda: GATE, pipeline.steps):
+            for step in steps():
+                if not pipeline.entry(step).intact():
+                    pipeline.run(step)
+                    made.append(step)
+        return Ran(publish(pipeline, folder).results, made)
