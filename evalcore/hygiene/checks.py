@@ -1,7 +1,7 @@
 """The catalogue of checks, waivers, and the gate."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -183,9 +183,7 @@ def run_after_gate(study: Study, estimates: list[dict[str, Any]] | None) -> dict
     if estimates is None:
         skipped = Finding("not_checked", "It needs estimates of performance, and none were made.")
         return dict.fromkeys(AFTER_GATE, skipped)
-    found = {name: check.run(Performance(study, estimates)) for name, check in AFTER_GATE.items()}
-    scope = " This check sees the first period only." * bool(study.audit)
-    return {name: replace(each, message=each.message + scope) for name, each in found.items()}
+    return {name: check.run(Performance(study, estimates)) for name, check in AFTER_GATE.items()}
 
 
 def overlapping(data: Dataset, study: Study) -> Bools:

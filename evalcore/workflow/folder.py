@@ -23,6 +23,7 @@ PUBLISHED = (
     "tables.xlsx",
     "tables",
     "figures",
+    "author",
     "private",
 )
 

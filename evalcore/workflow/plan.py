@@ -28,7 +28,7 @@ from evalcore.workflow.ledger import Ledger, evaluation_id
 from evalcore.workflow.replacing import replaced_files
 from evalcore.workflow.runs import earlier_runs
 from evalcore.workflow.software import Software
-from evalcore.workflow.sources import Code, Source
+from evalcore.workflow.sources import Code, Source, published_name
 from evalcore.workflow.storage import content_digest, key_of
 
 _MOST_ASSET_BYTES = dict.fromkeys(("text", "logo", "template", "findings"), 10**6) | {"font": 10**8}
@@ -185,18 +185,20 @@ class Plan(BaseModel):
         for name, classifier in study["classifiers"].items():
             classifier["file"] = self._public_files(file_key(name))
             classifier["refit_scores"] = self._public_files(refits_key(name))
-            classifier |= self.study.classifiers[name].without_paths()
+            classifier["trainer"] = self._public_path(classifier["trainer"])
+            classifier["depends_on"] = list(map(self._public_path, classifier["depends_on"]))
         report = study["report"]
         report["text"] |= names["text"]
         report["logo"] = names["logo"].get("logo")
         report["fonts"] = list(names["font"].values())
-        report["templates"] = report["templates"] and Path(report["templates"]).name
+        report["templates"] = self._public_path(report["templates"])
         if audit := study["audit"]:
             audit["findings"] = next(iter(names["findings"].values()), None)
-            audit["baseline_result"] = (
-                audit["baseline_result"] and Path(audit["baseline_result"]).name
-            )
+            audit["baseline_result"] = self._public_path(audit["baseline_result"])
         return study
+
+    def _public_path(self, name: str | None) -> str | None:
+        return name and published_name(Path(name), self.study_file.parent)
 
     def _public_files(self, key: str) -> list[str] | dict[Any, list[str]] | None:
         names: dict[Any, list[str]] = {}

@@ -18,6 +18,12 @@ from evalcore.workflow.earlier import (
 from evalcore.workflow.storage import digest, file_digest
 
 
+def published_name(path: Path, folder: Path) -> str:
+    """A path from the study's folder or, for one outside it, only its last part."""
+    tidy = Path(os.path.normpath(folder / path))
+    return tidy.relative_to(folder).as_posix() if tidy.is_relative_to(folder) else path.name
+
+
 class Source(BaseModel):
     """A user's file. `name` is what is published: it holds no path outside the study's folder."""
 
@@ -32,10 +38,7 @@ class Source(BaseModel):
             raise InputError(f"The path {str(path)!a} is not valid Unicode. Rename it.")
         with files.reading(path, most=most):
             sha256, size = file_digest(path), path.stat().st_size
-        tidy = Path(os.path.normpath(path))
-        inside = tidy.is_relative_to(folder)
-        name = tidy.relative_to(folder).as_posix() if inside else path.name
-        return cls(path=path, name=name, sha256=sha256 or "", size=size)
+        return cls(path=path, name=published_name(path, folder), sha256=sha256 or "", size=size)
 
     def read(self) -> bytes:
         """The bytes that were hashed, or an error."""
