@@ -1,6 +1,7 @@
 """Judging the cases, and writing the validation report."""
 
 import math
+import shutil
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -50,17 +51,27 @@ def check_folder(folder: Path) -> None:
 
 def write(results: Json, folder: Path, *, pdf: bool) -> list[Path]:
     """An earlier report moves to previous/1, previous/2 and so on."""
-    earlier = next(path for n in count(1) if not (path := folder / "previous" / str(n)).exists())
-    for name in FILES:
-        if (folder / name).exists():
-            earlier.mkdir(parents=True, exist_ok=True)
-            (folder / name).rename(earlier / name)
+    _retire(folder)
     page = _page(results)
     storage.write(folder / JSON, storage.as_json(results), folder)
     storage.write(folder / HTML, page.encode(), folder)
     if pdf:
         storage.write(folder / PDF, render_pdf(page, [])[0], folder)
     return [folder / name for name in FILES if (folder / name).exists()]
+
+
+def _retire(folder: Path) -> None:
+    """All of it is copied before any is removed, so that a kill cannot split it."""
+    if not (present := [folder / name for name in FILES if (folder / name).exists()]):
+        return
+    earlier = next(path for n in count(1) if not (path := folder / "previous" / str(n)).exists())
+    copy = storage.partial_of(earlier)
+    copy.mkdir(parents=True, exist_ok=True)
+    for path in present:
+        shutil.copy2(path, copy)
+    copy.rename(earlier)
+    for path in present:
+        path.unlink()
 
 
 def _page(results: Json) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -50,11 +51,16 @@ class Folder:
         #: Whether published files have been moved to previous/ since this object was made.
         self.retired = False
         self._lock_file = self.cache / "evalcore.lock"
+        self._earlier = self.previous / "earlier"
+        self._staged = self.cache / "staged"
+        #: Says where a result is being moved to. It is not in the cache, which may be deleted.
+        self._moving = path / ".evalcore-move"
 
     @property
     def ours(self) -> bool:
         """Whether evalcore has written here. The cache may since have been deleted."""
-        return self._lock_file.exists() or any(map(_run_of, (self.path, self.previous)))
+        marks = self._lock_file, self._moving
+        return any(map(Path.exists, marks)) or any(map(_run_of, (self.path, self.previous)))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -74,7 +80,10 @@ class Folder:
             ) from None
         try:
             for partial in self.cache.glob(f"*{PARTIAL}"):
-                partial.unlink()
+                _remove(partial)
+            if self._moving.exists():
+                self._end_move()
+            _remove(self._staged)
             # The cache holds every row of the data, so it must not be committed by accident.
             write(self.cache / ".gitignore", b"*\n", self.cache)
             yield
@@ -107,9 +116,9 @@ class Folder:
         """Move the published files to previous/, and those there to previous/earlier/N/."""
         if not _present(self.path):
             return
-        earlier = (self.previous / "earlier" / str(number) for number in count(1))
-        _move(self.previous, next(folder for folder in earlier if not folder.exists()))
-        _move(self.path, self.previous)
+        if _present(self.previous):
+            self._move(next(str(n) for n in count(1) if not (self._earlier / str(n)).exists()))
+        self._move("previous")
         self.retired = True
 
     def publish(self, files: dict[str, bytes]) -> None:
@@ -117,21 +126,59 @@ class Folder:
         found = {name: file_digest(self.path / name) for name in files}
         altered = any(found[name] not in (None, digest(content)) for name, content in files.items())
         tops = {name.partition("/")[0] for name in files}
-        if altered or found[MANIFEST] is None or not tops.issuperset(_present(self.path)):
-            self._retire()
-        for name in sorted(files, key=lambda name: name == MANIFEST):
-            if not (self.path / name).exists():
-                write(self.path / name, files[name], self.cache)
+        superseded = altered or found[MANIFEST] is None or not tops.issuperset(_present(self.path))
+        if not superseded:
+            for name in files:
+                if found[name] is None:
+                    write(self.path / name, files[name], self.cache)
+            return
+        self._retire()
+        for name, content in files.items():
+            write(self._staged / name, content, self.cache)
+        self._move("current")
+
+    def _move(self, to: str) -> None:
+        """Move a result to `current`, `previous` or a number. If cut short, the next run does."""
+        write(self._moving, to.encode(), self.cache)
+        self._end_move()
+
+    def _end_move(self) -> None:
+        """No one rename moves a result, so all of it is copied before any is removed."""
+        to = self._moving.read_text("utf-8")
+        if to == "current":
+            source, target = self._staged, self.path
+        elif to == "previous":
+            source, target = self.path, self.previous
+        else:
+            source, target = self.previous, self._earlier / str(int(to))
+        names, scratch = _present(source), self.cache / f"move{PARTIAL}"
+        target.mkdir(parents=True, exist_ok=True)
+        for name in reversed(names):
+            if not (target / name).exists():
+                _copy(source / name, scratch)
+                scratch.rename(target / name)
+        for name in names:
+            (source / name).rename(scratch)
+            _remove(scratch)
+        self._moving.unlink()
 
 
 def _present(folder: Path) -> list[str]:
     return [name for name in PUBLISHED if (folder / name).exists()]
 
 
-def _move(source: Path, target: Path) -> None:
-    for name in _present(source):
-        target.mkdir(parents=True, exist_ok=True)
-        (source / name).rename(target / name)
+def _copy(source: Path, target: Path) -> None:
+    if source.is_dir() and not source.is_symlink():
+        shutil.copytree(source, target, symlinks=True)
+    else:
+        shutil.copy2(source, target, follow_symlinks=False)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def _run_of(folder: Path) -> str | None:

@@ -10,7 +10,7 @@ import filelock
 
 from evalcore.errors import EvalcoreError, InputError
 from evalcore.study.files import decode, read_bytes
-from evalcore.workflow.storage import content_digest, write
+from evalcore.workflow.storage import content_digest, partial_of, write_through
 
 FORMAT = 1
 MOST_BYTES = 50_000_000
@@ -60,6 +60,7 @@ def held(path: Path) -> Iterator[list[Line]]:
     except filelock.Timeout:
         raise EvalcoreError(f"Another command is writing to {path}. Wait for it.") from None
     try:
+        partial_of(path).unlink(missing_ok=True)
         yield read(path)
     finally:
         lock.release()
@@ -68,7 +69,6 @@ def held(path: Path) -> Iterator[list[Line]]:
 def append(path: Path, earlier: list[Line], line: Line) -> Line:
     """Add to the lines that `held` gave."""
     added = _chained({"format": FORMAT, **line}, earlier)
-    write(
-        path, "".join(json.dumps(each) + "\n" for each in (*earlier, added)).encode(), path.parent
-    )
+    text = "".join(json.dumps(each) + "\n" for each in (*earlier, added))
+    write_through(partial_of(path), path, text.encode())
     return added

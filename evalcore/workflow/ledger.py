@@ -20,7 +20,14 @@ from evalcore.workflow import journal
 from evalcore.workflow.deviations import fixed
 from evalcore.workflow.folder import LEDGER
 from evalcore.workflow.journal import Line
-from evalcore.workflow.storage import content_digest, digest, file_digest, write
+from evalcore.workflow.storage import (
+    content_digest,
+    digest,
+    file_digest,
+    partial_of,
+    write,
+    write_through,
+)
 
 DIGEST_BYTES = 16
 #: What a later result's manifest repeats. A title could be that of another study.
@@ -90,9 +97,9 @@ class Ledger:
 
     def store(self, content: bytes) -> str:
         """Keep something private under its digest, which is its name."""
-        self._prepare()
-        write(self._private / digest(content), content, self._private)
-        return digest(content)
+        name = digest(content)
+        self._write(name, content)
+        return name
 
     def kept(self, name: str) -> bytes:
         content = (self._private / name).read_bytes()
@@ -100,15 +107,16 @@ class Ledger:
             raise InputError(f"{self._private / name} is damaged. Restore it, or delete it.")
         return content
 
-    def _prepare(self) -> None:
+    def _write(self, name: str, content: bytes) -> None:
         self._private.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write(self._private / ".gitignore", b"*\n", self._private)
+        if not self.holds(".gitignore"):
+            write(self._private / ".gitignore", b"*\n", self._private)
+        write_through(partial_of(self._private / name), self._private / name, content)
 
     def keep(self, identifiers: Identifiers) -> Line:
         """Store the digests, and give the fields of a line that name them. Hold the journal."""
-        self._prepare()
         if not (self._private / "key").exists():
-            write(self._private / "key", secrets.token_bytes(32), self._private)
+            self._write("key", secrets.token_bytes(32))
         key, names = (self._private / "key").read_bytes(), {}
         for role, values in identifiers.items():
             names[role] = self.store(b"".join(sorted(keyed_digests(key, role, values))))

@@ -37,8 +37,16 @@ def content_digest(value: Any) -> str:
 
 def write(path: Path, content: bytes, scratch: Path) -> None:
     """Write in `scratch`, then rename, so that `path` is never seen half-written."""
+    write_through(scratch / f"{uuid.uuid4().hex}{PARTIAL}", path, content)
+
+
+def partial_of(path: Path) -> Path:
+    """Where a file that has one writer at a time is written first, so that kills pile none up."""
+    return path.with_name(f".{path.name}{PARTIAL}")
+
+
+def write_through(partial: Path, path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = scratch / f"{uuid.uuid4().hex}{PARTIAL}"
     try:
         partial.write_bytes(content)
         partial.replace(path)
