@@ -26,8 +26,9 @@ def run_directly(study, out=None, *, pages=True):
     with started(study, folder, Options(pdf=False)) as plan:
         pipeline = (Pipeline if pages else WithoutPages)(plan, folder.cache)
         for steps in (lambda: GATE, pipeline.steps):
+            pipeline.sift(steps())
             for step in steps():
-                if not pipeline.entry(step).intact():
+                if not pipeline.entry(step).receipt.exists():
                     pipeline.run(step)
                     made.append(step)
         return Ran(publish(pipeline, folder).results, made)

@@ -1,22 +1,23 @@
 """What a trainer's results depend on: its source, and what that imports. Nothing here runs it."""
 
 import ast
+import glob
+import hashlib
 import importlib.util
+import os
 import sys
-import sysconfig
-import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 
 from evalcore.errors import InputError
-from evalcore.resources import PACKAGE
 from evalcore.study.files import read_bytes
 
 MOST_BYTES, MOST_FILES = 10_000_000, 2000
-_INSTALLED = {"site-packages", "dist-packages"}
+INSTALLED = {"site-packages", "dist-packages"}
 
 
 def located(trainer: str, folder: Path) -> tuple[Path, str, str]:
@@ -42,7 +43,7 @@ def dependencies(trainer: str, folder: Path, key: str) -> tuple[list[Path], dict
         elif (name := names.pop()) not in seen and (spec := _find(name, home)):
             seen.add(name)
             places = [Path(each) for each in spec.submodule_search_locations or [spec.origin or ""]]
-            if _INSTALLED & set(places[0].parts) and name in _libraries():
+            if INSTALLED & set(places[0].parts) and name in _libraries():
                 versions |= {each: metadata.version(each) for each in _libraries()[name]}
             else:
                 found = (p for at in places for p in (at, *sorted(at.rglob("*.py"))) if p.is_file())
@@ -52,19 +53,43 @@ def dependencies(trainer: str, folder: Path, key: str) -> tuple[list[Path], dict
     return files, dict(sorted(versions.items()))
 
 
-def unknown_modules(names: Iterable[str], known: Iterable[Path], since: float) -> list[Path]:
-    """The files of these loaded modules that are not known, installed or generated `since`."""
-    loaded = (getattr(sys.modules[name], "__dict__", {}).get("__file__") for name in names)
-    files = {Path(file).absolute() for file in loaded if isinstance(file, str)}
-    settled = [Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib")] + [PACKAGE]
-    local = {
-        path.resolve()
-        for path in files
-        if not (_INSTALLED & set(path.parts) or any(map(path.is_relative_to, settled)))
-        and path.is_file()
-        and not since < path.stat().st_mtime <= time.time()
-    }
-    return sorted(local - set(known))
+def declared(depends_on: Iterable[str], folder: Path) -> list[Path]:
+    """The files of `depends_on`, where a folder or a glob stands for those that it holds now."""
+    files = []
+    for name in depends_on:
+        places = [folder / name]
+        if is_pattern(name, folder):
+            matches = sorted(glob.glob(name, root_dir=folder, recursive=True))  # noqa: PTH207
+            places = [folder / each for each in matches] or places
+        for place in places:
+            if folder.resolve().is_relative_to(place.resolve()):
+                raise InputError(
+                    f"depends_on: {name!r} holds the study itself, and so its outputs. Name the "
+                    "files, or a folder of their own."
+                )
+            files += _within(place) if place.is_dir() else [place]
+    return list(dict.fromkeys(files))
+
+
+def is_pattern(name: str, folder: Path) -> bool:
+    return glob.has_magic(name) and not (folder / name).exists()
+
+
+def _within(folder: Path) -> list[Path]:
+    found = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return [path for path in found if path.name != ".DS_Store" and path.suffix != ".pyc"]
+
+
+def state_of(path: Path) -> str | None:
+    """A digest of the names in a folder, or of a file's bytes. None where neither can be read."""
+    with suppress(OSError, ValueError):
+        if path.is_dir():
+            names = sorted(os.fsencode(each.name) for each in path.iterdir())
+            return hashlib.sha256(b"/".join(names)).hexdigest()
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
 
 
 _libraries = cache(metadata.packages_distributions)

@@ -14,7 +14,7 @@ import tempfile
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,8 @@ import pandas as pd
 
 from evalcore.errors import EvalcoreError, InputError, listed
 from evalcore.fitting import estimator
-from evalcore.fitting.code import dependencies, located, unknown_modules
+from evalcore.fitting.code import declared, dependencies, located
+from evalcore.fitting.watch import Watch
 from evalcore.stats.arrays import Bools, Floats, Ints
 
 _THREADS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM", "NUMBA_NUM")
@@ -67,6 +68,8 @@ class Outcome:
     model: bytes | None = None
     error: str | None = None
     traceback: str | None = None
+    #: By path, the state of the folders that its process listed and of the files it asked after.
+    looked: dict[str, str | None] = field(default_factory=dict)
 
 
 def load(trainer: str, folder: Path) -> Callable[[], Any]:
@@ -126,7 +129,7 @@ def run(request: Request) -> list[Outcome]:
     environment = {f"{name}_THREADS": "1" for name in _THREADS} | {"PYTHONHASHSEED": "0"}
     environment["PYTHONPATH"] = os.pathsep.join(str(Path(path).absolute()) for path in sys.path)
     known, _ = dependencies(request.trainer, request.folder, request.key)
-    known += [request.folder / name for name in request.depends_on]
+    known += declared(request.depends_on, request.folder)
     with tempfile.TemporaryDirectory() as scratch:
         asked, answered = Path(scratch, "request"), Path(scratch, "outcomes")
         asked.write_bytes(pickle.dumps((request, [path.resolve() for path in known])))
@@ -156,19 +159,26 @@ def run(request: Request) -> list[Outcome]:
 def serve() -> None:
     scratch = Path(sys.argv.pop())
     request, known = pickle.loads((scratch / "request").read_bytes())
-    outcomes: list[Outcome] | str
-    before, started = set(sys.modules), (scratch / "request").stat().st_mtime
-    try:
-        make = load(request.trainer, request.folder)
-    except (Exception, SystemExit) as error:
-        outcomes = f"it cannot be loaded. {_described(error)}. Correct the trainer."
-    else:
-        outcomes = [attempt(make, request, fit) for fit in request.fits]
-        outcomes += [rescored(request)] if request.model else []
-        if unseen := unknown_modules(sys.modules.keys() - before, known, started):
-            names = listed(os.path.relpath(path, request.folder) for path in unseen)
-            outcomes = (
-                f"it ran {names}, which no plain import leads to, so an edit there would go "
-                "unseen. List each such file in depends_on."
-            )
-    (scratch / "outcomes").write_bytes(pickle.dumps(outcomes))
+    started = (scratch / "request").stat().st_mtime
+    module = located(request.trainer, request.folder)[1].removesuffix(".py")
+    answer = _answer(request, Watch(Path.cwd(), module, known, started))
+    (scratch / "outcomes").write_bytes(pickle.dumps(answer))
+
+
+def _answer(request: Request, watch: Watch) -> list[Outcome] | str:
+    with watch.calls():
+        try:
+            make = load(request.trainer, request.folder)
+        except (Exception, SystemExit) as error:
+            return f"it cannot be loaded. {_described(error)}. Correct the trainer."
+        outcomes = [rescored(request)] if request.model else []
+        outcomes += [attempt(make, request, fit) for fit in request.fits[:1]]
+    outcomes += [attempt(make, request, fit) for fit in request.fits[1:]]
+    unknown, looked = watch.finish()
+    if unknown:
+        verb = "ran" if all(name.endswith(".py") for name in unknown) else "read"
+        return (
+            f"it {verb} {listed(unknown)}, which no plain import leads to, so an edit there would "
+            "go unseen. List each such file, or its folder, in depends_on."
+        )
+    return [replace(each, looked=looked) for each in outcomes]

@@ -12,6 +12,8 @@ from evalcore.workflow.storage import as_json, digest, file_digest, write
 RECEIPT = "receipt.json"
 #: An output that says what the machine lacked. Its entry serves one run, and is then made again.
 PROBLEM = "problem.json"
+#: An output of a fit: what its trainer looked at, which no key can hold before the fit has run.
+LOOKED = "looked.json"
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from typing import Any
 
 from evalcore import resources
 from evalcore.errors import InputError, nearest
-from evalcore.fitting.code import dependencies
+from evalcore.fitting.code import declared, dependencies, is_pattern
 from evalcore.study import files
 from evalcore.study.fields import plain
 from evalcore.study.load import load_study, parse_study
@@ -55,6 +55,7 @@ def freeze(study_file: Path) -> tuple[Line, bool]:
             "binding": before_data or not earlier,
             "plan": _stored(study),
             "trainers": trainers,
+            "open_ended": [name for name in trainers if _can_gain_files(study, name, path.parent)],
         }
         return journal.append(path, lines, line), True
 
@@ -82,12 +83,19 @@ def misspelt(study_file: Path) -> list[str]:
 def _sources(study: Study, name: str, folder: Path) -> list[str | None]:
     own = study.classifiers[name]
     paths, _ = dependencies(str(own.trainer), folder, f"classifiers.{name}.trainer")
-    return [file_digest(path) for path in (*paths, *(folder / each for each in own.depends_on))]
+    return [file_digest(path) for path in (*paths, *declared(own.depends_on, folder))]
+
+
+def _can_gain_files(study: Study, name: str, folder: Path) -> bool:
+    named = study.classifiers[name].depends_on
+    return any(is_pattern(each, folder) or (folder / each).is_dir() for each in named)
 
 
 def _since(record: Line, study: Study, code: Collection[str | None]) -> dict[str, Any]:
     trainers = record.get("trainers", {})
     recoded = [name for name, own in trainers.items() if not set(own) <= set(code)]
+    if set(code).difference(*trainers.values()):
+        recoded += record.get("open_ended", [])
     return deviations(_study(record), study, recoded)
 
 

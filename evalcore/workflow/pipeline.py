@@ -2,6 +2,7 @@
 
 import importlib
 import logging
+import shutil
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,8 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from evalcore.fitting.code import state_of
 from evalcore.workflow import memory
-from evalcore.workflow.cache import Entry
+from evalcore.workflow.cache import LOOKED, Entry
 from evalcore.workflow.keys import depends_on
 from evalcore.workflow.plan import Plan
 from evalcore.workflow.steps import ANALYSES, GATE, STEPS, kind, label
@@ -22,6 +24,7 @@ PROGRESS = logging.getLogger("evalcore.progress")
 #: A job of the bootstrap sweeps up to this many rows times views times replicates: about a minute.
 _SWEPT_PER_JOB = 20_000_000_000
 _MOST_JOBS = 500
+_FITS = ("fit", "refit")
 
 # Importing packages with circular imports from two threads at once can deadlock.
 _IMPORTS = threading.Lock()
@@ -122,11 +125,29 @@ class Pipeline:
 
     def sift(self, steps: Sequence[str]) -> bool:
         """Discard these steps' entries if they are damaged. Says whether all are ready to use."""
+        self._forget_outdated_fits(steps)
         unusable = {step for step in steps if not self.entry(step).intact()}
         # Later keys are read from both, and Snakemake waits only for hygiene.
         for step in unusable | ({"hygiene"} if "ingest" in unusable else set()):
             self.entry(step).discard()
         return not unusable
+
+    def _forget_outdated_fits(self, steps: Sequence[str]) -> None:
+        """A file may have appeared where a trainer looked, and the keys would be as before."""
+        fits = (self.entry(step) for step in steps if kind(step) in _FITS)
+        folder = self.plan.study_file.parent
+        outdated = [
+            entry
+            for entry in fits
+            if entry.intact()
+            and any(state_of(folder / name) != was for name, was in entry.json(LOOKED).items())
+        ]
+        # What any plan made from them goes first, so that a kill leaves them to be found again.
+        for name in STEPS.keys() - {*GATE, *_FITS} if outdated else ():
+            if (self.cache / name).exists():
+                shutil.rmtree(self.cache / name)
+        for entry in outdated:
+            entry.discard()
 
     def complete(self) -> bool:
         def done(steps: Sequence[str]) -> bool:

@@ -1,6 +1,7 @@
 """Fits and refits, from a trainer or from files, and how the cache holds them."""
 
 import io
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +22,7 @@ from evalcore.fitting.worker import Outcome
 from evalcore.report.exports import as_csv
 from evalcore.stats.arrays import Floats
 from evalcore.study.schema import Study
-from evalcore.workflow.cache import Entry
+from evalcore.workflow.cache import LOOKED, Entry
 from evalcore.workflow.steps import Files
 from evalcore.workflow.storage import as_json
 
@@ -135,9 +136,14 @@ def private_lists(schedule: Schedule, found: Mapping[str, Procedure]) -> Files:
 
 
 def packed(outcomes: Sequence[Outcome]) -> Files:
-    facts = [vars(replace(each, scores=None, model=None)) for each in outcomes]
+    facts = [vars(replace(each, scores=None, model=None, looked={})) for each in outcomes]
     scores = (each.scores for each in outcomes if each.scores is not None)
-    return {"outcomes.json": as_json(facts), "scores.npy": from_arrays(scores)}
+    looked = {path: state for each in outcomes[:1] for path, state in each.looked.items()}
+    return {
+        "outcomes.json": as_json(facts),
+        "scores.npy": from_arrays(scores),
+        LOOKED: json.dumps(looked).encode(),
+    }
 
 
 def unpacked(entry: Entry) -> list[Outcome]:

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from evalcore.errors import InputError, each, listed
-from evalcore.fitting.code import dependencies
+from evalcore.fitting.code import declared, dependencies
 from evalcore.study import files
 from evalcore.study.classifier import Classifier
 from evalcore.workflow.earlier import (
@@ -61,7 +61,7 @@ class Code(BaseModel):
     def of(cls, name: str, classifier: Classifier, folder: Path) -> "Code":
         assert classifier.trainer
         paths, libraries = dependencies(classifier.trainer, folder, f"classifiers.{name}.trainer")
-        paths += [folder / each for each in classifier.depends_on]
+        paths += declared(classifier.depends_on, folder)
         return cls(files=[Source.of(path, folder) for path in paths], libraries=libraries)
 
     @contextmanager
