@@ -15,7 +15,7 @@ from evalcore.data.model import Dataset, feature
 from evalcore.errors import InputError, listed
 from evalcore.fitting.worker import Fit, Request
 from evalcore.stats.arrays import Bools, Ints
-from evalcore.stats.refit_plan import KINDS, Planner, Refit
+from evalcore.stats.refit_plan import KINDS, PARTS, Planner, Refit
 from evalcore.study.resampling import MOST_REFITS
 from evalcore.study.schema import Study
 
@@ -50,6 +50,10 @@ class Schedule:
         assert self.study.training
         return self.study.training.leave_out or max(self.subjects // 10, 1)
 
+    @property
+    def can_be_quartered(self) -> bool:
+        return min(part.subjects for part in self.train.classes) >= max(PARTS)
+
     def _planned(self) -> Iterator[Refit]:
         planner, training = self._planner, self.study.training
         yield planner.full()
@@ -75,6 +79,8 @@ class Schedule:
         if "learning_curve" in training.methods:
             draws = max(training.replicates // len(training.shares), 2)
             yield from planner.learning_curve(training.shares, draws)
+        if "variance" in training.methods and self.has_test and self.can_be_quartered:
+            yield from planner.disjoint(training.replicates)
 
     @cached_property
     def refits(self) -> list[Refit]:
@@ -121,6 +127,7 @@ class Schedule:
         own = {
             "full": fitted,
             "jackknife": fitted,
+            "disjoint": np.zeros_like(fitted),
             "learning_curve": fitted if self.has_test else both,
         }
         needed[: len(fitted)] = own.get(refit.kind, ~fitted)

@@ -143,6 +143,7 @@ def variance(random: Random, count: int) -> Json:
             "truth": exact,
             "independent": _mean([getattr(each[0], part) / exact for each in found]),
             "bootstrap": _mean([getattr(each[1], part) / exact for each in found]),
+            "disjoint": _mean([each[2] / exact for each in found]) if part == "training" else None,
         }
         for part, exact in zip(("training", "test"), truth, strict=True)
     ]

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -18,32 +18,39 @@ from evalcore.stats import auc, training
 from evalcore.stats.arrays import Floats
 from evalcore.stats.estimate import Estimate, Inference, NotEstimable
 from evalcore.stats.ranking import Ranking
-from evalcore.stats.training import around
+from evalcore.stats.refit_plan import PARTS
+from evalcore.stats.training import alone
 from evalcore.study.fields import one_line
 
 #: The cases that a refit is judged on: those it was fitted on, the other training cases, the test.
 On = Literal["fitted", "held_out", "test"]
 _UNWEIGHTED = "Unweighted: some training rows have no weight."
+_OVERLAPPING = "No interval: the refits share their cases, so their spread understates the error."
+_NO_TEST = "it needs a test split with both classes"
 
 
 class Refits:
     """Some refits' AUCs, without those that failed or whose cases lack a class."""
 
     def __init__(self, positions: Sequence[int], areas: Sequence[float]) -> None:
-        self._areas, self._planned = np.array(areas), len(positions)
+        self._areas, self.planned = np.array(areas), list(positions)
         self._usable = np.isfinite(self._areas)
         self.positions = np.array(positions, int)[self._usable].tolist()
-        self.dropped = self._planned - len(self.positions)
+        self.dropped = len(self.planned) - len(self.positions)
+
+    def require_enough(self) -> None:
+        planned = len(self.planned)
+        if 2 * self.dropped > planned or len(self.positions) < min(planned, 2):
+            raise NotEstimable(f"{self._lost} failed or had one class to score")
 
     @property
     def areas(self) -> Floats:
-        if 2 * self.dropped > self._planned or len(self.positions) < min(self._planned, 2):
-            raise NotEstimable(f"{self._lost} failed or had one class to score")
+        self.require_enough()
         return self._areas[self._usable]
 
     @property
     def _lost(self) -> str:
-        return f"{self.dropped:,} of {self._planned:,} refits"
+        return f"{self.dropped:,} of {len(self.planned):,} refits"
 
     @property
     def note(self) -> str | None:
@@ -69,9 +76,9 @@ class Procedure:
         rows = np.flatnonzero((schedule.counts(schedule.refits[at]) > 0) == (on == "fitted"))
         return Ranking(schedule.train.take(rows), scores[rows])
 
-    def _refits(self, kind: str, on: On, share: float = 1.0) -> Refits:
+    def _refits(self, kind: str, on: On, share: float | None = None) -> Refits:
         wanted = enumerate(self._schedule.refits)
-        positions = [at for at, each in wanted if (each.kind, each.share) == (kind, share)]
+        positions = [at for at, each in wanted if each.kind == kind and share in (None, each.share)]
         lost = {at for at in positions if self._outcomes[at].scores is None}
         areas = [
             math.nan if at in lost else training.area(self._ranking(at, on)) for at in positions
@@ -90,13 +97,14 @@ class Procedure:
         metric: str,
         on: On,
         refits: Refits | None,
-        infer: Callable[[], Inference],
+        infer: Callable[[], Inference | Estimate],
         **keys: Any,
     ) -> Record:
         """`keys` has the method's name, for a figure that proves not to be estimable."""
         schedule, method = self._schedule, keys.pop("method")
         try:
-            result = infer().at(self._alpha)
+            found = infer()
+            result = found.at(self._alpha) if isinstance(found, Inference) else found
             if refits:
                 result = replace(result, replicates_dropped=refits.dropped).noting(refits.note)
         except NotEstimable as error:
@@ -128,17 +136,10 @@ class Procedure:
 
     def _bootstrap632(self) -> Iterator[Record]:
         refits, apparent = self._refits("bootstrap", "held_out"), self._whole("fitted")
-        blends: dict[str, Callable[[float, float], float]] = {
-            "auc_out_of_bag": lambda _, out_of_bag: out_of_bag,
-            "auc_632": training.point632,
-            "auc_632_plus": training.point632_plus,
-        }
-        for metric, blend in blends.items():
+        for metric in ("auc_out_of_bag", "auc_632", "auc_632_plus"):
 
-            def infer(blend: Callable[[float, float], float] = blend) -> Inference:
-                areas = refits.areas
-                estimate, df = blend(apparent, float(areas.mean())), min(self._df, len(areas) - 1)
-                return around(estimate, float(areas.var(ddof=1)), "out_of_bag", df)
+            def infer(metric: str = metric) -> Inference:
+                return training.bootstrapped(apparent, refits.areas, self._df)[metric]
 
             yield self._record(metric, "held_out", refits, infer, method="out_of_bag")
 
@@ -166,7 +167,7 @@ class Procedure:
                 )
                 # The jackknife's variance is the uncorrected figure's, and much bias remains.
                 corrected = training.jackknifed(self._whole(on), refits.areas, left_out)
-                return around(corrected, None, "jackknife")
+                return alone(corrected, "jackknife")
 
             yield self._record(metric, on, refits, infer, method="jackknife")
 
@@ -198,46 +199,63 @@ class Procedure:
                 used = [points[share] for share in lines[method]]
                 areas = np.array([refits.areas.mean() for refits in used])
                 sizes = np.array([self._size(refits) for refits in used])
-                return around(training.extrapolated(sizes, areas), None, method)
+                return alone(training.extrapolated(sizes, areas), method)
 
             metric = f"auc_extrapolated{suffix}"
             yield self._record(metric, on, points[0.5], infer, method=method, primary=not number)
 
-    def _point(self, refits: Refits, on: On) -> Inference:
+    def _point(self, refits: Refits, on: On) -> Inference | Estimate:
         mean = float(refits.areas.mean())
         if on != "test":
-            note = "No interval: the subsets overlap, so their spread understates the error."
-            return Inference(estimate=mean, method="subsampling", note=note)
+            return alone(mean, "subsampling", _OVERLAPPING)
         rankings = (self._ranking(at, on) for at in refits.positions)
-        df = self._schedule.test.everyone.df
-        return around(mean, training.variance_of_mean(rankings), "subsampling", df)
+        return training.mean_of_models(rankings, self._alpha)
 
     def _variance(self) -> Iterator[Record]:
         schedule = self._schedule
         refits = self._refits("bootstrap", "test") if schedule.has_test else None
-        found: list[training.Split] = []
-
-        def split() -> training.Split:
-            if not refits:
-                raise NotEstimable("it needs a test split with both classes")
-            if len(refits.areas) and not found:
-                rankings = (self._ranking(at, "test") for at in refits.positions)
-                found.append(training.split_variance(rankings))
-            return found[0]
+        disjoint = self._refits("disjoint", "test")
 
         def mean() -> Inference:
-            parts, df = split(), min(self._df, schedule.test.everyone.df)
-            return around(parts.mean, parts.test + max(parts.training, 0), parts.method, df)
+            return alone(split().mean, split().method, _OVERLAPPING)
+
+        @cache
+        def split() -> training.Split:
+            if not refits:
+                raise NotEstimable(_NO_TEST)
+            refits.require_enough()
+            return self._split(refits.positions)
+
+        def from_training() -> Inference:
+            if not schedule.has_test:
+                raise NotEstimable(_NO_TEST)
+            if not schedule.can_be_quartered:
+                raise NotEstimable("it needs four training subjects in each class")
+            value = training.variance_from_training(*map(self._among_disjoint, PARTS))
+            return _as_variance(value, "disjoint_parts")
+
+        def from_test() -> Inference:
+            return _as_variance(split().test, split().method)
 
         yield self._record("auc_refitted", "test", refits, mean, method="u_statistic")
-        for part in ("training", "test"):
+        yield self._record(
+            "auc_variance_training", "test", disjoint, from_training, method="disjoint_parts"
+        )
+        yield self._record("auc_variance_test", "test", refits, from_test, method="u_statistic")
 
-            def infer(part: str = part) -> Inference:
-                value = getattr(split(), part)
-                note = "Negative by chance: too small to tell from 0." if value < -1e-15 else None
-                return Inference(estimate=value, method=split().method, note=note)
+    def _split(self, positions: Sequence[int]) -> training.Split:
+        return training.split_variance(self._ranking(at, "test") for at in positions)
 
-            yield self._record(f"auc_variance_{part}", "test", refits, infer, method="u_statistic")
+    def _among_disjoint(self, parts: int) -> list[float]:
+        """For each round, the training part of the variance among its refits that did not fail."""
+        refits = self._refits("disjoint", "test", 1 / parts)
+        refits.require_enough()
+        usable = set(refits.positions)
+        rounds = (refits.planned[at : at + parts] for at in range(0, len(refits.planned), parts))
+        kept = ([at for at in each if at in usable] for each in rounds)
+        if found := [self._split(each).training for each in kept if len(each) > 1]:
+            return found
+        raise NotEstimable("no round of disjoint parts has two refits that did not fail")
 
     @cached_property
     def failures(self) -> dict[str, Outcome]:
@@ -273,6 +291,11 @@ class Procedure:
         counts = zip(features, np.array(told).sum(0).tolist(), whole, strict=True)
         rows = [{"feature": name, "selected": n, "in_full_fit": kept} for name, n, kept in counts]
         return {"method": refits[1].kind, "refits": len(told), "features": rows}
+
+
+def _as_variance(value: float, method: str) -> Inference:
+    note = "Negative by chance: too small to tell from 0." if value < -1e-15 else None
+    return Inference(estimate=value, method=method, note=note)
 
 
 def publishable(error: str) -> str:

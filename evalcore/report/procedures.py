@@ -59,6 +59,11 @@ class Procedures:
         points = (r for r in self.records if (r["classifier"], r["metric"]) == (classifier, metric))
         return [point for point in points if point["estimate"] is not None]
 
+    @property
+    def leading(self) -> list[str]:
+        """The figures on new cases that have an interval, the least biased first."""
+        return self.present("auc_cross_validation", "auc_632_plus")
+
     def present(self, *metrics: str) -> list[str]:
         return [m for m in metrics if any(record["metric"] == m for record in self._searched)]
 

@@ -12,7 +12,7 @@ from scipy import optimize, special
 from evalcore.stats import auc, training
 from evalcore.stats.arrays import Bools, Floats, Ints
 from evalcore.stats.ranking import Ranking
-from evalcore.stats.refit_plan import Planner, Refit
+from evalcore.stats.refit_plan import PARTS, Planner, Refit
 from evalcore.stats.resampling import Resampler
 from evalcore.stats.sample import Sample
 
@@ -106,8 +106,9 @@ def _planner(random: Random, per_class: int) -> Planner:
 
 def variance_parts(
     random: Random, per_class: int, shift: Floats, models: int
-) -> tuple[training.Split, training.Split]:
-    """The estimates from independent training sets, and from bootstrap refits of one."""
+) -> tuple[training.Split, training.Split, float]:
+    """The estimates from independent training sets and from bootstrap refits of one; and the
+    training part from that one's disjoint halves and quarters."""
     test, train = (draw(random, per_class, shift) for _ in range(2))
     independent = _mean_differences(random, per_class, shift, models)
     resampled = refitted(train, list(_planner(random, per_class).bootstrap(models)))
@@ -115,7 +116,20 @@ def variance_parts(
         training.split_variance(ranked(test, weights) for weights in fits)
         for fits in (independent, resampled)
     )
-    return first, second
+    refits = list(_planner(random, per_class).disjoint(2 * models))
+    rankings = [ranked(test, weights) for weights in refitted(train, refits)]
+    return first, second, from_disjoint(refits, rankings)
+
+
+def from_disjoint(refits: list[Refit], rankings: list[Ranking]) -> float:
+    """The training part of the variance, from `Planner.disjoint` and each refit's test scores."""
+
+    def among(parts: int) -> list[float]:
+        own = [each for r, each in zip(refits, rankings, strict=True) if r.share == 1 / parts]
+        rounds = (own[at : at + parts] for at in range(0, len(own), parts))
+        return [training.split_variance(each).training for each in rounds]
+
+    return training.variance_from_training(*map(among, PARTS))
 
 
 def _mean_differences(random: Random, per_class: int, shift: Floats, count: int) -> Floats:

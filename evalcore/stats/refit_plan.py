@@ -13,7 +13,9 @@ import numpy as np
 
 from evalcore.stats.arrays import Bools, Ints
 
-KINDS = ("full", "bootstrap", "cross_validation", "jackknife", "learning_curve")
+KINDS = ("full", "bootstrap", "cross_validation", "jackknife", "learning_curve", "disjoint")
+#: Into how many parts the subjects are dealt, to see how much their models differ.
+PARTS = (2, 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +23,7 @@ class Refit:
     kind: str
     #: How often each subject enters the fit.
     counts: Ints
-    #: For the learning curve, the share of the subjects that was asked for.
+    #: For the learning curve and for disjoint parts, the share of the subjects that was asked for.
     share: float = 1.0
 
 
@@ -84,3 +86,10 @@ class Planner:
                 ]
                 for subjects in product(*choices):
                     yield Refit("learning_curve", self._only(subjects), share)
+
+    def disjoint(self, replicates: int) -> Iterator[Refit]:
+        """Rounds of halves and then of quarters, with about as many refits of each."""
+        for parts in PARTS:
+            for number in range(max(replicates // (len(PARTS) * parts), 1)):
+                for others in self._dealt(self._random("disjoint", parts, number), parts):
+                    yield Refit("disjoint", 1 - others, 1 / parts)

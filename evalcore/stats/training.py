@@ -6,20 +6,28 @@ Hayes 1989, IEEE TPAMI 11:873; Yousef, Wagner and Loew 2006, IEEE TPAMI 28:1809.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
+from scipy import special
 
 from evalcore.stats import auc, covariance
 from evalcore.stats.arrays import Floats
 from evalcore.stats.envelope import noise
-from evalcore.stats.estimate import NO_VARIANCE, ONE_SUBJECT, Inference, NotEstimable, wald_limits
+from evalcore.stats.estimate import (
+    NO_VARIANCE,
+    ONE_SUBJECT,
+    Estimate,
+    Inference,
+    NotEstimable,
+    critical_value,
+)
 from evalcore.stats.ranking import Ranking
 
 OUT_OF_BAG = 0.632
 _EXTRAPOLATED = "No interval: one training set cannot show the error of an extrapolation."
+_OPTIMISTIC = "No interval: this blend can be far too high, even on noise."
 
 
 def area(ranking: Ranking) -> float:
@@ -29,20 +37,26 @@ def area(ranking: Ranking) -> float:
     return float(auc.of_tally(ranking.tally(ranking.once))[0])
 
 
-def around(estimate: float, variance: float | None, method: str, df: float = math.inf) -> Inference:
-    """An AUC with a Wald interval, all kept within 0 to 1. No variance marks an extrapolation."""
+def alone(estimate: float, method: str, why: str = _EXTRAPOLATED) -> Inference:
+    """An AUC that has no interval, kept within 0 to 1."""
     kept = min(max(estimate, 0.0), 1.0)
-    notes = []
     if abs(kept - estimate) > 1e-9:
-        notes.append(f"The formula gives {estimate:.3f}, which no AUC can be.")
-    if variance is None or df < 1 or variance <= noise(1e-8):
-        notes.append(_EXTRAPOLATED if variance is None else ONE_SUBJECT if df < 1 else NO_VARIANCE)
-        return Inference(estimate=kept, method=method, note=" ".join(notes))
-    se = math.sqrt(variance)
-    limits = wald_limits(kept, se, df, (0, 1))
-    return Inference(
-        estimate=kept, method=method, se=se, limits=limits, note=" ".join(notes) or None
-    )
+        why = f"The formula gives {estimate:.3f}, which no AUC can be. {why}"
+    return Inference(estimate=kept, method=method, note=why)
+
+
+def _on_logit_scale(centres: Sequence[float], variance: float, df: float, method: str) -> Inference:
+    """The first of these AUCs, with the outer limits of the logit intervals around each."""
+    if df < 1 or variance <= noise(1e-8):
+        return alone(centres[0], method, ONE_SUBJECT if df < 1 else NO_VARIANCE)
+    se, areas = math.sqrt(variance), np.array(centres)
+
+    def limits(alpha: float) -> tuple[float, float]:
+        logits, spreads = special.logit(areas), critical_value(alpha, df) * se / (areas - areas**2)
+        lower, upper = special.expit([min(logits - spreads), max(logits + spreads)])
+        return float(lower), float(upper)
+
+    return Inference(estimate=centres[0], method=method, se=se, limits=limits)
 
 
 def point632(apparent: float, out_of_bag: float) -> float:
@@ -58,13 +72,29 @@ def point632_plus(apparent: float, out_of_bag: float) -> float:
     return point632(apparent, out_of_bag) - shift
 
 
+def bootstrapped(apparent: float, areas: Floats, df: float = math.inf) -> dict[str, Inference]:
+    """By metric, what bootstrap refits' AUCs on the subjects left out say.
+
+    Out of bag is too low where more cases would help, and .632+ too high for a model that memorises
+    its cases. An interval around either misses the truth, so they share one that spans both.
+    """
+    out_of_bag, variance = float(areas.mean()), float(areas.var(ddof=1))
+    plus, df, method = point632_plus(apparent, out_of_bag), min(df, len(areas) - 1), "out_of_bag"
+    return {
+        "auc_out_of_bag": _on_logit_scale([out_of_bag, plus], variance, df, method),
+        "auc_632": alone(point632(apparent, out_of_bag), method, _OPTIMISTIC),
+        "auc_632_plus": _on_logit_scale([plus, out_of_bag], variance, df, method),
+    }
+
+
 def cross_validated(areas: Floats, folds: int, df: float = math.inf) -> Inference:
     """The mean of the folds' own AUCs. Pooling the scores of different models would bias it.
 
     The variance is Nadeau and Bengio's for one round of folds: repeats bring no new cases.
     """
     variance = float(areas.var(ddof=1)) * (1 / folds + 1 / (folds - 1))
-    return around(float(areas.mean()), variance, "nadeau_bengio", min(df, len(areas) - 1))
+    df = min(df, len(areas) - 1)
+    return _on_logit_scale([float(areas.mean())], variance, df, "nadeau_bengio")
 
 
 def jackknifed(whole: float, areas: Floats, left_out: Floats) -> float:
@@ -84,11 +114,24 @@ def extrapolated(sizes: Floats, areas: Floats) -> float:
     return float(areas.mean() - x.mean() * (centred * areas).sum() / np.square(centred).sum())
 
 
-def variance_of_mean(rankings: Iterable[Ranking]) -> float:
-    """The test set's error in the mean AUC of several models, which are held fixed."""
-    numbers = count()
-    errors = (covariance.of_auc(each, "delong") for each, _ in zip(rankings, numbers, strict=False))
-    return covariance.variance_of_sum(errors) / next(numbers) ** 2
+def mean_of_models(rankings: Iterable[Ranking], alpha: float) -> Estimate:
+    """The mean test AUC of several models, which are held fixed, within the mean of their limits.
+
+    A mean varies no more than its terms do, so those limits hold wherever one model's do.
+    """
+    found: list[Estimate] = []
+
+    def error(ranking: Ranking) -> covariance.Error:
+        found.append(auc.envelope(ranking).at(alpha))
+        return covariance.of_auc(ranking, "delong")
+
+    variance = covariance.variance_of_sum(map(error, rankings)) / len(found) ** 2
+    ends = np.array([(each.estimate, each.lower, each.upper) for each in found], float)
+    mean, lower, upper = ends.mean(0).tolist()
+    if math.isnan(lower):
+        return Estimate(estimate=mean, method="subsampling", note=ONE_SUBJECT)
+    se = math.sqrt(variance) if variance > noise(1e-8) else None
+    return Estimate(estimate=mean, se=se, lower=lower, upper=upper, method="subsampling")
 
 
 @dataclass(frozen=True)
@@ -118,3 +161,15 @@ def split_variance(rankings: Iterable[Ranking]) -> Split:
     test, shared = own / models, (total.variance - own) / (models * (models - 1))
     method = "u_statistic" if exact else auc.wald_method(ranking.sample)
     return Split(float(np.mean(areas)), spread - (test - shared), test, method)
+
+
+def variance_from_training(halves: Sequence[float], quarters: Sequence[float]) -> float:
+    """The training part at the full size, from its estimates on disjoint halves and quarters.
+
+    Disjoint sets are independent, so those estimates are unbiased for their own sizes. Doubling the
+    half is taken to divide the variance as doubling the quarter did, but by no less than 2 and no
+    more than 4: it falls as 1/N for most procedures, and as 1/N^2 for one that nears the ideal.
+    """
+    half, quarter = float(np.mean(halves)), float(np.mean(quarters))
+    shrinks = min(max(half / quarter, 0.25), 0.5) if quarter > 0 else 0.5
+    return half * shrinks

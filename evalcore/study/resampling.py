@@ -51,8 +51,8 @@ class Training(Model):
     @property
     def jobs(self) -> int:
         """Among how many jobs a classifier's refits are dealt. The plan alone decides."""
-        by_replicates = self.bootstraps + len({"jackknife", "learning_curve"} & {*self.methods})
-        refits = by_replicates * self.replicates
+        others = {"jackknife", "learning_curve", "variance"} & {*self.methods}
+        refits = (self.bootstraps + len(others)) * self.replicates
         refits += self.folds * self.repeats * ("cross_validation" in self.methods)
         return min(-(-refits // self.batch), 500)
 

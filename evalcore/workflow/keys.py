@@ -43,8 +43,10 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
                 plan.locked_from,
             ]
         case "hygiene":
-            # The snapshot holds intervals.
-            return [upstream, _settings(study, *_GOALS), plan.earlier_seals, plan.earlier_runs]
+            # The snapshot holds intervals, though none from the bootstrap.
+            intervals = study.intervals.model_dump(exclude={"replicates", "seed", "batch"})
+            settings = _settings(study, "intervals", *_GOALS)
+            return [upstream, settings, intervals, plan.earlier_seals, plan.earlier_runs]
         case "fit" | "refit":
             return _fit_depends_on(pipeline, step)
         case "criteria" | "metrics" | "compare" | "bootstrap" | "sweep" | "readers" | "training":
