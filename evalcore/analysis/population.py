@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from evalcore.analysis.privacy import FEWEST
 from evalcore.analysis.selection import groups_of
 from evalcore.data.model import SPLITS, Dataset, covariate
 from evalcore.study.schema import Study
@@ -45,10 +47,24 @@ def population(data: Dataset, study: Study) -> list[dict[str, Any]]:
                     )
                     for group in groups
                 },
-                "quartiles": {
-                    name: values.quantile([0.25, 0.5, 0.75]).tolist() if len(values) else None
-                    for name, values in numeric.items()
-                },
+                "quartiles": {name: _quartiles(data, values) for name, values in numeric.items()},
             }
         )
     return found
+
+
+def _quartiles(data: Dataset, values: pd.Series) -> list[float] | None:
+    """None for a few subjects. One that is a rare value keeps only the digits that are printed."""
+
+    def rare(rows: pd.Index) -> bool:
+        if len(rows) < FEWEST or not data.has("subject"):
+            return len(rows) < FEWEST
+        return data.cases["subject"].loc[rows].nunique() < FEWEST
+
+    if rare(values.index):
+        return None
+    quartiles = []
+    for quartile in values.quantile([0.25, 0.5, 0.75]).tolist():
+        holders = values.index[values == quartile]
+        quartiles.append(float(f"{quartile:.4g}") if len(holders) and rare(holders) else quartile)
+    return quartiles

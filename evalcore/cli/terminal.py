@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _PRIVATE = {
     "private/refit_failures.csv": "Some refits failed",
+    "private/single_subjects.csv": "Figures of single subjects",
     "private/resampling_plan.csv": "Resampling plan",
 }
 _COLOURS = {"pass": "green", "fail": "bold red", "warn": "yellow", "waived": "yellow"}

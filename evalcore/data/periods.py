@@ -16,7 +16,7 @@ from evalcore.stats.arrays import Bools
 from evalcore.study.audit import MOST_PERIODS, Audit
 from evalcore.study.fields import plain
 
-_MONTHS = {"month": 1, "quarter": 3, "year": 12}
+MONTHS = {"month": 1, "quarter": 3, "year": 12}
 #: Spellings of a quarter, a half-year or a month, and the form that sorts by time.
 _FORMS = (
     (r"(\d{4})[ ./_-]?([qh][1-4])", "{0}{1}"),
@@ -29,11 +29,11 @@ _FORMS = (
 
 def of_dates(days: Dates, length: str) -> pd.Categorical:
     """Labels such as 2025-07, 2025Q3 or 2025; null where there is no date."""
-    steps, dated = days.astype("M8[M]").astype(np.int64) // _MONTHS[length], ~np.isnat(days)
+    steps, dated = days.astype("M8[M]").astype(np.int64) // MONTHS[length], ~np.isnat(days)
     used, codes = np.unique(steps[dated], return_inverse=True)
     names = []
     for step in used.tolist():
-        year, month = divmod(step * _MONTHS[length], 12)
+        year, month = divmod(step * MONTHS[length], 12)
         suffix = {"month": f"-{month + 1:02}", "quarter": f"Q{month // 3 + 1}", "year": ""}[length]
         names.append(f"{1970 + year}{suffix}")
     every = np.full(len(days), -1)

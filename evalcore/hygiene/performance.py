@@ -2,13 +2,16 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
 from typing import Any
 
-from evalcore.hygiene.finding import Finding, Performance, named
+from evalcore.hygiene.finding import Finding, Performance, and_, named
+from evalcore.study.audit import NEAR_PERFECT
 
 Record = dict[str, Any]
 
-NEAR_PERFECT = 0.99
 #: A fall in AUC from training to test is large above the first, or above the second if sampling
 #: error cannot explain it.
 LARGE_GAP, NOTABLE_GAP = 0.1, 0.05
@@ -16,7 +19,7 @@ _NO_AUC = Finding("not_checked", "There is no AUC on a test set.")
 
 
 def _areas(performance: Performance, metric: str = "auc") -> dict[str, Record]:
-    """Each classifier's primary record, on the test set, an audit's first period, or training."""
+    """Each classifier's primary record, on the test set or in training."""
     split = None if metric == "auc" else "train"
     records = [
         record
@@ -54,6 +57,40 @@ def _backward_readers(performance: Performance) -> dict[str, list[str]]:
     return readers
 
 
+def _in_every_period(check: Callable[[Performance], Finding]) -> Callable[[Performance], Finding]:
+    """In an audit, a check warns if it does so in any period."""
+
+    @wraps(check)
+    def checked(performance: Performance) -> Finding:
+        if not performance.study.audit:
+            return check(performance)
+        periods = defaultdict(list)
+        for record in performance.estimates:
+            periods[record["period"]].append(record)
+        found = {name: check(replace(performance, estimates=own)) for name, own in periods.items()}
+        made = [each for each in found.values() if each.status != "not_checked"]
+        warned = defaultdict(list)
+        for name, each in found.items():
+            if each.status == "warn":
+                warned[each.message].append(name)
+        if not made:
+            return _NO_AUC
+        counts = sum(each.count or 0 for each in made), sum(each.total or 0 for each in made)
+        if not warned:
+            return Finding("pass", f"{made[0].message[:-1]}, in any period.", *counts)
+        said = (f"{message[:-1]} in {_some(names)}." for message, names in warned.items())
+        return Finding("warn", " ".join(said), *counts)
+
+    return checked
+
+
+def _some(periods: list[str]) -> str:
+    if len(periods) > 6:
+        return f"{len(periods)} periods, the latest being {periods[-1]}"
+    return and_(periods)
+
+
+@_in_every_period
 def direction(performance: Performance) -> Finding:
     if not (areas := _on_new_cases(performance)):
         return _NO_AUC
@@ -86,6 +123,7 @@ def _gap(high: Record, low: Record) -> float:
     return round(high["estimate"] - low["estimate"], 12)
 
 
+@_in_every_period
 def too_good(performance: Performance) -> Finding:
     if not (areas := _on_new_cases(performance)):
         return _NO_AUC

@@ -14,6 +14,7 @@ MEASURES = {
     "covariates": "Covariate stability",
     "prevalence": "Prevalence",
     "concentration": "Grade concentration",
+    "data": "Data",
 }
 #: Tables show the baseline and this many of the latest periods.
 MOST_SHOWN = 16
@@ -27,6 +28,8 @@ class AuditResults:
         self.baseline: Record = audit["baseline"]
         self.limits: Record = audit["limits"]
         self.current: list[Record] = audit["current"]
+        #: What sets the light `data`. A result of 0.3.0 has none.
+        self.faults: list[Record] = audit.get("faults", [])
         self.counts = {each["period"]: each for each in audit["periods"]}
         self.periods = list(self.counts)
         self.lights = {(each["period"], each["measure"]): each for each in audit["lights"]}
@@ -131,57 +134,94 @@ class AuditResults:
             else f"the result of run {self.baseline['run'][:12]}"
         )
 
+    @property
+    def history(self) -> list[str]:
+        """The periods that tables show, and among them those that are missing."""
+        latest = self.periods[-MOST_SHOWN:]
+        names = list(dict.fromkeys(period for period, _ in self.lights))
+        first = next((number for number, name in enumerate(names) if name in latest), len(names))
+        absent = {name for name in names[first:] if name not in self.counts}
+        return [name for name in names if name in absent or name in self.shown]
+
     def reason(self, light: Record) -> str:
         if light["p"] is None:
             return light["note"] or "It could not be tested."
-        measure, size, subject = light["measure"], light["size"], light["subject"]
-        limit = self.limits[measure]
-        places = 2 if limit["red"] >= 1 else 3
-        shown = "∞" if size is None else numbers.fixed(abs(size), places, (0, 1, *limit.values()))
+        if light["light"] in ("amber", "red"):
+            return self._breach(light)
+        measure, limit = light["measure"], light.get("limit")
+        red = self.limits[measure]["red"]
+        if limit is None and measure == "covariates":
+            return f"There is too little of {light['subject']} to compare."
+        text = self._change(light)
+        if limit is None or (light["light"] == "grey" and limit < red):
+            return f"{text}, and the data are too few to exclude the red size of {red:g}."
+        if measure == "auc" and limit <= 0:
+            return f"{text}, and its confidence interval excludes a fall."
+        of = ""
         if measure == "auc":
-            text = f"The AUC is {shown} {'below' if size > 0 else 'above'} the baseline’s"
-        elif measure == "calibration" and subject == "fewer":
-            text = f"Predicted events are {shown} times those observed"
-        elif measure == "calibration":
-            text = f"Events are {shown} times those predicted" + f" in {subject}" * bool(subject)
-        elif measure == "prevalence":
-            text = f"It is {subject} than the baseline’s by a factor of {shown}"
-        elif measure == "concentration":
-            text = f"The Herfindahl index is {shown} times the baseline’s"
-        else:
-            text = (
-                f"The largest PSI is {shown}, for {subject}" if subject else f"The PSI is {shown}"
-            )
-        if size is None:
-            text = "One side has no events, and the other has or predicts some"
+            of = " of a fall"
+        elif measure == "calibration" and light["subject"] == "fewer":
+            of = " of an excess"
+        bound = f"the confidence limit{of}, {self._size(light, limit)},"
         if light["light"] == "grey":
-            return f"{text}, but the data are too few to show a change of the red size."
-        if size is not None and size <= 0 and measure == "auc":
-            return f"{text}."
-        if size is not None and size < limit["amber"]:
-            return f"{text}, within the limit of {limit['amber']:g}."
-        p = "one-sided " * (measure == "auc") + _light_p(light["p"], self.limits["significance"])
-        if light["light"] == "green":
-            return f"{text}, which chance can explain ({p})."
+            return f"{text}, but {bound} does not exclude the red size of {red:g}."
+        small = light.get("unjudged")
+        rest = f" That leaves out {numbers.counted(small, 'small grade')}." if small else ""
+        return f"{text}; {bound} is under the red size of {red:g}.{rest}"
+
+    def _size(self, light: Record, size: float) -> str:
+        limit = self.limits[light["measure"]]
+        return numbers.fixed(abs(size), 2 if limit["red"] >= 1 else 3, (0, 1, *limit.values()))
+
+    def _change(self, light: Record) -> str:
+        measure, size, subject = light["measure"], light["size"], light["subject"]
+        if size is None:
+            return "One side has no events, and the other has or predicts some"
+        shown = self._size(light, size)
+        if measure == "auc":
+            return f"The AUC is {shown} {'below' if size > 0 else 'above'} the baseline’s"
+        if measure == "calibration" and subject == "fewer":
+            return f"Predicted events are {shown} times those observed"
+        if measure == "calibration":
+            return f"Events are {shown} times those predicted{f' in {subject}' if subject else ''}"
+        if measure == "prevalence":
+            return f"It is {subject} than the baseline’s by a factor of {shown}"
+        if measure == "concentration":
+            return f"The Herfindahl index is {shown} times the baseline’s"
+        largest = "largest " if light["light"] != "grey" else ""
+        return f"The {largest}PSI is {shown}, for {subject}" if subject else f"The PSI is {shown}"
+
+    def _breach(self, light: Record) -> str:
+        measure, size, text = light["measure"], light["size"], self._change(light)
+        limit, p = self.limits[measure], _light_p(light["p"], self.limits["significance"])
+        p = f"one-sided {p}" if measure == "auc" else p
         if light["light"] == "amber" and (size is None or size >= limit["red"]):
-            safe = subject == "fewer" and measure == "calibration"
+            safe = light["subject"] == "fewer" and measure == "calibration"
             why = "on the safe side" if safe else "too little evidence for red"
             return f"{text} ({p}): {why}, so amber."
         return f"{text} ({p}); the {light['light']} limit is {limit[light['light']]:g}."
 
     def changes(self) -> str:
         """How the lights differ from the period before's, which the present data set anew."""
-        if not self.current:
+        latest, baseline = self.periods[-1], self.baseline["name"]
+        if latest == baseline:
             return "There is only the baseline, so nothing can be compared yet."
+        if self.periods[-2:-1] in ([], [baseline]):
+            return "This is the first period after the baseline."
+        lights = [each for each in self.current if each["measure"] != "data"]
+        compared = [each for each in lights if each["before"]]
         moved = [
             f"{MEASURES[each['measure']].lower()} from {each['before']} to {each['light']}"
-            for each in self.current
-            if each["before"] not in (None, each["light"])
+            for each in compared
+            if each["before"] != each["light"]
         ]
         if moved:
             return f"Changed since the period before, on the present data: {'; '.join(moved)}."
-        compared = any(each["before"] for each in self.current)
-        return "On the present data, the period before had the same lights." * compared
+        same = [MEASURES[e["measure"]].lower() for e in compared if e["period"] == latest]
+        if not same:
+            return ""
+        which = "" if len(same) == len(lights) and not self.faults else f" for {', '.join(same)}"
+        return f"On the present data, the period before had the same lights{which}."
 
     def cautions(self) -> list[str]:
         """What a signer should know about maturity."""

@@ -52,6 +52,13 @@ def _flat(record: Record) -> Record:
     return flat
 
 
+def as_table(records: Iterable[Record]) -> bytes:
+    """Records of several kinds in one CSV file, with a column for each field that any has."""
+    rows = list(map(_flat, records))
+    header = list(dict.fromkeys(field for row in rows for field in row))
+    return as_csv(header, (map(row.get, header) for row in rows))
+
+
 def _flow(flow: Record) -> list[Record]:
     stages = [
         ("read", {None: flow["read"]}),

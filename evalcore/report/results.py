@@ -197,7 +197,8 @@ class Results:
     def table(
         self, classifier: str, threshold: float, group: str | None, level: str | None
     ) -> Record:
-        return self._tables[classifier, threshold, group, level]
+        """Empty for a level of a single subject."""
+        return self._tables.get((classifier, threshold, group, level), {})
 
     @cached_property
     def _tables(self) -> dict[tuple[Any, ...], Record]:

@@ -2,10 +2,11 @@
 
 import string
 from collections.abc import Collection
-from typing import Any
+from typing import Any, get_args
 
 from evalcore.report import guidance
 from evalcore.report.results import Results
+from evalcore.study.dossier import Topic
 from evalcore.study.schema import Study
 
 _ALWAYS = ("data", "hygiene", "provenance")
@@ -18,20 +19,29 @@ _APPENDICES = ("counts", "model_card", "guidance")
 
 def sections(results: Results, study: Study, written: Collection[str]) -> dict[str, str]:
     """The titles of the sections that have something to show, or that the author wrote for."""
-    candidates = _of_audit(results, study) if results.audit else _of_study(results, study, written)
-    return {
+    candidates = (_of_audit if results.audit else _of_study)(results, study, written)
+    found = {
         name: title
         for name, (title, shown) in candidates.items()
         if (name in _ALWAYS if results.failed else shown or name in written)
         and (results.classifiers or name not in _OF_CLASSIFIERS)
         and (shown or name not in ("readers", "training"))
     }
+    placed = {*found, *(get_args(Topic) if "study" in found else ())}
+    if set(written) <= (placed if results.failed else {"summary", *placed}):
+        return found
+    # No text is dropped. What has no section comes before the provenance, which every report has.
+    titles, at = list(found.items()), list(found).index("provenance")
+    return dict([*titles[:at], ("notes", "The author’s notes"), *titles[at:]])
 
 
-def _of_audit(results: Results, study: Study) -> dict[str, tuple[str, Any]]:
+def _of_audit(
+    results: Results, study: Study, written: Collection[str]
+) -> dict[str, tuple[str, Any]]:
     several = len(results.classifiers) > 1
     alerts = "Alerts, champion and challenger" if several else "Alerts"
     return {
+        "study": ("The study", guidance.topics(study, written)),
         "trends": ("Trends and lights", True),
         "discrimination": ("Discrimination", True),
         "grades": ("Calibration by grade", True),

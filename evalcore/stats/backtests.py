@@ -3,6 +3,7 @@
 European Central Bank 2019, Instructions for reporting the validation results of internal models.
 """
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -37,6 +38,32 @@ def jeffreys_test(sample: Sample, predicted: float) -> tuple[Inference, float | 
         return min(lower, value), max(upper, value)
 
     return replace(rate, limits=limits, p=min(2 * low, 2 * high, 1.0)), low, size
+
+
+def ratio(first: Inference, second: Inference, r: float) -> Inference:
+    """The first over the second, neither negative, from their limits and their correlation.
+
+    The interval holds every R for which MOVER's interval of first - R second holds 0.
+    """
+    a, b, one, other = first.estimate, second.estimate, first.limits, second.limits
+    result = Inference(estimate=a / b if b else math.inf, method="mover")
+    if not (one and other):
+        return replace(result, note=second.note if one else first.note)
+
+    def least(top: float, lower: float, bottom: float, upper: float) -> float:
+        down, up = top - lower, upper - bottom
+        half, constant = top * bottom - r * down * up, top * top - down * down
+        if constant <= 0:
+            return 0.0
+        root = math.sqrt(max(half * half - (bottom * bottom - up * up) * constant, 0))
+        return constant / (half + root)
+
+    def limits(alpha: float) -> tuple[float, float]:
+        (l1, u1), (l2, u2) = one(alpha), other(alpha)
+        inverse = least(b, l2, a, u1)
+        return least(a, l1, b, u2), 1 / inverse if inverse else math.inf
+
+    return replace(result, limits=limits)
 
 
 def alerts(score: Floats, weights: Floats, budget: float) -> Floats:

@@ -31,10 +31,10 @@ class Spread:
         return cls(totals(bins, everyone.shares, count), everyone.effective_size(bins))
 
 
-def quantile_edges(values: Floats, sample: Sample) -> Floats:
-    """Inner edges of up to ten bins of equal weight, closed on the right. The ends are open."""
+def quantile_edges(values: Floats, sample: Sample, bins: int = BINS) -> Floats:
+    """Inner edges of bins of equal weight, closed on the right. The ends are open."""
     given = ~np.isnan(values)
-    distinct, shares = np.unique(values[given]), np.arange(1, BINS) / BINS
+    distinct, shares = np.unique(values[given]), np.arange(1, bins) / bins
     if len(distinct) <= BINS:
         return distinct[:-1]
     if sample.weight is None:

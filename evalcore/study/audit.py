@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 MOST_PERIODS = 240
 MOST_COVARIATES = 50
 MOST_GRADES = 50
+#: An AUC from here up is too good to be true.
+NEAR_PERFECT = 0.99
 
 
 class Limit(Model, json_schema_extra=lambda schema: schema.pop("required")):
@@ -75,6 +77,8 @@ class Audit(Model):
     value: Line | None = None
     limits: Limits = Limits()
     persistent: Annotated[int, Field(ge=2, le=MOST_PERIODS)] = 2
+    #: By period, why it is missing, incomplete or implausible.
+    waive: dict[Line, Line] = {}
     findings: Text | None = None
     signatures: Annotated[Lines, Field(max_length=8)] = ["Validator", "Model owner"]
 
@@ -98,8 +102,7 @@ def implied(keys: Any) -> Any:
         audit = {}
     if not isinstance(audit, dict):
         return keys
-    if audit.get("maturity_days") is not None:
-        audit = audit | {"as_of": audit.get("as_of") or keys.get("date")}
+    audit = audit | {"as_of": audit.get("as_of") or keys.get("date")}
     if str(audit.get("baseline")).lower().endswith(".zip") and not audit.get("baseline_result"):
         audit = audit | {"baseline": None, "baseline_result": audit["baseline"]}
     return keys | {"audit": audit, "profile": profile or "audit"}

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalcore.analysis.audit.baseline import Baseline, stored_snapshot
+from evalcore.analysis.audit.baseline import Baseline
 from evalcore.analysis.audit.cohort import Cohort
 from evalcore.analysis.audit.periods import period_part
+from evalcore.analysis.audit.snapshots import published, stored_snapshot
 from evalcore.data import periods
 from evalcore.data.model import Dataset
 from evalcore.study.schema import Study
@@ -58,7 +59,7 @@ def period(
 ) -> Json:
     is_baseline = name == plan["baseline"]
     part = period_part(name, partition, study, baseline, is_baseline=is_baseline, cores=cores)
-    return part | {"snapshot": baseline.snapshot}
+    return part | {"snapshot": published(baseline.snapshot)}
 
 
 def described(plan: Json, earlier: Json | None, changed_from: str | None) -> Json:

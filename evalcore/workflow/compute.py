@@ -17,7 +17,7 @@ from evalcore.fitting import worker
 from evalcore.fitting.worker import Outcome
 from evalcore.hygiene.checks import offending_rows
 from evalcore.hygiene.reuse import tested_identifiers
-from evalcore.report.exports import as_csv
+from evalcore.report.exports import as_csv, as_table
 from evalcore.workflow import auditing, refitting, stages
 from evalcore.workflow.cache import Entry
 from evalcore.workflow.earlier import model_stem
@@ -206,6 +206,7 @@ def results(job: Job) -> Files:
     if plan.study.audit and parts:
         baseline = auditing.described(pipeline.layout, plan.baseline, pipeline.changed_baseline)
     verdict = job.inputs["hygiene"].json("gate.json")
-    return {
-        "results.json": as_json(stages.conclude(plan.study, verdict, parts, plan.freeze, baseline))
-    }
+    withheld = stages.withheld(verdict, parts)
+    private = {"private/single_subjects.csv": as_table(withheld)} if withheld else {}
+    found = stages.conclude(plan.study, verdict, parts, plan.freeze, baseline)
+    return {"results.json": as_json(found), **_private(private)}

@@ -5,19 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evalcore.analysis import results
+from evalcore.analysis import privacy, results
 from evalcore.analysis.agenda import Agenda
-from evalcore.analysis.audit.baseline import snapshot
 from evalcore.analysis.audit.cohort import Cohort
 from evalcore.analysis.audit.periods import summarise
+from evalcore.analysis.audit.snapshots import published, snapshot
 from evalcore.analysis.criteria import verdicts
+from evalcore.analysis.formulas import auc_records
 from evalcore.analysis.panels import ReaderStudy, reader_study
 from evalcore.analysis.parts import between_classifiers, per_classifier
 from evalcore.analysis.population import population
 from evalcore.analysis.readers import reader_part
 from evalcore.analysis.resampled import bootstrap_records
 from evalcore.analysis.schedule import Schedule
-from evalcore.analysis.selection import select
+from evalcore.analysis.selection import groups_of, select, split_of
 from evalcore.analysis.views import Evaluated
 from evalcore.data import periods
 from evalcore.data.flow import flow_of_cases
@@ -55,8 +56,18 @@ def gate(
         [name for name in counts["evaluated"] if not study.classifiers[name].fitted]
     )
     wanted = passed and scored.classifiers and not study.audit
-    counts["snapshot"] = snapshot(Cohort(data, scored, "test"), areas=False) if wanted else None
+    counts["snapshot"] = None
+    if wanted:
+        counts["snapshot"] = published(snapshot(Cohort(data, scored, "test"), areas=False))
+    counts["single_subjects"] = _single_subjects(data, study) if passed and not study.audit else []
     return {"passed": passed, "checks": records, "reuse": seals or [], **counts}, findings
+
+
+def _single_subjects(data: Dataset, study: Study) -> list[privacy.Place]:
+    groups = groups_of(data, study, data.analysed, crossed=True)
+    if not groups:
+        return []
+    return privacy.single_subjects(split_of(data, study.only([]), "test").sample, groups)
 
 
 def evaluated(data: Dataset, study: Study) -> list[str]:
@@ -70,6 +81,18 @@ def test_set(data: Dataset, study: Study) -> Evaluated:
     overlapping = checks.overlapping(data, study)[data.analysed]
     test = select(data, study.only(evaluated(data, study)))
     return replace(test, overlapping=overlapping if overlapping.any() else None)
+
+
+def areas(data: Dataset, test: Evaluated, study: Study) -> list[Json]:
+    """Only the AUCs that the checks after the gate read: in an audit, each period's."""
+    if not study.audit:
+        return auc_records(test, study)
+    return [
+        record | {"period": name}
+        for name, part in periods.partitions(data)
+        for record in auc_records(split_of(part, study, "test"), study)
+        if record["n"]
+    ]
 
 
 def metrics(test: Evaluated, study: Study) -> Json:
@@ -127,6 +150,11 @@ def conclude(
     baseline: Json | None = None,
 ) -> Json:
     """The contents of `results.json`. There are no parts when the gate has failed."""
+    places, in_order = (
+        set(map(tuple, verdict["single_subjects"])),
+        study.acceptance.order == "fixed",
+    )
+    parts = [privacy.without(part, places, in_order=in_order) for part in parts]
     combined = summarise(parts, study, baseline) if baseline else results.combine(parts, study)
     late = checks.run_after_gate(study, combined["estimates"] if verdict["passed"] else None)
     for record in combined["criteria"]:
@@ -141,6 +169,16 @@ def conclude(
         "reuse": verdict["reuse"],
         "snapshot": verdict["snapshot"],
     }
+
+
+def withheld(verdict: Json, parts: list[Json]) -> list[Json]:
+    """The figures of single subjects, which `conclude` or an audit's periods leave out."""
+    places = set(map(tuple, verdict["single_subjects"]))
+    return [
+        record
+        for part in parts
+        for record in (*part.get("private", ()), *privacy.private_records(part, places))
+    ]
 
 
 def evaluate(

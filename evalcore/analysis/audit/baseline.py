@@ -1,96 +1,21 @@
 """The frozen baseline: from its own rows, or as an earlier result stored it."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from evalcore.analysis.audit.cohort import Cohort, Json, Slice, bin_names
-from evalcore.errors import InputError, listed
-from evalcore.stats import auc
+from evalcore.analysis.audit.cohort import Cohort, Json, Slice
+from evalcore.analysis.audit.snapshots import snapshot
 from evalcore.stats.arrays import Ints
-from evalcore.stats.backtests import event_rate
-from evalcore.stats.comparison import mover
 from evalcore.stats.estimate import Inference, NotEstimable, critical_value
 from evalcore.stats.sample import correlation
 from evalcore.stats.stability import Spread
-from evalcore.study.schema import Study
 
-
-def measured(cohort: Cohort, piece: Slice, name: str | None) -> tuple[Inference, Ints]:
-    """A classifier's AUC or, without a name, the prevalence; and the rows behind it."""
-    if name is None:
-        rows = cohort.known(piece[2])
-        return event_rate(cohort.sample.take(rows)), rows
-    view = cohort.view(name, piece)
-    if not len(view.rows):
-        raise NotEstimable("no outcome is known")
-    return auc.envelope(view.ranking), view.rows
-
-
-def snapshot(cohort: Cohort, *, areas: bool) -> Json:
-    """What a later audit needs of these cases: bin edges, shares and, if asked, their AUCs."""
-    frozen, level = cohort.frozen_bins(), cohort.study.intervals.level
-    binned, slices = cohort.binned(frozen), []
-    enriched = cohort.all.enriched and cohort.sample.weight is None
-    for piece in cohort.slices:
-        figures = []
-        for name in [None] * (not enriched) + list(cohort.scores if areas else ()):
-            with suppress(NotEstimable):
-                found = measured(cohort, piece, name)[0].at(1 - level)
-                ends = {key: getattr(found, key) for key in ("estimate", "lower", "upper")}
-                figures.append({"classifier": name, **ends})
-        spreads = [
-            {"kind": kind, "name": name, "shares": spread.shares.tolist(), "size": spread.size}
-            for (kind, name), spread in cohort.spreads(binned, piece).items()
-        ]
-        place = {"group": piece[0], "level": piece[1], "rows": len(piece[2])}
-        slices.append(place | {"figures": figures, "spreads": spreads})
-    directions = {name: each.direction for name, each in cohort.scores.items()}
-    bins = [each | {"names": bin_names(each)} for each in frozen]
-    return {
-        "level": level,
-        "enriched": enriched,
-        "directions": directions,
-        "bins": bins,
-        "slices": slices,
-    }
-
-
-def stored_snapshot(results: Json, study: Study) -> Json:
-    """An audit hands on its own baseline, and any other result its test set."""
-    found = (results.get("audit") or {}).get("baseline", {}).get("snapshot") or results.get(
-        "snapshot"
-    )
-    if not found:
-        raise InputError(
-            "audit.baseline_result: that result holds no bins, as it failed hygiene or is from "
-            "evalcore 0.1. Run its study again, and seal it."
-        )
-    own = {name: each.direction for name, each in study.classifiers.items()}
-    champion = study.champion
-    if own[champion] != found["directions"].get(champion):
-        raise InputError(
-            f"audit.baseline_result: it has no classifier {champion!r} in the same direction, only "
-            f"{listed(found['directions'])}. Give the champion the name that it has there."
-        )
-    if results.get("audit"):
-        return found
-    areas: dict[tuple[str, str], list[Json]] = {}
-    for each in results["estimates"]:
-        if (each["metric"], each["primary"], each["versus"]) == ("auc", True, None) and each[
-            "estimate"
-        ] is not None:
-            ends = {key: each[key] for key in ("classifier", "estimate", "lower", "upper")}
-            areas.setdefault((each["group"], each["level"]), []).append(ends)
-    slices = [
-        each | {"figures": each["figures"] + areas.get((each["group"], each["level"]), [])}
-        for each in found["slices"]
-    ]
-    return found | {"slices": slices}
+#: A period's figure, the baseline's, and their correlation.
+Sides = tuple[Inference, Inference, float]
 
 
 @dataclass(eq=False)
@@ -131,25 +56,31 @@ class Baseline:
             f"the baseline {'is an enriched sample' if enriched else 'has no such figure'}"
         )
 
-    def change(self, cohort: Cohort, piece: Slice, name: str | None) -> Inference:
-        """A period's figure minus the baseline's, allowing for the subjects in both."""
-        now, rows = measured(cohort, piece, name)
+    def grade_area(self, piece: Slice) -> float:
+        area: float | None = self._slices.get(piece[:2], {}).get("grade_auc")
+        if area is None:
+            raise NotEstimable("the baseline has no such figure")
+        return area
+
+    def sides(self, cohort: Cohort, piece: Slice, name: str | None) -> Sides:
+        """From the baseline's rows, which tell the subjects who are in both."""
+        now, rows = cohort.measured(piece, name)
         self.figure(piece, name)
         if not self.cohort:
             raise NotEstimable("the baseline's rows are needed to find shared subjects")
         [own] = (each for each in self.cohort.slices if each[:2] == piece[:2])
-        then, own_rows = measured(self.cohort, own, name)
-        return mover(now, then, _shared(cohort, rows, now, self.cohort, own_rows, then))
+        then, own_rows = self.cohort.measured(own, name)
+        return now, then, _shared(cohort, rows, now, self.cohort, own_rows, then)
 
-    def unpaired_change(self, cohort: Cohort, piece: Slice, name: str | None) -> Inference:
-        """The same from the baseline's stored limits, as if no subject were in both."""
-        now, stored = measured(cohort, piece, name)[0], self.figure(piece, name)
+    def stored_sides(self, cohort: Cohort, piece: Slice, name: str | None) -> Sides:
+        """From the baseline's stored limits, as if no subject were in both."""
+        now, stored = cohort.measured(piece, name)[0], self.figure(piece, name)
         then = Inference(
             estimate=stored["estimate"], method="stored", note="The baseline has no interval."
         )
         if stored["lower"] is not None:
             then = replace(then, limits=_rescaled(stored, self.snapshot["level"]))
-        return replace(mover(now, then, 0), method="unpaired")
+        return now, then, 0
 
 
 def _rescaled(stored: Json, level: float) -> Callable[[float], tuple[float, float]]:

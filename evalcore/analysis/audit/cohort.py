@@ -1,27 +1,29 @@
 """All the cases of one period or split, with or without an outcome, and their frozen bins."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from evalcore.analysis.selection import groups_of, in_reading_order, rows_of
-from evalcore.analysis.views import View
-from evalcore.data.labels import UNKNOWN
+from evalcore.analysis.agenda import Agenda
+from evalcore.analysis.audit import bins
+from evalcore.analysis.selection import groups_of, rows_of
+from evalcore.analysis.views import Scores, View
 from evalcore.data.model import Dataset, covariate, feature
+from evalcore.stats import auc
 from evalcore.stats.arrays import Floats, Ints
-from evalcore.stats.stability import BINS, Spread, quantile_edges
-from evalcore.study.audit import MOST_COVARIATES, MOST_GRADES
+from evalcore.stats.backtests import event_rate
+from evalcore.stats.estimate import Inference, NotEstimable
+from evalcore.stats.stability import Spread
+from evalcore.study.audit import MOST_COVARIATES
 from evalcore.study.schema import Study
 
 Json = dict[str, Any]
 #: A subgroup column and level, both None for all cases, and its rows.
 Slice = tuple[str | None, str | None, Ints]
-
-OTHER = "other"
 
 
 class Cohort:
@@ -50,6 +52,11 @@ class Cohort:
         name = self.study.audit and self.study.audit.predicted
         return self.column(feature(name)).to_numpy(float) if name else None
 
+    @property
+    def grades(self) -> pd.Series | None:
+        name = self.study.audit and self.study.audit.grade
+        return self.column(feature(name)) if name else None
+
     @cached_property
     def slices(self) -> list[Slice]:
         found: list[Slice] = [(None, None, np.arange(len(self.sample)))]
@@ -61,11 +68,30 @@ class Cohort:
         """Those of some rows that have an outcome."""
         return rows[self.labelled[rows]]
 
-    def view(self, name: str, piece: Slice) -> View:
-        """A classifier on the rows of a slice that have a score and an outcome."""
+    def subjects(self, rows: Ints) -> int:
+        return self.sample.take(rows).everyone.subjects
+
+    def view(self, scores: Scores, piece: Slice) -> View:
+        """Scores on the rows of a slice that have one, and an outcome."""
         group, level, rows = piece
-        scores, rows = self.scores[name], self.known(rows)
+        rows = self.known(rows)
         return View(self.sample, scores, rows[scores.present[rows]], group, level)
+
+    def area(self, view: View) -> Inference:
+        """The AUC by the plan's method. A bootstrap has no limits at other levels to combine."""
+        task = Agenda(self.all, self.study).task(view, "auc")
+        found = task.infer(task.metric.default if task.resampled else task.method)
+        return replace(found, errors=auc.placed(view.ranking).residuals.joined)
+
+    def measured(self, piece: Slice, name: str | None) -> tuple[Inference, Ints]:
+        """A classifier's AUC or, without a name, the prevalence; and the rows behind it."""
+        if name is None:
+            rows = self.known(piece[2])
+            return event_rate(self.sample.take(rows)), rows
+        view = self.view(self.scores[name], piece)
+        if not len(view.rows):
+            raise NotEstimable("no case has both a score and an outcome")
+        return self.area(view), view.rows
 
     def variables(self) -> Iterator[tuple[str, str, Floats | pd.Series]]:
         """Whatever has a distribution to watch, by kind and name."""
@@ -81,33 +107,20 @@ class Cohort:
         for name, column in list(columns.items())[:MOST_COVARIATES]:
             values = self.column(column)
             yield "covariate", name, values.to_numpy(float) if values.dtype.kind == "f" else values
-        if audit and audit.grade:
-            yield "grade", audit.grade, self.column(feature(audit.grade))
+        if audit and audit.grade and self.grades is not None:
+            yield "grade", audit.grade, self.grades
 
     def frozen_bins(self) -> list[Json]:
-        """Ten bins of numbers, or the commonest levels. What is missing has a bin of its own."""
-        frozen = []
-        for kind, name, values in self.variables():
-            bins: Json = {"kind": kind, "name": name, "edges": None, "levels": None}
-            if isinstance(values, np.ndarray):
-                bins["edges"] = quantile_edges(values, self.sample).tolist()
-            else:
-                counts = values.value_counts()
-                common = sorted(counts.index[counts > 0], key=lambda level: (-counts[level], level))
-                common = [level for level in common if level != UNKNOWN]
-                bins["levels"] = in_reading_order(
-                    common[: MOST_GRADES if kind == "grade" else BINS]
-                )
-            frozen.append(bins)
-        return frozen
+        return [bins.frozen(*variable, self.sample) for variable in self.variables()]
 
     def binned(self, frozen: list[Json]) -> dict[tuple[str, str], tuple[Ints, int]]:
-        """Each row's bin, and the number of bins, for the variables that the baseline has too."""
-        values = {(kind, name): each for kind, name, each in self.variables()}
+        """Each row's bin, and the number of bins. What the baseline lacks gets bins of its own."""
+        known = {(each["kind"], each["name"]): each for each in frozen}
         return {
-            key: _bins(values[key], bins)
-            for bins in frozen
-            if (key := (bins["kind"], bins["name"])) in values
+            (kind, name): bins.codes_of(
+                values, known.get((kind, name)) or bins.frozen(kind, name, values, self.sample)
+            )
+            for kind, name, values in self.variables()
         }
 
     def spreads(
@@ -116,33 +129,7 @@ class Cohort:
         group, _, rows = piece
         sample = self.sample.take(rows)
         return {
-            key: Spread.of(sample, bins[rows], count)
-            for key, (bins, count) in binned.items()
+            key: Spread.of(sample, codes[rows], count)
+            for key, (codes, count) in binned.items()
             if key != ("covariate", group)
         }
-
-
-def _bins(values: Floats | pd.Series, bins: Json) -> tuple[Ints, int]:
-    """The last bin holds what is missing, and for levels the one before it any that are new."""
-    if bins["edges"] is not None:
-        numbers = np.asarray(pd.to_numeric(values, errors="coerce"), float)
-        count = len(bins["edges"]) + 2
-        return np.where(
-            np.isnan(numbers), count - 1, np.searchsorted(bins["edges"], numbers)
-        ), count
-    series, count = pd.Series(values), len(bins["levels"]) + 2
-    codes = pd.Index(bins["levels"], dtype=object).get_indexer(series.astype(object))
-    missing = (series.isna() | (series == UNKNOWN)).to_numpy()
-    return np.where(missing, count - 1, np.where(codes < 0, count - 2, codes)), count
-
-
-def bin_names(bins: Json) -> list[str]:
-    if bins["edges"] is None:
-        return [*bins["levels"], OTHER, UNKNOWN]
-    edges = [f"{edge:.6g}" for edge in bins["edges"]]
-    if len(set(edges)) < len(edges):
-        edges = list(map(repr, bins["edges"]))
-    if not edges:
-        return ["all", UNKNOWN]
-    between = [f">{low} to {high}" for low, high in pairwise(edges)]
-    return [f"≤{edges[0]}", *between, f">{edges[-1]}", UNKNOWN]

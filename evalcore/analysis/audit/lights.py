@@ -1,145 +1,161 @@
 """From a period's records to its lights.
 
 A light turns amber or red only if the change is both large and significant. It is green only if
-the data could have shown a change of the red size; otherwise it is grey.
+the record's own confidence limit excludes a change of the red size; otherwise it is grey.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from scipy import special
-
 from evalcore.analysis.tasks import Record
-from evalcore.stats.auc import newcombe
 from evalcore.stats.estimate import critical_value
 from evalcore.study.audit import Audit
 
 ORDER = ("green", "grey", "amber", "red")
+#: A grade must exclude the red size by itself if a calibrated one would do so 9 times in 10.
+_POWER = critical_value(2 * 0.1)
+_NO_NEGATIVES = "No outcome is negative, so the outcomes cannot be judged."
+_OF_OUTCOMES = ("auc", "calibration", "prevalence")
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """A change for the worse, its p-value, and the least change that could have been seen."""
+    """A change for the worse, its p-value, and the confidence limit on its size."""
 
     size: float
     p: float
-    visible: float
+    #: None for a grade that is too small to be asked to exclude the red size.
+    limit: float | None
     subject: str | None = None
     #: Whether it can turn a light red, or only amber.
     grave: bool = True
 
 
+def _quotient(top: float | None, bottom: float | None) -> float:
+    """An open limit is None. A ratio of two rates of 0 is no change."""
+    if top is None or bottom is None:
+        return math.inf
+    return top / bottom if bottom else math.inf if top else 1.0
+
+
+def _finite(value: float | None) -> float | None:
+    return value if value is not None and math.isfinite(value) else None
+
+
 class Lights:
     def __init__(self, records: list[Record], audit: Audit, champion: str, level: float) -> None:
-        self.limits, self.champion, self.graded = audit.limits, champion, audit.grade
+        self.limits, self.champion = audit.limits, champion
         self.records = [
             r for r in records if r["primary"] and r["group"] is None and not r["versus"]
         ]
-        #: From the reach of an interval to that of a one-sided test at the amber level.
-        self.z = critical_value(2 * min(audit.limits.significance.amber, 0.49))
-        self.scale = self.z / critical_value(1 - level)
+        self.z = critical_value(1 - level)
 
     def all(self) -> Iterator[Record]:
-        measures = {
+        covariates = [r for r in self._of("psi", None) if "covariate" in r["at"]]
+        measures: dict[str, tuple[list[Record], Callable[[Record, int], Evidence]]] = {
             "auc": (self._of("auc_change", self.champion), self._fall),
             "calibration": (self._of("event_rate", self.champion), self._excess),
             "psi": (self._of("psi", self.champion), self._shift),
-            "covariates": (
-                [r for r in self._of("psi", None) if "covariate" in r["at"]],
-                self._shift,
-            ),
-            "prevalence": (self._of("prevalence_change", None), self._ratio),
-            "concentration": (self._concentrations(), self._concentration),
+            "covariates": (covariates, self._shift),
+            "prevalence": (self._of("prevalence_ratio", None), self._factor),
+            "concentration": (self._of("herfindahl_ratio", None), self._concentration),
         }
         for measure, (records, weigh) in measures.items():
-            if records:
-                found = [
-                    weigh(record, len(records)) for record in records if record["p"] is not None
-                ]
-                yield {"measure": measure, "cases": records[0]["n"]} | self._light(
-                    measure, found, records[0]
-                )
+            if not records:
+                continue
+            first = records[0]
+            found = [weigh(record, len(records)) for record in records if record["p"] is not None]
+            if measure in _OF_OUTCOMES and first["n"] == first["positives"] > 0:
+                light = _untested(_NO_NEGATIVES)
+            elif not found:
+                light = _untested(first["note"])
+            else:
+                if measure == "covariates":
+                    # One that could not be compared may have moved by any amount.
+                    blind = (r["at"]["covariate"] for r in records if r["p"] is None)
+                    found += [Evidence(0, 1, math.inf, name) for name in blind]
+                light = self._light(measure, found)
+            yield {"measure": measure, "cases": first["n"]} | light
 
     def _of(self, metric: str, classifier: str | None) -> list[Record]:
         return [r for r in self.records if (r["metric"], r["classifier"]) == (metric, classifier)]
 
-    def _light(self, measure: str, found: list[Evidence], first: Record) -> Record:
-        if not found:
-            nothing = dict.fromkeys(("size", "p", "subject"))
-            return {"light": "grey", "conclusive": False, **nothing, "note": first["note"]}
+    def _light(self, measure: str, found: list[Evidence]) -> Record:
         limit, significance = getattr(self.limits, measure), self.limits.significance
+
+        def excludes_red(each: Evidence) -> bool:
+            return each.limit is None or max(each.limit, each.size) < limit.red
 
         def colour(each: Evidence) -> str:
             if each.grave and each.size >= limit.red and each.p < significance.red:
                 return "red"
             if each.size >= limit.amber and each.p < significance.amber:
                 return "amber"
-            return "green"
+            return "green" if excludes_red(each) else "grey"
 
         worst = max(found, key=lambda each: (ORDER.index(colour(each)), each.size))
         light = colour(worst)
-        # The whole portfolio speaks for its grades.
-        whole = found[0] if measure == "calibration" else worst
-        conclusive = bool(whole.visible <= limit.red)
-        if light == "green":
-            worst, light = whole, "green" if conclusive and whole.size < limit.red else "grey"
-        size = worst.size if math.isfinite(worst.size) else None
-        facts = {"size": size, "p": worst.p, "subject": worst.subject, "note": None}
-        return {"light": light, "conclusive": conclusive, **facts}
+        # All cases together speak for their grades, unless one of those is worse.
+        if measure == "calibration" and light == colour(found[0]) and light in ORDER[:2]:
+            worst = found[0]
+        bound = worst.limit
+        if measure == "covariates" and light == "green":
+            bound = max(each.limit or 0 for each in found)
+        return {
+            "light": light,
+            "conclusive": all(map(excludes_red, found)),
+            "size": _finite(worst.size),
+            "limit": _finite(bound),
+            "p": worst.p,
+            "subject": worst.subject,
+            "unjudged": sum(each.limit is None for each in found),
+            "note": None,
+        }
 
     def _fall(self, record: Record, _: int) -> Evidence:
         fall, half = -record["estimate"], record["p"] / 2
-        reach = record["upper"] - record["estimate"]
-        # An interval is short near 1 however few the cases, so their numbers count too.
-        area = min(max(record["versus_estimate"] - self.limits.auc.red, 0.01), 0.99)
-        sizes = record["positives"], record["n"] - record["positives"]
-        least = self.z * math.sqrt(area * (1 - area) * newcombe(area, *sizes))
-        return Evidence(fall, half if fall > 0 else 1 - half, max(self.scale * reach, least))
+        return Evidence(fall, half if fall > 0 else 1 - half, -record["lower"])
 
     def _excess(self, record: Record, tests: int) -> Evidence:
         """Observed over predicted. Too few events is the safe side, and at most amber."""
-        observed, predicted = record["estimate"], record["versus_estimate"]
-        ratio = observed / predicted if predicted else math.inf if observed else 1.0
-        grade = record["at"] and record["at"]["grade"]
-        expected = predicted * record["n"]
-        if record["se"]:
-            expected = predicted * observed * (1 - observed) / record["se"] ** 2
-        visible = 1 + self.z * math.sqrt((1 - predicted) / expected) if expected else math.inf
+        predicted, grade = record["versus_estimate"], record["at"] and record["at"]["grade"]
+        ratio, limit = (_quotient(record[end], predicted) for end in ("estimate", "upper"))
         if ratio < 1 and not grade:
-            size = 1 / ratio if ratio else math.inf
-            return Evidence(size, min(record["p"] / 2 * tests, 1), visible, "fewer", grave=False)
+            p = min(record["p"] / 2 * tests, 1)
+            return Evidence(_quotient(1, ratio), p, limit, "fewer", grave=False)
         # With one or two events, the Jeffreys test rejects more often than it says.
         p, grave = min(record["p_one_sided"] * tests, 1), record["numerator"] > 2
-        return Evidence(ratio, p, visible, grade and f"grade {grade}", grave)
+        judged = not grade or self._judged(record)
+        return Evidence(ratio, p, limit if judged else None, grade and f"grade {grade}", grave)
+
+    def _judged(self, grade: Record) -> bool:
+        """Whether a grade is large enough to exclude the red size, or is plainly off anyway."""
+        limit, rate, observed = self.limits.calibration, grade["versus_estimate"], grade["estimate"]
+        size = observed * (1 - observed) / grade["se"] ** 2 if grade["se"] else grade["n"]
+        red = min(limit.red * rate, 1)
+        noise = self.z * math.sqrt(red * (1 - red)) + _POWER * math.sqrt(rate * (1 - rate))
+        large = (red - rate) * math.sqrt(size) > noise
+        return bool(large or (grade["numerator"] and grade["lower"] >= limit.amber * rate))
 
     def _shift(self, record: Record, tests: int) -> Evidence:
-        """The upper limit's reach gives the index's unit of chi-square."""
-        unit = (
-            self.scale / self.z * (math.sqrt(record["upper"]) - math.sqrt(record["estimate"]))
-        ) ** 2
-        visible = unit * special.chdtri(
-            max(record["df"], 1), self.limits.significance.amber / tests
-        )
+        limit = math.inf if record["upper"] is None else record["upper"]
         subject = record["at"] and record["at"]["covariate"]
-        return Evidence(record["estimate"], min(record["p"] * tests, 1), visible, subject)
+        return Evidence(record["estimate"], min(record["p"] * tests, 1), limit, subject)
 
-    def _ratio(self, record: Record, _: int) -> Evidence:
+    def _factor(self, record: Record, _: int) -> Evidence:
+        """A rise and a fall both count, so both limits must exclude the red size."""
         now, then = record["classifier_estimate"], record["versus_estimate"]
-        low, high = sorted((now, then))
-        size = high / low if low > 1e-15 else math.inf if high > 1e-15 else 1.0
-        reach = self.scale * (record["estimate"] - record["lower"])
-        reach = max(reach, self.z * math.sqrt(then * (1 - then) / record["n"]))
-        subject = "higher" if now > then else "lower"
-        return Evidence(size, record["p"], 1 + reach / then if then else math.inf, subject)
-
-    def _concentrations(self) -> list[Record]:
-        """The test is whether the grades' shares moved at all."""
-        moved = [r for r in self._of("psi", None) if "grade" in r["at"]]
-        indices = self._of("herfindahl", None)
-        return [index | {"p": each["p"]} for index, each in zip(indices, moved, strict=False)]
+        limit = max(_quotient(record["upper"], 1), _quotient(1, record["lower"]))
+        size = _quotient(max(now, then), min(now, then))
+        return Evidence(size, record["p"], limit, "higher" if now > then else "lower")
 
     def _concentration(self, record: Record, _: int) -> Evidence:
-        before = record["versus_estimate"]
-        reach = self.scale * ((record["upper"] or math.inf) - record["estimate"])
-        return Evidence(record["estimate"] / before, record["p"], 1 + reach / before)
+        """The test is whether the grades' shares moved at all."""
+        [moved] = (r for r in self._of("psi", None) if "grade" in r["at"])
+        return Evidence(record["estimate"], moved["p"], _quotient(record["upper"], 1))
+
+
+def _untested(note: str) -> Record:
+    nothing = dict.fromkeys(("size", "limit", "p", "subject", "unjudged"))
+    return {"light": "grey", "conclusive": False, **nothing, "note": note}

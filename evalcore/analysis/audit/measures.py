@@ -1,21 +1,25 @@
 """The records that only an audit has, for one period."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from evalcore.analysis.audit.baseline import Baseline
-from evalcore.analysis.audit.cohort import Cohort, Slice, bin_names
+from evalcore.analysis.audit import bins, grades
+from evalcore.analysis.audit.baseline import Baseline, Sides
+from evalcore.analysis.audit.cohort import Cohort, Slice
+from evalcore.analysis.privacy import FEWEST, blank
 from evalcore.analysis.tasks import Record, record
-from evalcore.analysis.views import View
+from evalcore.analysis.views import Scores, View
 from evalcore.data.model import feature
 from evalcore.stats import auc, backtests, stability
 from evalcore.stats.arrays import Floats, Ints
-from evalcore.stats.comparison import tested
+from evalcore.stats.comparison import mover, tested
 from evalcore.stats.estimate import Inference, NotEstimable, estimated, two_sided_p
+from evalcore.stats.stability import Spread
 from evalcore.study.analyses import TOO_SMALL
 from evalcore.study.audit import Audit
 
@@ -25,6 +29,25 @@ FEW_EXPECTED = 3
 
 def _tested(difference: Callable[[], Inference]) -> Inference:
     return tested(difference())
+
+
+def _difference(now: Inference, then: Inference, r: float) -> Inference:
+    """From plain variances, this is the test that other software names after those."""
+    found = tested(mover(now, then, r))
+    return replace(found, method=now.method) if now.method in ("delong", "obuchowski") else found
+
+
+def _ratio(now: Inference, then: Inference, r: float) -> Inference:
+    return replace(backtests.ratio(now, then, r), p=_difference(now, then, r).p)
+
+
+def _compared(
+    compare: Callable[[Inference, Inference, float], Inference],
+    sides: Callable[[], Sides],
+    method: str,
+) -> Inference:
+    found = compare(*sides())
+    return replace(found, method=method) if method == "unpaired" else found
 
 
 class Measures:
@@ -67,38 +90,53 @@ class Measures:
         return record(view, metric, result, classifier=name, **fields)
 
     def _stability(self, piece: Slice) -> Iterator[Record]:
-        for (kind, name), spread in self.cohort.spreads(self.binned, piece).items():
-            then = self.baseline.spread(piece, (kind, name))
+        for key, spread in self.cohort.spreads(self.binned, piece).items():
+            (kind, name), then = key, self.baseline.spread(piece, key)
             owner, at = (name, None) if kind == "score" else (None, {kind: name})
             make = partial(self._record, piece, piece[2], owner, at=at)
             if not self.is_baseline:
-                yield make("psi", "chi_square", partial(self._psi, spread, then))
-            if (kind, name) == self._graded(self.study.champion):
+                yield make("psi", "chi_square", partial(self._psi, key, spread, then))
+            if key == self._graded(self.study.champion):
                 before = stability.herfindahl(then).estimate if then.size else None
                 concentration = partial(stability.herfindahl, spread)
                 yield make("herfindahl", "bound", concentration, versus_estimate=before)
+            if kind == "grade" and piece[0] is None and not self.is_baseline:
+                yield make("herfindahl_ratio", "mover", partial(self._crowding, spread, then))
 
-    def _psi(self, now: stability.Spread, then: stability.Spread) -> Inference:
-        return stability.psi(now, self.baseline.comparable(self.cohort, then))
+    def _psi(self, key: tuple[str, str], now: Spread, then: Spread) -> Inference:
+        found = stability.psi(now, self.baseline.comparable(self.cohort, then))
+        [frozen] = (b for b in self.baseline.snapshot["bins"] if (b["kind"], b["name"]) == key)
+        few = self.baseline.snapshot["slices"][0]["subjects"] < FEWEST
+        if key[0] != "score" and (frozen["levels"] == [] or (frozen["edges"] == [] and few)):
+            note = "No interval: the baseline’s values are too rare to be given bins."
+            return replace(found, limits=None, note=note)
+        return found
+
+    def _crowding(self, now: Spread, then: Spread) -> Inference:
+        if not self.baseline.comparable(self.cohort, then).size:
+            raise NotEstimable("the baseline has no grades")
+        return _ratio(stability.herfindahl(now), stability.herfindahl(then), 0)
 
     def _changes(self, piece: Slice, rows: Ints, name: str | None) -> Iterator[Record]:
         """The change from the baseline in a classifier's AUC or, without a name, in prevalence."""
         if self.is_baseline:
             return
-        baseline, metric = self.baseline, "auc_change" if name else "prevalence_change"
-        ways = {"mover": baseline.change}
+        baseline = self.baseline
+        ways = {"mover": baseline.sides}
         if not baseline.cohort:
-            ways = {"unpaired": baseline.unpaired_change} | ways
+            ways = {"unpaired": baseline.stored_sides} | ways
+        metrics = {"auc_change" if name else "prevalence_change": _difference}
+        if name is None and piece[0] is None:
+            metrics["prevalence_ratio"] = _ratio
         for number, (method, way) in enumerate(ways.items()):
-            change = partial(way, self.cohort, piece, name)
-            found = self._record(piece, rows, name, metric, method, partial(_tested, change))
-            if found["estimate"] is not None:
-                before = baseline.figure(piece, name)["estimate"]
-                found |= {
-                    "classifier_estimate": before + found["estimate"],
-                    "versus_estimate": before,
-                }
-            yield found | {"primary": not number}
+            sides = cache(partial(way, self.cohort, piece, name))
+            for metric, compare in metrics.items():
+                change = partial(_compared, compare, sides, method)
+                found = self._record(piece, rows, name, metric, method, change)
+                with suppress(NotEstimable):
+                    now, then, _ = sides()
+                    found |= {"classifier_estimate": now.estimate, "versus_estimate": then.estimate}
+                yield found | {"primary": not number}
 
     def _prevalence(self, piece: Slice) -> Iterator[Record]:
         rows = self.cohort.known(piece[2])
@@ -109,26 +147,44 @@ class Measures:
         yield from self._changes(piece, rows, None)
 
     def _discrimination(self, piece: Slice, name: str) -> Iterator[Record]:
-        view = self.cohort.view(name, piece)
+        view = self.cohort.view(self.cohort.scores[name], piece)
         yield from self._changes(piece, view.rows, name)
+        if not self.is_baseline:
+            yield self._ecb_test(piece, view)
 
-        def ecb() -> Inference:
-            """The baseline's AUC is taken as a constant."""
+    @cached_property
+    def _ranked_grades(self) -> Scores | None:
+        """The champion's grades as scores, if both the period and the baseline have grades."""
+        risks = self.baseline.snapshot["risks"]
+        return grades.as_scores(self.cohort, risks) if risks and self.audit.grade else None
+
+    def _ecb_test(self, piece: Slice, view: View) -> Record:
+        """On grades where there are any. The baseline's AUC is taken as a constant."""
+        name, sides = view.scores.name, dict[str, float]()
+        ranks = self._ranked_grades if name == self.study.champion else None
+        view = self.cohort.view(ranks, piece) if ranks else view
+
+        def infer() -> Inference:
             if not view.both_classes:
                 raise NotEstimable("it needs outcomes of both classes")
-            area, before = auc.placed(view.ranking), self.baseline.figure(piece, name)["estimate"]
+            area, baseline = auc.placed(view.ranking), self.baseline
+            before = (
+                baseline.grade_area(piece) if ranks else baseline.figure(piece, name)["estimate"]
+            )
             if not area.se:
                 raise NotEstimable("the variance is 0, or rests on one subject")
-            statistic = (before - area.estimate) / area.se
-            return Inference(estimate=statistic, method="ecb", p=two_sided_p(statistic))
+            sides.update(classifier_estimate=area.estimate, versus_estimate=before)
+            statistic, note = (
+                (before - area.estimate) / area.se,
+                "On grades." if ranks else "On scores.",
+            )
+            return Inference(estimate=statistic, method="ecb", p=two_sided_p(statistic), note=note)
 
-        if not self.is_baseline:
-            found = self._record(piece, view.rows, name, "auc_ecb_test", "ecb", ecb)
-            if found["p"] is not None:
-                found["p_one_sided"] = (
-                    found["p"] / 2 if found["estimate"] > 0 else 1 - found["p"] / 2
-                )
-            yield found
+        at = {"grade": self.audit.grade} if ranks else None
+        found = self._record(piece, view.rows, name, "auc_ecb_test", "ecb", infer, at=at)
+        if found["p"] is not None:
+            found["p_one_sided"] = found["p"] / 2 if found["estimate"] > 0 else 1 - found["p"] / 2
+        return found | sides
 
     def _graded(self, name: str) -> tuple[str, str]:
         """The plan's grades are the champion's. Other grades are bins of scores."""
@@ -147,17 +203,28 @@ class Measures:
     def _predictions(self) -> dict[str, Floats | None]:
         return {name: self._predicted(name) for name in self.cohort.scores}
 
+    @cached_property
+    def _grading(self) -> dict[str, tuple[Ints, list[str]]]:
+        """Each row's grade, and their names. A grade is tested even if the baseline lacks it."""
+        frozen = {b["name"]: b for b in self.baseline.snapshot["bins"] if b["kind"] == "score"}
+        found, sample = {}, self.cohort.sample
+        for name, scores in self.cohort.scores.items():
+            kind, column = self._graded(name)
+            values = scores.values if kind == "score" else self.cohort.column(feature(column))
+            own = frozen.get(name) if kind == "score" else None
+            own = own or bins.frozen(kind, column, values, sample)
+            found[name] = bins.codes_of(values, own)[0], own["names"]
+        return found
+
     def _grades(self, piece: Slice, name: str) -> Iterator[Record]:
-        predicted, key = self._predictions[name], self._graded(name)
+        predicted = self._predictions[name]
         if predicted is None:
             return
         rows = self.cohort.known(piece[2])
         rows = rows[~np.isnan(predicted[rows])]
         parts: list[tuple[str | None, Ints]] = [(None, rows)]
-        if key in self.binned:
-            [bins] = (b for b in self.baseline.snapshot["bins"] if (b["kind"], b["name"]) == key)
-            own, names = self.binned[key][0][rows], bin_names(bins)
-            parts += [(names[number], rows[own == number]) for number in np.unique(own)]
+        codes, names = self._grading[name]
+        parts += [(names[number], rows[codes[rows] == number]) for number in np.unique(codes[rows])]
         for grade, own_rows in parts:
             sample, fields = self.cohort.sample.take(own_rows), dict[str, Any]()
             infer: Callable[[], Inference] = partial(backtests.event_rate, sample)
@@ -169,9 +236,10 @@ class Measures:
                 fields["too_small"] = size * rate < FEW_EXPECTED
             fields |= {"numerator": sample.positives.count, "denominator": len(own_rows)}
             at = None if grade is None else {"grade": grade}
-            yield self._record(
+            rated = self._record(
                 piece, own_rows, name, "event_rate", "jeffreys", infer, at=at, **fields
             )
+            yield blank(rated) if at and sample.everyone.subjects == 1 else rated
 
     @cached_property
     def _alerted(self) -> dict[str, Floats]:

@@ -3,10 +3,14 @@
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from evalcore.analysis import descriptions, results
+import numpy as np
+import pandas as pd
+
+from evalcore.analysis import descriptions, privacy, results
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.audit.baseline import Baseline
 from evalcore.analysis.audit.cohort import Cohort, Json
+from evalcore.analysis.audit.feed import Feed
 from evalcore.analysis.audit.lights import ORDER, Lights
 from evalcore.analysis.audit.measures import Measures
 from evalcore.analysis.formulas import formula_records
@@ -14,7 +18,9 @@ from evalcore.analysis.parts import pair_records
 from evalcore.analysis.resampled import by_bootstrap
 from evalcore.analysis.selection import select
 from evalcore.analysis.tasks import Record, Task, task_record
+from evalcore.analysis.views import Evaluated
 from evalcore.data.model import EXCLUSIONS, Dataset
+from evalcore.data.periods import place_in_time
 from evalcore.study.audit import Limits
 from evalcore.study.schema import Study
 
@@ -43,26 +49,50 @@ def period_part(
     cohort = Cohort(data, study)
     measures = Measures(cohort, baseline, study.audit, is_baseline=is_baseline)
     part["estimates"] += measures.records()
+    part, private = _without_single_subjects(part, test, cohort)
     lists = results.combine([part], study)
     lights = Lights(lists["estimates"], study.audit, study.champion, study.intervals.level)
-    excluded = data.cases["excluded"].value_counts()
-    counts = {
+    dated = {"estimates": lists["estimates"], "confusion": lists["confusion"], "private": private}
+    dated |= {"periods": [_counts(data, test, measures)], "lights": list(lights.all())}
+    found = {key: [each | {"period": name} for each in rows] for key, rows in dated.items()}
+    return found | {"thresholds": test.tuning}
+
+
+def _without_single_subjects(
+    part: Json, test: Evaluated, cohort: Cohort
+) -> tuple[Json, list[Record]]:
+    """A level counts if only one subject has an outcome, or only one is there at all."""
+    places = set(privacy.single_subjects(test.sample, test.groups))
+    places |= {
+        (group, level)
+        for group, level, rows in cohort.slices
+        if group and level and cohort.subjects(rows) == 1
+    }
+    return privacy.without(part, places), privacy.private_records(part, places)
+
+
+def _counts(data: Dataset, test: Evaluated, measures: Measures) -> Json:
+    cohort, excluded = measures.cohort, data.cases["excluded"].value_counts()
+    frozen = {(each["kind"], each["name"]) for each in measures.baseline.snapshot["bins"]}
+    enough = cohort.sample.everyone.subjects >= privacy.FEWEST
+    shares = [
+        {"kind": kind, "name": name, "shares": spread.shares.tolist()}
+        for (kind, name), spread in cohort.spreads(measures.binned, cohort.slices[0]).items()
+        if (kind, name) in frozen and (enough or kind == "score")
+    ]
+    predicted = cohort.predicted
+    last = data.cases["date"].max() if data.has("date") else None
+    return {
         "rows": len(data.cases),
         "subjects": int(data.cases["subject"].nunique()) if data.has("subject") else None,
         **{reason: int(excluded.get(reason, 0)) for reason in EXCLUSIONS},
         "analysed": len(test.sample),
         "positives": test.sample.positives.count,
-        "shares": [
-            {"kind": kind, "name": variable, "shares": spread.shares.tolist()}
-            for (kind, variable), spread in cohort.spreads(
-                measures.binned, cohort.slices[0]
-            ).items()
-        ],
+        "scored": int(cohort.scores[cohort.study.champion].present.sum()),
+        "predicted": None if predicted is None else int(np.count_nonzero(~np.isnan(predicted))),
+        "last_day": last and pd.Timestamp(last).date().isoformat(),
+        "shares": shares,
     }
-    dated = {"estimates": lists["estimates"], "confusion": lists["confusion"], "periods": [counts]}
-    dated["lights"] = list(lights.all())
-    found = {key: [each | {"period": name} for each in rows] for key, rows in dated.items()}
-    return found | {"thresholds": test.tuning}
 
 
 def _performance(agenda: Agenda, cores: int | None) -> Json:
@@ -108,10 +138,29 @@ def _in_subgroups(agenda: Agenda) -> list[Task]:
 
 
 def _supersedes(light: Record, before: Record) -> bool:
-    """A few early outcomes, or a stray row, must not clear what a whole period showed."""
+    """A few early outcomes, or a period that cannot be tested, must not clear what one showed."""
     no_better = ORDER.index(light["light"]) >= ORDER.index(before["light"])
-    enough = light["conclusive"] or 2 * light["cases"] >= before["cases"]
-    return bool(light["cases"] and (no_better or enough))
+    large = light["p"] is not None and 2 * light["cases"] >= before["cases"]
+    return bool(light["cases"] and (no_better or light["conclusive"] or large))
+
+
+def _followed(
+    parts: Sequence[Json], start: int, baseline: str | None, persistent: int
+) -> tuple[list[Record], list[Record]]:
+    """Every light with its streak, and the current ones with the light of the period before."""
+    lights, current, previous = [], dict[str, Record](), dict[str, str]()
+    for number, part in enumerate(parts):
+        for light in part["lights"]:
+            measure = light["measure"]
+            standing = current.get(measure)
+            breached = light["light"] in ("amber", "red") and number >= start
+            streak = (standing["streak"] if standing else 0) + 1 if breached else 0
+            lights.append(light | {"streak": streak, "persistent": streak >= persistent})
+            if number >= start and (not standing or _supersedes(light, standing)):
+                current[measure] = lights[-1] | {"before": previous.get(measure)}
+        monitored = (each for each in part["lights"] if each["period"] != baseline)
+        previous = {each["measure"]: each["light"] for each in monitored if number >= start}
+    return lights, [current[name] for name in Limits.model_fields if name in current]
 
 
 def summarise(parts: Sequence[Json], study: Study, baseline: Json) -> Json:
@@ -121,25 +170,25 @@ def summarise(parts: Sequence[Json], study: Study, baseline: Json) -> Json:
         name: [each for part in parts for each in part.get(name, ())] for name in results.LISTS
     }
     lists["thresholds"] = parts[0]["thresholds"]
-    lights, current = [], dict[str, Record]()
-    periods = [each["period"] for part in parts for each in part["periods"]]
-    start = periods.index(baseline["name"]) if baseline["name"] in periods else 0
-    for number, part in enumerate(parts):
-        for light in part["lights"]:
-            before = current.get(light["measure"])
-            breached = light["light"] in ("amber", "red") and number >= start
-            streak = (before["streak"] if before else 0) + 1 if breached else 0
-            lights.append(
-                light | {"streak": streak, "persistent": streak >= study.audit.persistent}
-            )
-            if number >= start and (not before or _supersedes(light, before)):
-                current[light["measure"]] = lights[-1] | {"before": before and before["light"]}
+    baseline = baseline | {"snapshot": parts[0]["snapshot"]}
+    counts = [each for part in parts for each in part["periods"]]
+    names = [each["period"] for each in counts]
+    start = names.index(baseline["name"]) if baseline["name"] in names else 0
+    lights, current = _followed(parts, start, baseline["name"], study.audit.persistent)
+    feed = Feed(counts[start:], lists["estimates"], study, baseline)
+    faults = feed.faults()
+    for name in sorted({each["period"] for each in faults}, key=place_in_time):
+        lights.append(feed.light(name, [each for each in faults if each["period"] == name]))
     audit = {
         "champion": study.champion,
         "limits": study.audit.limits.model_dump(),
-        "baseline": baseline | {"snapshot": parts[0]["snapshot"]},
-        "periods": [each for part in parts for each in part["periods"]],
-        "lights": lights,
-        "current": [current[name] for name in Limits.model_fields if name in current],
+        "baseline": baseline,
+        "periods": [
+            {field: value for field, value in each.items() if field != "last_day"}
+            for each in counts
+        ],
+        "faults": faults,
+        "lights": sorted(lights, key=lambda each: place_in_time(each["period"])),
+        "current": [*current, feed.light(names[-1], faults) | {"before": None}],
     }
     return lists | {"audit": audit}

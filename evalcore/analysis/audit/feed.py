@@ -1,0 +1,186 @@
+"""The light `data`: whether there is anything in the data that makes the other lights worthless."""
+
+import math
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+from evalcore.analysis.audit.cohort import Json
+from evalcore.analysis.audit.lights import ORDER
+from evalcore.analysis.audit.timeline import YEAR, timeline
+from evalcore.analysis.tasks import Record
+from evalcore.data.periods import label
+from evalcore.stats.auc import newcombe
+from evalcore.study.analyses import TOO_SMALL
+from evalcore.study.audit import NEAR_PERFECT
+from evalcore.study.fields import plain
+from evalcore.study.schema import Study
+
+#: A period's file is due one period after its end, and at the latest after so many days.
+MOST_DELAY = 92
+#: A period that has ended is thin with under this share of the cases of the usual one before it.
+THIN = 0.1
+#: A period lacks outcomes or scores if it has under this share of what the best one before it had,
+#: and at least so many cases should have had one.
+LACKING, FEWEST_EXPECTED = 0.5, 5
+
+
+def _fault(kind: str, period: str, message: str, light: str = "red") -> Record:
+    return {"kind": kind, "period": period, "light": light, "message": message}
+
+
+class Feed:
+    """The baseline's period and those after it. Earlier ones set no light."""
+
+    def __init__(
+        self, counts: Sequence[Json], estimates: Sequence[Record], study: Study, baseline: Json
+    ) -> None:
+        assert study.audit
+        self.counts, self.study, self.audit, self.baseline = counts, study, study.audit, baseline
+        self.names = [each["period"] for each in counts]
+        length = None if study.columns.period else self.audit.period
+        self.time = timeline(self.names, [each["last_day"] for each in counts], length)
+        self.delay = min(self.time.days, MOST_DELAY)
+        #: The days from the end of the latest period to the audit's day, if both are known.
+        self.since: float | None = None
+        if self.audit.as_of and self.time.end is not None:
+            self.since = self.audit.as_of.toordinal() - self.time.end
+        self.areas = {
+            r["period"]: r
+            for r in estimates
+            if (r["metric"], r["classifier"], r["primary"]) == ("auc", study.champion, True)
+            and not (r["group"] or r["versus"] or r["estimate"] is None)
+        }
+
+    def faults(self) -> list[Record]:
+        """What concerns the whole audit, then each period's, the latest first."""
+        found = [*self._changed(), *self._dead()]
+        for number in reversed(range(len(self.counts))):
+            own = [*self._thin(number), *self._lacking(number), *self._implausible(number)]
+            found += map(self._waived, [*own, *self._gap(number)])
+        return sorted(found, key=lambda each: -ORDER.index(each["light"]))
+
+    def _waived(self, fault: Record) -> Record:
+        periods = {plain(label(name)): why for name, why in self.audit.waive.items()}
+        why = periods.get(plain(fault["period"])) or self.study.waive.get(fault["kind"])
+        if not why or fault["light"] != "red":
+            return fault
+        message = f"{fault['message']} The author’s reason: “{why}”"
+        return fault | {"light": "amber", "message": message}
+
+    def _changed(self) -> Iterator[Record]:
+        """A digest that the plan does not pin also moves when a column is added to the plan."""
+        if self.baseline["changed_from"]:
+            pinned = self.audit.baseline_sha256
+            whose = "the plan pins" if pinned else "it had before; the plan pins none"
+            message = f"The baseline’s digest is not the one that {whose}."
+            yield _fault("baseline_changed", self.names[-1], message, "red" if pinned else "amber")
+
+    def _dead(self) -> Iterator[Record]:
+        """A period may be delivered only once its outcomes are mature."""
+        due = self.time.days + self.delay + (self.audit.maturity_days or 0)
+        if self.since is not None and self.since > due:
+            message = (
+                f"The data end with {self.names[-1]}, and the next period is overdue on "
+                f"{self.audit.as_of}."
+            )
+            yield _fault("dead_feed", self.names[-1], message)
+
+    def _gap(self, number: int) -> Iterator[Record]:
+        if number and (missing := self.time.missing(number)):
+            span = missing[0] if len(missing) == 1 else f"{missing[0]} to {missing[-1]}"
+            yield _fault("missing_period", missing[0], f"There are no cases for {span}.")
+
+    def _age(self, number: int) -> float:
+        """The days since a period ended, or the least that they can be."""
+        return self.time.days_before_end(number) + (self.since or 0)
+
+    def _thin(self, number: int) -> Iterator[Record]:
+        """A stray row must not stand for a period. The baseline may be of quite another size."""
+        before = [e["rows"] for e in self.counts[:number] if e["period"] != self.baseline["name"]]
+        name, rows = self.names[number], self.counts[number]["rows"]
+        due = self.delay + (self.audit.maturity_days or 0)
+        complete = number + 1 < len(self.counts) or self._age(number) > due
+        if complete and before and rows < THIN * median(before):
+            usual = f"{median(before):,.0f}"
+            message = f"The number of cases in {name} is {rows:,}, against a usual {usual}."
+            yield _fault("thin_period", name, message)
+
+    def _lacking(self, number: int) -> Iterator[Record]:
+        name, own = self.names[number], self.counts[number]
+        wanted = {"scored": "a score", "predicted": "a predicted rate"}
+        if self._outcomes_due(number):
+            wanted["analysed"] = "an outcome"
+        for field, what in wanted.items():
+            if own[field] is None or not (total := _among(own, field)):
+                continue
+            shares = (e[field] / n for e in self.counts[:number] if (n := _among(e, field)))
+            best = max(shares, default=0)
+            expected = total * (best or 1)
+            few = own[field] < LACKING * expected if best else not own[field]
+            if few and expected >= FEWEST_EXPECTED:
+                cases = "cases that should be mature" if field == "analysed" else "cases"
+                message = f"In {name}, {own[field]:,} of {total:,} {cases} have {what}."
+                yield _fault("no_outcomes" if field == "analysed" else "no_scores", name, message)
+        if own["positives"] == own["analysed"] >= TOO_SMALL:
+            yield _fault("no_negatives", name, f"In {name}, every outcome is positive.", "grey")
+
+    def _outcomes_due(self, number: int) -> bool:
+        """Where the plan does not say how long outcomes take, they are given a year."""
+        if self.audit.maturity_days is not None:
+            return True
+        return self._age(number) > YEAR + self.delay
+
+    def _implausible(self, number: int) -> Iterator[Record]:
+        """An AUC that sets off a check, unless a few cases can give it by chance."""
+        name = self.names[number]
+        area = self.areas.get(name)
+        if not area or 0.5 <= area["estimate"] < NEAR_PERFECT or self._by_chance(area):
+            return
+        said = f"In {name} the AUC is {area['estimate']:.3f}"
+        if area["estimate"] < 0.5:
+            yield _fault("direction", name, f"{said}, which is worse than chance.")
+        else:
+            yield _fault("too_good", name, f"{said}, which is too good to be true.")
+
+    def _by_chance(self, area: Record) -> bool:
+        sizes = area["positives"], area["n"] - area["positives"]
+        if min(sizes) >= TOO_SMALL:
+            return False
+        figures = self.baseline["snapshot"]["slices"][0]["figures"]
+        own = (each["estimate"] for each in figures if each["classifier"] == self.study.champion)
+        usual = next(own, area["estimate"])
+        error = math.sqrt(usual * (1 - usual) * newcombe(usual, *sizes))
+        return bool(abs(area["estimate"] - usual) <= 2.5 * error)
+
+    def light(self, period: str, faults: Sequence[Record]) -> Record:
+        """The light that some faults give, with the fields of any other."""
+        colour = max((each["light"] for each in faults), key=ORDER.index, default="green")
+        notes = [each["message"] for each in faults[:3]]
+        if faults[3:]:
+            notes.append(f"The section on trends lists {len(faults) - 3:,} more.")
+        return {
+            "measure": "data",
+            "cases": sum(each["rows"] for each in self.counts if each["period"] == period),
+            "light": colour,
+            "conclusive": colour == "green",
+            **dict.fromkeys(("size", "limit", "p", "subject", "unjudged")),
+            "note": " ".join(notes) or self._all_clear(),
+            "period": period,
+            "streak": 0,
+            "persistent": False,
+        }
+
+    def _all_clear(self) -> str:
+        if self.since is not None:
+            return f"No period is missing, incomplete or implausible as of {self.audit.as_of}."
+        needs = "columns.date" if self.audit.as_of else "audit.as_of"
+        return (
+            f"No period up to {self.names[-1]} is missing, incomplete or implausible. To tell "
+            f"whether a later one is overdue, the plan needs {needs}."
+        )
+
+
+def _among(counts: Json, field: str) -> int:
+    """How many of a period's cases could have an outcome, a score or a predicted rate."""
+    rows = counts["rows"] - counts["zero_weight"]
+    return int(rows - counts["immature"] if field == "analysed" else rows)

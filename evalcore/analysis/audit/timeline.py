@@ -1,0 +1,116 @@
+"""Where an audit's periods lie in time, as far as their names and dates tell."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import pairwise
+from statistics import median_low
+
+from evalcore.data.periods import MONTHS, place_in_time
+
+YEAR = 365.25
+_YEAR = r"(?:19|2[01])\d\d"
+#: How many periods a year has, by the letter before their number. Without one they are months.
+_PER_YEAR = {"q": 4, "h": 2, "s": 2, "w": 52, "m": 12}
+
+
+@dataclass(frozen=True)
+class Timeline:
+    #: Each period's place on a scale of whole numbers, and the usual step between two.
+    places: Sequence[int]
+    step: int
+    #: The name of the period at a place.
+    name: Callable[[int], str]
+    #: The length of a step in days, and the last period's last day as an ordinal, if it is known.
+    days: float
+    end: float | None = None
+    #: By how much a step may be longer than usual.
+    slack: float = 0
+
+    def missing(self, number: int) -> list[str]:
+        """The periods that should lie between this one and the one before it."""
+        before, place = self.places[number - 1], self.places[number]
+        steps = math.ceil((place - before - self.slack) / self.step)
+        return [self.name(before + self.step * count) for count in range(1, steps)]
+
+    def days_before_end(self, number: int) -> float:
+        return (self.places[-1] - self.places[number]) / self.step * self.days
+
+
+def timeline(names: Sequence[str], last_days: Sequence[str | None], length: str | None) -> Timeline:
+    """`length` is that of periods made from dates, and None for those that the data name."""
+    found = _of_days(names) or _of_years(names, length) or _of_counts(names)
+    days = [date.fromisoformat(each).toordinal() if each else None for each in last_days]
+    if not days[-1]:
+        return found
+    if found.end is not None:
+        # A fiscal quarter may end after the calendar's.
+        return replace(found, end=max(found.end, days[-1]))
+    steps = [(b - a) for a, b in pairwise(days) if a and b and b > a]
+    return replace(found, days=max(steps[-3:], default=found.days), end=days[-1])
+
+
+def _steps(places: Sequence[int]) -> list[int]:
+    return [later - earlier for earlier, later in pairwise(places) if later > earlier]
+
+
+def _of_days(names: Sequence[str]) -> Timeline | None:
+    """Names such as 2025-03-31: month after month, or every so many days."""
+    try:
+        places = [date(*_day(name)).toordinal() for name in names]
+    except ValueError:
+        return None
+    step = median_low(_steps(places) or [round(YEAR / 4)])
+    # Months differ in length, and weekends and holidays move a day.
+    slack = max(step / 2, 4)
+    # Where the day is a period's first, the period ends a step later.
+    end = places[-1] + (step - 1 if date.fromordinal(places[-1]).day == 1 else 0)
+    return Timeline(places, step, lambda at: date.fromordinal(at).isoformat(), step, end, slack)
+
+
+def _day(name: str) -> tuple[int, int, int]:
+    found = re.fullmatch(rf"\D*({_YEAR})(?:\D(\d\d?)\D(\d\d?)|(\d\d)(\d\d))(?:[ T].*)?", name)
+    if not found:
+        raise ValueError(name)
+    year, month, day = (int(part) for part in found.groups() if part)
+    return year, month, day
+
+
+def _of_years(names: Sequence[str], length: str | None) -> Timeline | None:
+    """A year, and perhaps a number within it: 2025, 2025Q3, 2025-07, 202507 or 2025-W31."""
+    matches = [re.fullmatch(rf"(\D*)({_YEAR})(?:(\D*)(\d\d?))?(\D*)", name) for name in names]
+    parts = [each.groups() for each in matches if each]
+    if len(parts) < len(names):
+        return None
+    prefix, _, joint, digits, suffix = parts[0]
+    counts = [int(each[3] or 1) for each in parts]
+    letter = re.sub("[^a-z]", "", (joint or "").lower())[:1]
+    yearly = _PER_YEAR.get(letter, max(12, *counts)) if digits else 1
+    places = [int(each[1]) * yearly + count - 1 for each, count in zip(parts, counts, strict=True)]
+    step = 1
+    if yearly == 12 and length is None:
+        # Quarters and years may be named by one of their months.
+        common = math.gcd(*_steps(places)) or MONTHS["quarter"]
+        step = next(months for months in (12, 6, 3, 1) if common % months == 0)
+
+    def name(place: int) -> str:
+        year, count = divmod(place, yearly)
+        within = f"{joint}{count + 1:0{len(digits)}}" if digits else ""
+        return f"{prefix}{year}{within}{suffix}"
+
+    year, count = divmod(places[-1] + 1, yearly)
+    end = date(year, 1, 1).toordinal() - 1 + count * YEAR / yearly
+    return Timeline(places, step, name, step * YEAR / yearly, end)
+
+
+def _of_counts(names: Sequence[str]) -> Timeline:
+    """Names such as 3 or week 12, which say nothing of the day."""
+    numbers = [place_in_time(name) for name in names]
+    if any(len(each) != 1 for each in numbers):
+        return Timeline(range(len(names)), 1, str, YEAR / 4)
+    places = [each[0] for each in numbers]
+    steps = _steps(places)
+    step = math.gcd(*steps) if len(steps) > 1 else 1
+    return Timeline(places, step, lambda at: re.sub(r"\d+", str(at), names[0]), YEAR / 4)
