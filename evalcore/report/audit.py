@@ -137,11 +137,12 @@ class AuditResults:
     @property
     def history(self) -> list[str]:
         """The periods that tables show, and among them those that are missing."""
-        latest = self.periods[-MOST_SHOWN:]
-        names = list(dict.fromkeys(period for period, _ in self.lights))
-        first = next((number for number, name in enumerate(names) if name in latest), len(names))
-        absent = {name for name in names[first:] if name not in self.counts}
-        return [name for name in names if name in absent or name in self.shown]
+        found, previous = list(self.shown), None
+        for name in dict.fromkeys(period for period, _ in reversed(self.lights)):
+            if name not in self.counts and previous in found:
+                found.insert(found.index(previous), name)
+            previous = name
+        return found
 
     def reason(self, light: Record) -> str:
         if light["p"] is None:

@@ -18,7 +18,7 @@ from evalcore.fitting.worker import Outcome
 from evalcore.hygiene.checks import offending_rows
 from evalcore.hygiene.reuse import tested_identifiers
 from evalcore.report.exports import as_csv, as_table
-from evalcore.workflow import auditing, refitting, stages
+from evalcore.workflow import auditing, refitting, retests, stages
 from evalcore.workflow.cache import Entry
 from evalcore.workflow.earlier import model_stem
 from evalcore.workflow.ledger import Ledger
@@ -102,13 +102,14 @@ def _private(files: Files) -> Files:
 
 def hygiene(job: Job) -> Files:
     data = _dataset(job)
-    verdict, findings = stages.gate(data, job.plan.study, matched_seals(job.plan, data))
+    runs, trace = retests.compared(job.plan, data)
+    verdict, findings = stages.gate(data, job.plan.study, matched_seals(job.plan, data), runs)
     origins = from_parquet(job.inputs["ingest"].read("origins.parquet"))
     lists = {
         f"private/{check}.csv": as_csv(list(rows), rows.to_numpy(object, na_value=None))
         for check, rows in offending_rows(findings, data.cases, origins).items()
     }
-    return {"gate.json": as_json(verdict), **_private(lists)}
+    return {"gate.json": as_json(verdict), **trace, **_private(lists)}
 
 
 def fit(job: Job) -> Files:

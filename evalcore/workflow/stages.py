@@ -39,10 +39,10 @@ RefitFiles = Mapping[str, Sequence[File]]
 
 
 def gate(
-    data: Dataset, study: Study, seals: list[Json] | None = None
+    data: Dataset, study: Study, seals: list[Json] | None = None, runs: Sequence[Json] = ()
 ) -> tuple[Json, dict[str, Finding]]:
     """The verdict with the checks and counts that are published, and the findings in full."""
-    findings = checks.run_gate(Evidence(study, data, seals))
+    findings = checks.run_gate(Evidence(study, data, seals, runs))
     records = checks.as_records(findings, study)
     passed = all(record["status"] != "fail" for record in records)
     counts: Json = {"flow": flow_of_cases(data, study), "population": population(data, study)}
@@ -60,7 +60,8 @@ def gate(
     if wanted:
         counts["snapshot"] = published(snapshot(Cohort(data, scored, "test"), areas=False))
     counts["single_subjects"] = _single_subjects(data, study) if passed and not study.audit else []
-    return {"passed": passed, "checks": records, "reuse": seals or [], **counts}, findings
+    earlier = {"reuse": seals or [], "runs": list(runs)}
+    return {"passed": passed, "checks": records, **earlier, **counts}, findings
 
 
 def _single_subjects(data: Dataset, study: Study) -> list[privacy.Place]:
@@ -165,7 +166,7 @@ def conclude(
         study, combined, [*verdict["checks"], *checks.as_records(late, study)], verdict
     )
     return assembled | {
-        "freeze": freeze,
+        "freeze": freeze and freeze | {"runs": verdict["runs"]},
         "reuse": verdict["reuse"],
         "snapshot": verdict["snapshot"],
     }
@@ -187,6 +188,7 @@ def evaluate(
     cores: int | None,
     *,
     seals: list[Json] | None = None,
+    runs: Sequence[Json] = (),
     freeze: Json | None = None,
     earlier: tuple[Json, Json] | None = None,
     recorded: str | None = None,
@@ -197,7 +199,7 @@ def evaluate(
     """For an audit, `earlier` is the result that is its baseline, as its run and its contents, and
     `recorded` is the digest that the baseline had before. Trainers' paths start at `folder`,
     and `models` are those that a lock keeps."""
-    verdict, _ = gate(data, study, seals)
+    verdict, _ = gate(data, study, seals, runs)
     parts, described = [], None
     if verdict["passed"] and study.audit:
         partitions = dict(periods.partitions(data))
