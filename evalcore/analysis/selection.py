@@ -147,7 +147,7 @@ def _group(subgroup: Subgroup, values: pd.Series) -> Group:
     return Group(subgroup.column, levels, position[codes], _reference(subgroup, levels))
 
 
-def find_level(typed: str, levels: list[str]) -> str | None:
+def find_level(typed: str, levels: list[str], exact: bool | None = None) -> str | None:
     def form(text: str) -> str:
         return label_form(text).replace(">=", "≥").replace(" ", "")
 

@@ -152,6 +152,8 @@ class Group:
     reference: str | None = None
     #: Further levels of the test split, in which no case has a label.
     unlabelled: Sequence[str] = ()
+    #: Whether spellings are kept apart. None if the plan does not say.
+    exact: bool | None = None
 
     def rows(self) -> list[tuple[str, Ints]]:
         """Each level with its rows."""

@@ -32,6 +32,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pydantic import BaseModel
 
 from evalcore.stats.arrays import Bools, Floats, Ints
 
@@ -64,6 +65,16 @@ def absent(rows: int) -> pd.Categorical:
     )
 
 
+class Written(BaseModel):
+    """What the files' spelling showed, and the tables no longer do."""
+
+    #: Each `level` of a `column` that stands for several `spellings`.
+    merged: list[dict[str, Any]] = []
+    #: The classifiers, and the subgroup columns, whose numbers were written with a per cent sign.
+    percent_scores: list[str] = []
+    percent_columns: list[str] = []
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     cases: pd.DataFrame
@@ -72,6 +83,7 @@ class Dataset:
     joins: list[dict[str, Any]] = field(default_factory=list)
     #: In a locked rerun, the thresholds that the earlier result's rules chose.
     locked: list[dict[str, Any]] | None = None
+    written: Written = field(default_factory=Written)
 
     def has(self, column: str) -> bool:
         return bool(pd.notna(self.cases[column].array).any())

@@ -9,6 +9,7 @@ from pydantic import (
     Field,
     SerializerFunctionWrapHandler,
     field_serializer,
+    field_validator,
     model_validator,
 )
 
@@ -19,10 +20,15 @@ from evalcore.study.fields import (
     Line,
     Lines,
     Model,
+    Numbers,
     Paths,
+    Percent,
     Texts,
     as_list,
+    as_typed,
+    keeping_percent,
     label_form,
+    one_line,
     plain,
 )
 from evalcore.study.resampling import Trainer
@@ -48,6 +54,7 @@ class Classifier(Model):
     failed: Lines = []
     direction: Literal["higher", "lower"] = "higher"
     scale: Literal["score", "probability", "logit"] = "score"
+    range: Numbers = []
     threshold: Thresholds = []
     version: Line | None = None
     developed_on: dict[Line, Seen] = {}
@@ -93,12 +100,14 @@ class Classifier(Model):
             keys = keys | {"threshold": [_rank(cut, ratings) for cut in as_list(keys["threshold"])]}
         return keys
 
+    _percent = field_validator("threshold", mode="wrap")(keeping_percent)
+
     @field_serializer("threshold", mode="wrap")
     def _as_ratings(self, cuts: Any, dump: SerializerFunctionWrapHandler) -> Any:
         """A rank could be read back as the rating of that name, so the rating is written."""
         return [
             self.ratings[int(cut) - 1] if self.ratings and isinstance(cut, float) else cut
-            for cut in dump(cuts)
+            for cut in as_typed(cuts, dump(cuts))
         ]
 
     @model_validator(mode="after")
@@ -115,19 +124,38 @@ class Classifier(Model):
                 "`probabilities` needs a different column for each class. Write it like "
                 "`{cancer: p_cancer, normal: p_normal}`, or name one column in `score`"
             )
-        if self.ratings and len(set(map(label_form, self.ratings))) < max(len(self.ratings), 2):
+        if self.ratings and len(set(self.ratings)) < max(len(self.ratings), 2):
             raise ValueError("`ratings` needs two or more different labels. List each once")
         if self.ratings and self.scale != "score":
             raise ValueError("ratings have an order but no scale. Remove `scale`")
-        words = [label_form(word) for word in (*self.ratings, *self.equivocal, *self.failed)]
+        words = [
+            *set(map(label_form, self.ratings)),
+            *map(label_form, self.equivocal + self.failed),
+        ]
         if len(set(words)) < len(words):
             raise ValueError("a word is listed twice among ratings, equivocal and failed. Keep one")
+        self._check_scale()
+        return self
+
+    def _check_scale(self) -> None:
         cuts = [cut for cut in self.threshold if isinstance(cut, float)]
+        percent = any(isinstance(cut, Percent) for cut in cuts)
         if self.scale == "probability" and not all(0 <= cut <= 1 for cut in cuts):
             raise ValueError(
-                "the threshold of a probability must lie between 0 and 1. Write 42% as 0.42"
+                "the threshold of a probability must lie between 0 and 1. Write it like 0.42 or 42%"
             )
-        return self
+        if self.scale == "logit" and percent:
+            raise ValueError("the threshold of a logit is no percentage. Write 50% as its logit, 0")
+        if not self.range:
+            return
+        if self.ratings or self.scale == "probability":
+            raise ValueError("ratings and probabilities have a range of their own. Remove `range`")
+        if len(self.range) != 2 or self.range[0] > self.range[1]:
+            raise ValueError("`range` is the lowest and highest score. Write it like [0, 100]")
+        if percent and self.range[1] > 1:
+            raise ValueError("`range` goes past 1. Write the threshold on that scale, without %")
+        if not all(self.range[0] <= cut <= self.range[1] for cut in cuts):
+            raise ValueError("the threshold lies outside `range`. Correct one of them")
 
     def _check_trainer(self) -> None:
         if not self.trainer:
@@ -153,8 +181,9 @@ def _rank(cut: Any, ratings: list[str]) -> Any:
     """A rating's position, from 1. A number is a position only where no rating starts with one."""
     if isinstance(cut, dict | list | Model):
         return cut
-    forms, given = [label_form(rating) for rating in ratings], label_form(str(cut))
-    if not any(re.match(r"[+-]?\d", form) for form in forms):
+    form = label_form if len(set(map(label_form, ratings))) == len(ratings) else one_line
+    forms, given = list(map(form, ratings)), form(str(cut))
+    if not any(re.match(r"[+-]?\d", each) for each in forms):
         forms += map(str, range(1, len(ratings) + 1))
     if given in forms:
         return forms.index(given) % len(ratings) + 1

@@ -3,6 +3,7 @@
 import datetime
 import re
 import unicodedata
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,6 +17,7 @@ from pydantic import (
     FiniteFloat,
     StringConstraints,
     Tag,
+    ValidatorFunctionWrapHandler,
     model_validator,
 )
 
@@ -42,6 +44,35 @@ def label_form(spelling: str) -> str:
     """One form for the spellings of a label: `1`, `1.0` and `TRUE`, or `Cancer` and `cancer`."""
     word = word_form(spelling)
     return {"true": "1", "false": "0"}.get(word, word)
+
+
+class Percent(float):
+    """A number that was typed with a per cent sign, which says what scale its author meant."""
+
+    __slots__ = ()
+
+    @property
+    def typed(self) -> str:
+        return f"{Decimal(repr(self)).scaleb(2).normalize():f}%"
+
+
+def from_percent(value: Any) -> Any:
+    """`7%` as the very number that `0.07` is. Any other value stays."""
+    found = isinstance(value, str) and re.fullmatch(r"([+-]?(?:\d+\.?\d*|\.\d+))\s*%", value)
+    return Percent(f"{found[1]}e-2") if found else value
+
+
+def keeping_percent(given: Any, validate: ValidatorFunctionWrapHandler) -> list[Any]:
+    """Validate a list whose numbers may be percentages, and keep those as `Percent`."""
+    read = [from_percent(each) for each in as_list(given)]
+    pairs = zip(read, validate(read), strict=True)
+    return [own if isinstance(own, Percent) else valid for own, valid in pairs]
+
+
+def as_typed(values: list[Any], dumped: list[Any]) -> list[Any]:
+    """A dumped list with its per cent signs again, so that the plan reads back as it was."""
+    pairs = zip(values, dumped, strict=True)
+    return [own.typed if isinstance(own, Percent) else other for own, other in pairs]
 
 
 def _as_text(value: Any) -> Any:

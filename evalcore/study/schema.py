@@ -7,10 +7,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     BeforeValidator,
     Field,
+    SerializerFunctionWrapHandler,
+    field_serializer,
     field_validator,
     model_validator,
 )
 
+from evalcore.errors import suggestion
 from evalcore.study.analyses import (
     Calibration,
     Comparison,
@@ -35,6 +38,8 @@ from evalcore.study.fields import (
     Text,
     Texts,
     as_list,
+    as_typed,
+    keeping_percent,
     plain,
 )
 from evalcore.study.resampling import Readers, Training, check_readers, check_training
@@ -103,6 +108,13 @@ class Subgroup(Model):
     column: Line
     cuts: Numbers = []
     reference: Line | None = None
+    exact: bool | None = None
+
+    _percent = field_validator("cuts", mode="wrap")(keeping_percent)
+
+    @field_serializer("cuts", mode="wrap")
+    def _as_typed(self, cuts: list[float], dump: SerializerFunctionWrapHandler) -> Any:
+        return as_typed(cuts, dump(cuts))
 
     @field_validator("cuts")
     @classmethod
@@ -127,6 +139,8 @@ class Read(Model):
     splits: dict[Line, Split] = {}
     date_format: Line | None = None
     sheet: Line | None = None
+    exact: dict[Line, bool] = {}
+    not_splits: Lines = []
 
 
 class Report(Model):
@@ -225,10 +239,24 @@ class Study(Model):
                 raise ValueError(f"{key}: this has files per split, so `data` needs them too")
             if isinstance(files, dict) and "test" not in files and not self.training:
                 raise ValueError(f"{key}: there is no test split. Add `test:` with its file")
-        if self.columns.classifier and len(set(map(plain, self.classifiers))) < len(
-            self.classifiers
-        ):
-            raise ValueError("classifiers: two names differ only in case. Rename one")
+        long, alike = self.columns.classifier, set(map(plain, self.classifiers))
+        if long and len(alike) < len(self.classifiers) and not self.exact(long):
+            raise ValueError(
+                "classifiers: two names differ only in case. Rename one, or add "
+                f"`read: {{exact: {{{long}: true}}}}`"
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _exact_names_columns(self) -> Self:
+        for name, exact in self.read.exact.items():
+            if plain(name) not in map(plain, self.needed_columns()):
+                hint = suggestion(name, self.needed_columns()).rstrip(".")
+                raise ValueError(f"read.exact: the plan uses no column {name!r}. {hint}")
+            if self.exact(name) != exact:
+                raise ValueError(
+                    f"read.exact: the plan also says the opposite of {name!r}. Keep one"
+                )
         return self
 
     @model_validator(mode="after")
@@ -289,6 +317,12 @@ class Study(Model):
     def champion(self) -> str:
         """The classifier that an audit's lights are about."""
         return (self.audit and self.audit.champion) or next(iter(self.classifiers))
+
+    def exact(self, column: str) -> bool | None:
+        """Whether a column's spellings are kept apart, in any role. None if the plan is silent."""
+        said = [(each.column, each.exact) for each in self.subgroups if each.exact is not None]
+        said += self.read.exact.items()
+        return next((exact for name, exact in said if plain(name) == plain(column)), None)
 
     def needed_columns(self) -> list[str]:
         """Every column of the data that the plan names."""
