@@ -11,7 +11,7 @@ from evalcore.analysis.schedule import Schedule
 from evalcore.analysis.views import Evaluated
 from evalcore.data import ingest as canonical
 from evalcore.data import periods
-from evalcore.data.model import Dataset, from_parquet, to_parquet
+from evalcore.data.model import Dataset, Written, from_parquet, to_parquet
 from evalcore.data.parts import read_parts, read_rerun
 from evalcore.fitting import worker
 from evalcore.fitting.worker import Outcome
@@ -53,6 +53,7 @@ def ingest(job: Job) -> Files:
     data, origins = read_data(job.plan)
     files = _as_files(data) | {"origins.parquet": to_parquet(origins)}
     files |= {"joins.json": as_json(data.joins), "locked.json": as_json(data.locked)}
+    files["written.json"] = as_json(data.written.model_dump())
     if job.plan.study.audit:
         partitions = dict(periods.partitions(data))
         numbers = {name: number for number, name in enumerate(partitions)}
@@ -71,7 +72,8 @@ def _as_files(data: Dataset, folder: str = "") -> Files:
 def _dataset(job: Job, folder: str = "") -> Dataset:
     entry = job.inputs["ingest"]
     cases, scores = (from_parquet(entry.read(folder + name)) for name in CANONICAL[:2])
-    return Dataset(cases, scores, entry.json("joins.json"), entry.json("locked.json"))
+    written = Written(**entry.json("written.json"))
+    return Dataset(cases, scores, entry.json("joins.json"), entry.json("locked.json"), written)
 
 
 def _inputs(job: Job, name: str) -> dict[str, Entry]:

@@ -25,6 +25,7 @@ from evalcore.data.flow import flow_of_cases
 from evalcore.data.model import Dataset
 from evalcore.data.parts import File
 from evalcore.data.readings import Readings
+from evalcore.data.scales import check_scales
 from evalcore.fitting import worker
 from evalcore.fitting.worker import Outcome
 from evalcore.hygiene import checks
@@ -42,6 +43,7 @@ def gate(
     data: Dataset, study: Study, seals: list[Json] | None = None, runs: Sequence[Json] = ()
 ) -> tuple[Json, dict[str, Finding]]:
     """The verdict with the checks and counts that are published, and the findings in full."""
+    check_scales(data, study)
     findings = checks.run_gate(Evidence(study, data, seals, runs))
     records = checks.as_records(findings, study)
     passed = all(record["status"] != "fail" for record in records)
