@@ -50,6 +50,11 @@ def _concerns(record: Record, places: Collection[Place]) -> bool:
     return any((record["group"], record.get(end)) in places for end in ("level", "versus_level"))
 
 
+def _telling(record: Record) -> bool:
+    """Whether its being there says something: a method may apply only to one class."""
+    return not record["primary"] or "grade" in (record["at"] or ())
+
+
 def private_records(part: Json, places: Collection[Place]) -> list[Record]:
     """What `without` leaves out of a part, with the name of the list that each comes from."""
     return [
@@ -61,16 +66,13 @@ def private_records(part: Json, places: Collection[Place]) -> list[Record]:
 
 
 def without(part: Json, places: Collection[Place], *, in_order: bool = False) -> Json:
-    """A part of the results in which these levels show only their size.
-
-    Even the methods that apply to a level can give its outcome away, so only the primary stay.
-    """
+    """A part of the results in which these levels show only their size."""
     if not places:
         return part
     estimates = [
         blank(record) if _concerns(record, places) else record
         for record in part.get("estimates", ())
-        if record["primary"] or not _concerns(record, places)
+        if not (_concerns(record, places) and _telling(record))
     ]
     confusion = [table for table in part.get("confusion", ()) if not _concerns(table, places)]
     criteria = _verdicts(part.get("criteria", ()), places, in_order)

@@ -1,0 +1,156 @@
+"""The light `data`, on simulated periods."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from evalcore.analysis.audit.timeline import timeline
+from evalcore.report.results import Results
+from tests.direct import run_directly
+from tests.helpers import check, evaluate, plan, write_study
+from tests.test_audit import QUICK, audit, keys, quarter
+from tests.test_report import page_text
+
+YEAR = [quarter(number, 120) for number in range(4)]
+
+
+def faults(results):
+    """Checks on the way that the light and the exit code follow from them."""
+    found = results["audit"]["faults"]
+    [light] = (each for each in results["audit"]["current"] if each["measure"] == "data")
+    red = any(each["light"] == "red" for each in found)
+    assert (light["light"] == "red", light["light"] == "green") == (red, not found)
+    assert Results(results).missed or not red
+    return [(each["kind"], each["period"]) for each in found]
+
+
+def changed(number, **columns):
+    return [each.assign(**columns) if at == number else each for at, each in enumerate(YEAR)]
+
+
+@pytest.mark.parametrize(
+    ("more", "dead"),
+    [
+        ({"settings": {"as_of": "2028-01-01"}}, True),
+        ({"date": "2028-01-01"}, True),
+        ({"date": "2028-01-01", "settings": {"maturity_days": 365}}, True),
+        ({"date": "2026-07-15"}, True),
+        ({"date": "2026-07-15", "settings": {"maturity_days": 90}}, False),
+        ({"date": "2026-05-15"}, False),
+        ({"date": "2028-01-01", "settings": {"as_of": "2026-01-15"}}, False),
+    ],
+)
+def test_a_feed_is_dead_once_the_next_period_is_overdue(more, dead):
+    assert faults(audit(*YEAR[2:], **more)) == ([("dead_feed", "2025Q4")] if dead else [])
+
+
+@pytest.mark.parametrize(
+    ("names", "dated"),
+    [(["2025Q1", "2025Q2"], False), (["202505", "202506"], False), (["1", "2"], True)],
+)
+def test_named_periods_can_be_overdue_too(names, dated):
+    table = pd.concat(frame.assign(p=name) for frame, name in zip(YEAR, names, strict=False))
+    columns = {"period": "p", "date": "day" if dated else None}
+    for day, expected in (("2025-07-20", []), ("2027-07-01", [("dead_feed", names[-1])])):
+        assert faults(evaluate(table, columns=columns, audit={"as_of": day}, **QUICK)) == expected
+
+
+@pytest.mark.parametrize(
+    ("names", "missing"),
+    [
+        (["2024Q3", "2025Q2"], ["2024Q4", "2025Q1"]),
+        (["2024H2", "2025H2"], ["2025H1"]),
+        (["2024-11", "2024-12", "2025-02"], ["2025-01"]),
+        (["2024-09", "2024-12", "2025-03"], []),
+        (["2024-06", "2024-12", "2025-03"], ["2024-09"]),
+        (["202411", "202501"], ["202412"]),
+        (["FY2022", "FY2024"], ["FY2023"]),
+        (["2020-W52", "2020-W53", "2021-W01", "2021-W03"], ["2021-W02"]),
+        (["2025-01-31", "2025-02-28", "2025-03-31", "2025-04-30"], []),
+        (["2025-01-06", "2025-01-13", "2025-01-27"], ["2025-01-20"]),
+        (["2025-01-02", "2025-01-03", "2025-01-06"], []),
+        (["week 1", "week 2", "week 4"], ["week 3"]),
+        (["0", "6", "12"], []),
+    ],
+)
+def test_gaps_in_every_way_of_naming_periods(names, missing):
+    time = timeline(names, [None] * len(names), None)
+    assert [name for number in range(1, len(names)) for name in time.missing(number)] == missing
+
+
+def test_a_missing_period_counts_from_the_baseline_on():
+    assert faults(audit(*YEAR[:2], YEAR[3])) == [("missing_period", "2025Q3")]
+    assert faults(audit(YEAR[0], *YEAR[2:], settings={"baseline": "2025Q3"})) == []
+
+
+def test_a_stray_row_is_no_period_but_one_may_have_only_begun():
+    assert faults(audit(*YEAR[:2], YEAR[2][:2], YEAR[3])) == [("thin_period", "2025Q3")]
+    begun = *YEAR[:3], YEAR[3][:3].assign(day="2025-10-02", y=[1, 0, 0], s=[0.9, 0.2, 0.1])
+    assert faults(audit(*begun, date="2025-10-03")) == []
+    assert faults(audit(*begun, date="2026-05-01")) == [("thin_period", "2025Q4")]
+
+
+@pytest.mark.parametrize("number", [0, 1, 3])
+@pytest.mark.parametrize(
+    ("kind", "score"), [("too_good", lambda f: (f.s + f.y) / 2), ("direction", lambda f: 1 - f.s)]
+)
+def test_checks_see_every_period(number, kind, score):
+    results, name = audit(*changed(number, s=score)), f"2025Q{number + 1}"
+    assert faults(results) == [(kind, name)]
+    assert check(results, kind)["status"] == "warn"
+    assert check(results, kind)["message"].endswith(f"in {name}.")
+
+
+def test_a_reason_makes_a_fault_amber():
+    gap = audit(*YEAR[:2], YEAR[3], settings={"waive": {"Q3 2025": "The plant was shut."}})
+    perfect = audit(*changed(3, s=lambda f: (f.s + f.y) / 2), waive={"too_good": "An assay."})
+    for results, reason in ((gap, "The plant was shut."), (perfect, "An assay.")):
+        light = results["audit"]["current"][-1]
+        assert (light["light"], reason in light["note"]) == ("amber", True)
+
+
+@pytest.mark.parametrize(
+    ("number", "more", "overdue"),
+    [
+        (3, {"date": "2026-02-01", "settings": {"maturity_days": 30}}, True),
+        (3, {"date": "2026-02-01", "settings": {"maturity_days": 180}}, False),
+        (3, {"date": "2026-02-01"}, False),
+        (1, {"date": "2026-02-01", "settings": {"maturity_days": 180}}, True),
+    ],
+)
+def test_outcomes_that_never_came_are_not_those_still_maturing(number, more, overdue):
+    expected = [("no_outcomes", f"2025Q{number + 1}")] if overdue else []
+    assert faults(audit(*changed(number, y=np.nan), **more)) == expected
+
+
+def test_outcomes_get_a_year_where_the_plan_gives_them_no_time():
+    later = (quarter(number, 40).assign(y=np.nan) for number in range(1, 8))
+    assert faults(audit(YEAR[0], *later)) == [("no_outcomes", "2025Q2")]
+
+
+def test_a_share_that_never_has_outcomes_is_no_fault():
+    frames = (each.assign(y=each.y.where(each.id % 4 == 0)) for each in YEAR)
+    assert faults(audit(*frames, date="2026-02-01", settings={"maturity_days": 30})) == []
+
+
+def test_a_period_without_scores_or_predicted_rates():
+    assert faults(audit(*changed(3, s=np.nan))) == [("no_scores", "2025Q4")]
+    frames = YEAR[0].assign(rate=0.3), YEAR[1].assign(rate=np.nan)
+    assert faults(audit(*frames, settings={"predicted": "rate"})) == [("no_scores", "2025Q2")]
+
+
+def test_a_baseline_that_is_not_the_pinned_one():
+    digest = audit(YEAR[0])["audit"]["baseline"]["sha256"]
+    assert faults(audit(*YEAR[:2], settings={"baseline_sha256": digest})) == []
+    results = audit(YEAR[0][1:], YEAR[1], settings={"baseline_sha256": digest})
+    assert (faults(results), Results(results).missed) == ([("baseline_changed", "2025Q2")], True)
+
+
+def test_the_day_alone_turns_a_cached_audit_red(tmp_path):
+    table = pd.concat([*YEAR[:2], YEAR[3]])
+    run_directly(write_study(tmp_path, table, plan(**keys(date="2026-01-15"))), pages=False)
+    ran = run_directly(write_study(tmp_path, table, plan(**keys(date="2028-01-15"))))
+    assert [kind for kind, _ in faults(ran.results)] == ["dead_feed", "missing_period"]
+    assert not [step for step in ran.made if step.startswith("period")]
+    text = page_text(tmp_path / "out")
+    assert "overdue on 2028-01-15. There are no cases for 2025Q3." in text
