@@ -10,9 +10,11 @@ from evalcore.analysis.formulas import by_formula
 from evalcore.analysis.resampled import by_bootstrap
 from evalcore.analysis.selection import select
 from evalcore.analysis.tasks import task_record
+from evalcore.data.column import Wanted
 from evalcore.data.ingest import ingest
-from evalcore.data.parts import Part, likely_splits
+from evalcore.data.parts import Part
 from evalcore.data.readers import read_arrays, read_frame
+from evalcore.data.unnamed import SplitWatch
 from evalcore.errors import InputError
 from evalcore.stats.estimate import Estimate
 from evalcore.study.load import parse_study, read_plan, validated
@@ -94,7 +96,11 @@ def evaluate(
             "plan: it takes the truth, scores or splits from separate files, which one data frame "
             "cannot stand for. Name columns of the frame, or use `evalcore run`."
         )
-    table = read_frame(frame, study.needed_columns(), likely_splits(study))
+    watch = SplitWatch(study.read.not_splits)
+    table = read_frame(
+        frame, Wanted(study.needed_columns(), (), None if study.has_splits else watch)
+    )
+    watch.refuse(by_file=False)
     data, _ = ingest([Part(table)], study)
     earlier, home = None, Path() if isinstance(plan, Mapping) else Path(plan).parent
     if study.audit and study.audit.baseline_result:

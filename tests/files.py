@@ -1,7 +1,9 @@
 """Writing a study's files in the formats that users have, and reading them back."""
 
 import datetime
+import gzip
 import io
+import zipfile
 
 import pandas as pd
 import xlsxwriter
@@ -27,6 +29,26 @@ def workbook(sheets, edit=None):
         if edit:
             edit(sheet)
     return out.getvalue()
+
+
+def with_xml(content, old, new):
+    out = io.BytesIO()
+    source, target = zipfile.ZipFile(io.BytesIO(content)), zipfile.ZipFile(out, "w", 8)
+    with source, target:
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(old, new))
+    return out.getvalue()
+
+
+#: A table's bytes in each format.
+FORMATS = {
+    "csv": lambda frame: frame.to_csv(index=False).encode(),
+    "semicolons": lambda frame: frame.to_csv(index=False, sep=";", decimal=",").encode("utf-16"),
+    "gzip": lambda frame: gzip.compress(frame.to_csv(index=False).encode(), mtime=0),
+    "json": lambda frame: frame.to_json(orient="records", lines=True).encode(),
+    "parquet": lambda frame: frame.to_parquet(index=False),
+    "xlsx": lambda frame: workbook({"a": rows_of(frame)}),
+}
 
 
 def save(folder, files):

@@ -2,15 +2,13 @@
 
 import datetime
 import gzip
-import io
-import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from evalcore import InputError
-from tests.files import load, workbook
+from tests.files import load, with_xml, workbook
 from tests.helpers import plan, scored
 
 ROWS = [["y", "s"], [0, 0.25], [1, 0.5]]
@@ -18,15 +16,6 @@ ROWS = [["y", "s"], [0, 0.25], [1, 0.5]]
 
 def read(folder, content, **keys):
     return load(folder, {"scores": content}, plan(**keys))[0]
-
-
-def with_xml(content, old, new):
-    out = io.BytesIO()
-    source, target = zipfile.ZipFile(io.BytesIO(content)), zipfile.ZipFile(out, "w", 8)
-    with source, target:
-        for name in source.namelist():
-            target.writestr(name, source.read(name).replace(old, new))
-    return out.getvalue()
 
 
 @pytest.mark.parametrize(

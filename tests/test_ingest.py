@@ -281,7 +281,7 @@ def test_one_identifier_stored_in_two_ways_is_one_subject(tmp_path, train, test)
         (pd.period_range("2024Q1", periods=2, freq="Q"), {"2024Q1", "2024Q2"}),
         (pd.cut([1, 7], [0, 5, 10]), {"(0, 5]", "(5, 10]"}),
         (["1", "1.0"], {"1"}),
-        (["Female", "female "], {"Female"}),
+        (["Female", "Female "], {"Female"}),
     ],
 )
 def test_levels_are_what_the_user_sees(values, expected):

@@ -148,3 +148,32 @@ def test_the_docs_name_every_key():
     schema = Study.model_json_schema()
     keys = {key for model in (schema, *schema["$defs"].values()) for key in model["properties"]}
     assert {key for key in keys if f"{key}`" not in page} == set()
+
+
+def aliases_of_aliases(levels):
+    lines = [f"  - &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(levels)]
+    return "prevalence:\n  - &a0 [x]\n" + "".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (aliases_of_aliases(12) + "date: *a12", "limit of 200,000 values"),
+        (aliases_of_aliases(12) + "? *a12\n: x", "a key is a list"),
+        ("title: &a " + "x" * 100_000 + "\nsubgroups: [" + "*a, " * 200 + "]", "characters"),
+        ("title: &a [*a]", "recursive"),
+        ("title: " + "[" * 400_000, "levels of nesting"),
+        ('{"title": ' + "[" * 100 + "]" * 100 + "}", "levels of nesting"),
+    ],
+    ids=["values", "key", "text", "cycle", "deep", "deep json"],
+)
+def test_a_small_file_that_stands_for_a_huge_plan_is_refused(tmp_path, text, message):
+    (tmp_path / "study.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        load_study(tmp_path / "study.yaml")
+
+
+def test_aliases_are_read(tmp_path):
+    text = "data: a\ntruth: y\nclassifiers:\n  a: &a {score: s, threshold: 2}\n  b: *a\n"
+    (tmp_path / "study.yaml").write_text(text)
+    assert load_study(tmp_path / "study.yaml").classifiers["b"].threshold == [2]

@@ -13,11 +13,13 @@ from evalcore.analysis.tuning import tuned
 from evalcore.analysis.views import Evaluated, Group, Scores
 from evalcore.data.labels import MOST_LEVELS, UNKNOWN, reading_order
 from evalcore.data.model import Dataset, covariate
+from evalcore.data.scales import check_thresholds
+from evalcore.data.spellings import may_differ
 from evalcore.errors import InputError, suggestion
 from evalcore.stats.arrays import Bools, Ints
 from evalcore.stats.sample import Sample
 from evalcore.study.analyses import Rule
-from evalcore.study.fields import label_form, plain
+from evalcore.study.fields import Percent, label_form, plain
 from evalcore.study.schema import Study, Subgroup
 
 CROSSED = " × "
@@ -27,6 +29,9 @@ def select(
     data: Dataset, study: Study, holding: Callable[[str], Dataset] | None = None
 ) -> Evaluated:
     """The test set, with every threshold settled. `holding` finds other splits kept elsewhere."""
+    # Hygiene has checked the others. These had no scores then.
+    fitted = [name for name, each in study.classifiers.items() if each.fitted]
+    check_thresholds(data, study.only(fitted))
     holding = holding or (lambda _: data)
     split = cache(lambda name: split_of(data if name == "test" else holding(name), study, name))
     test, classifiers = split("test"), []
@@ -44,7 +49,7 @@ def select(
                 view = source.view(source.classifiers[position])
                 tuning.append(tuned(threshold, view, study, f"classifiers.{name}.threshold"))
                 threshold = tuning[-1]["threshold"]
-            thresholds.append(threshold)
+            thresholds.append(float(threshold))
         thresholds = thresholds or scores.implied_thresholds
         distinct = list(dict.fromkeys(thresholds))
         classifiers.append(replace(scores, thresholds=distinct, planned=thresholds))
@@ -83,8 +88,9 @@ def groups_of(data: Dataset, study: Study, rows: Bools, *, crossed: bool = False
     """The plan's subgroup columns on some rows, and the site if it is not among them."""
     cases, site = data.cases, study.columns.site
     # An audit compares no levels, and a period may lack the reference.
+    ignored = {"reference": None} if study.audit else {}
     planned = [
-        each.model_copy(update={"reference": None}) if study.audit else each
+        each.model_copy(update={"exact": study.exact(each.column), **ignored})
         for each in study.subgroups
     ]
     groups = [_group(each, cases[covariate(each.column)][rows]) for each in planned]
@@ -92,7 +98,7 @@ def groups_of(data: Dataset, study: Study, rows: Bools, *, crossed: bool = False
     if site and plain(site) not in named and cases["site"].nunique() <= MOST_LEVELS:
         sites = cases["site"][rows]
         sites = sites.cat.set_categories(sites.cat.categories.union([UNKNOWN])).fillna(UNKNOWN)
-        groups.append(_group(Subgroup(column=site), sites))
+        groups.append(_group(Subgroup(column=site, exact=study.exact(site)), sites))
     by_name = {group.name: group for group in groups}
     intersections = study.intersections if crossed else []
     return groups + [_crossed([by_name[name] for name in names]) for names in intersections]
@@ -132,7 +138,10 @@ def _subjects(data: Dataset, rows: Bools) -> Ints | None:
 def _group(subgroup: Subgroup, values: pd.Series) -> Group:
     """The levels that occur in the test set, in reading order, with the unknown level last."""
     if subgroup.cuts:
-        cuts = [repr(cut).removesuffix(".0") for cut in subgroup.cuts]
+        cuts = [
+            cut.typed if isinstance(cut, Percent) else repr(cut).removesuffix(".0")
+            for cut in subgroup.cuts
+        ]
         between = [f"{low} to <{high}" for low, high in pairwise(cuts)]
         names = [f"<{cuts[0]}", *between, f"≥{cuts[-1]}", UNKNOWN]
         codes = np.where(values.isna(), len(names) - 1, np.digitize(values, subgroup.cuts))
@@ -144,20 +153,31 @@ def _group(subgroup: Subgroup, values: pd.Series) -> Group:
     position = np.zeros(len(names), np.int16)
     position[used] = range(len(used))
     levels = [names[code] for code in used]
-    return Group(subgroup.column, levels, position[codes], _reference(subgroup, levels))
+    reference, exact = _reference(subgroup, levels), subgroup.exact
+    return Group(subgroup.column, levels, position[codes], reference, exact=exact)
 
 
 def find_level(typed: str, levels: list[str], exact: bool | None = None) -> str | None:
-    def form(text: str) -> str:
-        return label_form(text).replace(">=", "≥").replace(" ", "")
+    """The level that the plan means. Case is ignored only as it is among the levels themselves."""
 
-    return typed if typed in levels else next((x for x in levels if form(x) == form(typed)), None)
+    def form(text: str) -> str:
+        return (text if exact else label_form(text)).replace(">=", "≥").replace(" ", "")
+
+    if typed in levels:
+        return typed
+    found = [level for level in levels if form(level) == form(typed)]
+    if found and exact is None and may_differ([typed, found[0]]):
+        raise InputError(
+            f"The plan names the level {typed!r}, and the test set has {found[0]!r}, which may be "
+            "another thing. Spell it as the data do, or give its subgroup `exact: true` or `false`."
+        )
+    return found[0] if len(found) == 1 else None
 
 
 def _reference(subgroup: Subgroup, levels: list[str]) -> str | None:
     if subgroup.reference is None:
         return None
-    if found := find_level(subgroup.reference, levels):
+    if found := find_level(subgroup.reference, levels, subgroup.exact):
         return found
     raise InputError(
         f"subgroups: the test set has no level {subgroup.reference!r} of {subgroup.column!r} to be "
@@ -177,7 +197,9 @@ def _crossed(groups: list[Group]) -> Group:
                 f"intersections: {name} has over {MOST_LEVELS} combinations. Cross fewer levels."
             )
         levels = [f"{levels[code // size]}{CROSSED}{group.levels[code % size]}" for code in used]
-    return Group(name, levels, codes.astype(np.int16))
+    said = {group.exact for group in groups}
+    exact = next(each for each in (True, None, False) if each in said)
+    return Group(name, levels, codes.astype(np.int16), exact=exact)
 
 
 def in_reading_order(levels: list[str]) -> list[str]:

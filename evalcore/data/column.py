@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from evalcore.data.unnamed import SplitWatch
 from evalcore.errors import InputError, each, listed, suggestion
 from evalcore.stats.arrays import Bools, Ints
 from evalcore.study.fields import one_line, plain
@@ -64,6 +65,8 @@ class Wanted:
 
     required: Sequence[str]
     optional: Sequence[str] = ()
+    #: What is shown the cells of all columns, if every row is to be taken as test.
+    watch: SplitWatch | None = None
 
     @property
     def names(self) -> list[str]:

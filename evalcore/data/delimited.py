@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from evalcore.data.column import Column, Table, Wanted, check_size, no_rows
 from evalcore.data.header import HEAD, Header, Layout, best_header, find_header
+from evalcore.data.unnamed import by_position
 from evalcore.errors import InputError
 from evalcore.stats.arrays import Ints
 
@@ -38,6 +39,9 @@ def read_delimited(text: str, source: str, wanted: Wanted | None) -> Table:
     layout.refuse_data_in(header.titles, source)
 
     chunks: dict[str, list[pa.Array]] = {name: [] for name in layout.positions}
+    watch = wanted.watch if wanted else None
+    row_names = layout.most - len(header.cells)
+    watched = by_position(header.cells[: layout.least - row_names], row_names)
     kept, ragged, differing = [], list[str](), 0
     for numbers, batch in _batches(content, header, lines, delimiter, layout, source):
         if set(map(len, batch)) != {layout.most}:
@@ -47,6 +51,8 @@ def read_delimited(text: str, source: str, wanted: Wanted | None) -> Table:
         if ragged:
             continue
         kept.append(numbers)
+        if watch:
+            watched = watch.see_rows(source, watched, batch)
         for name, at in layout.positions.items():
             chunks[name].append(pa.array(list(map(itemgetter(at), batch)), pa.large_string()))
     if ragged:

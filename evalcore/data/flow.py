@@ -33,6 +33,7 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
     return {
         "prevalence": prevalence,
         "joins": data.joins,
+        "merged": data.written.merged,
         "after_as_of": _after_as_of(data, study),
         "read": count(np.ones(len(cases), bool)),
         "splits": {split: count(data.in_split(split)) for split in SPLITS},

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -10,25 +11,29 @@ import pandas as pd
 
 from evalcore.data import labels, periods
 from evalcore.data.column import Column
+from evalcore.data.copies import refuse_copies
 from evalcore.data.dates import dates
+from evalcore.data.identifiers import fingerprints, identifiers
 from evalcore.data.model import (
     CASE_KEY,
     EXCLUSIONS,
     OCCASION_KEY,
     SPLITS,
     Dataset,
+    Written,
     absent,
     covariate,
     feature,
     no_result,
 )
-from evalcore.data.parts import Part, likely_splits
+from evalcore.data.parts import Part
 from evalcore.data.records import Found, Records
 from evalcore.data.rows import Rows
 from evalcore.data.scores import no_results, read_scores
-from evalcore.data.values import is_text, mostly_numbers, numbers
+from evalcore.data.values import has_percent, mostly_numbers, numbers
 from evalcore.errors import each
 from evalcore.stats.arrays import Bools, Floats, Ints, canonical_order
+from evalcore.study.analyses import TOO_SMALL
 from evalcore.study.audit import Audit
 from evalcore.study.schema import Study
 
@@ -44,13 +49,10 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, Callable[[], p
     The origins stay apart so that the canonical tables depend on nothing but the cases. After
     those of the cases come the origins of any rows that could not be joined to one.
     """
-    for name in likely_splits(study):
-        held = (part.table[name] for part in parts if name in part.table)
-        if unnamed := list(filter(is_text, held)):
-            labels.refuse_splits(unnamed)
     records = Records(parts, study)
     facts, scores = _parse(records, study)
     rows = Rows(records, facts, scores)
+    refuse_copies(records, [*facts.values(), *scores.values()], rows.occasions.of.values())
     size, kind = len(rows), rows.kind
 
     def fact(name: str) -> Any:
@@ -98,22 +100,50 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, Callable[[], p
     long = _long({name: scored.get(name) for name in study.classifiers}, order)
     long = _with_readings(long, read, order) if read else long
     ordered = pd.DataFrame({name: values[order] for name, values in cases.items()}, copy=False)
-    return Dataset(ordered, long, rows.joins()), lambda: records.origins(
+    written = Written(
+        merged=_publishable(records.merging.merged(), ordered, study),
+        percent_scores=[name for name, found in scores.items() if has_percent(found.columns)],
+        percent_columns=[
+            group.column
+            for group in study.subgroups
+            if group.cuts and has_percent(facts[covariate(group.column)].columns)
+        ],
+    )
+    return Dataset(ordered, long, rows.joins(), written=written), lambda: records.origins(
         np.append(rows.origin[order], np.flatnonzero(rows.unmatched))
     )
 
 
+def _publishable(
+    merged: list[dict[str, Any]], cases: pd.DataFrame, study: Study
+) -> list[dict[str, Any]]:
+    """A feature's value that few subjects share could identify them, so it goes unnamed."""
+    declared = {study.columns.site, *(group.column for group in study.subgroups)}
+    kept = []
+    for column, found in groupby(merged, itemgetter("column")):
+        own = list(found)
+        if column not in declared and feature(column) in cases:
+            person = next((r for r in ("subject", "case") if getattr(study.columns, r)), None)
+            levels = cases.groupby(feature(column))
+            sizes = levels[person].nunique() if person else levels.size()
+            common = [each for each in own if sizes.get(each["level"], 0) >= TOO_SMALL]
+            if len(common) < len(own):
+                own = [*common, {"column": column, "level": None, "spellings": []}]
+        kept += own
+    return kept
+
+
 def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, Found]]:
     """The facts by their names in `cases`, and each classifier's scores and lack of results."""
-    columns, read = study.columns, study.read
-    classes: dict[str, int] = {}
+    columns, read, merging = study.columns, study.read, records.merging
+    classes: labels.Classes | None = None
     number = partial(numbers, decimal=read.decimal)
-    levels = partial(labels.levels, growing=bool(study.audit))
-    categories = partial(labels.categories, growing=bool(study.audit))
+    levels = partial(labels.levels, merging=merging, growing=bool(study.audit))
+    categories = partial(labels.categories, merging=merging, growing=bool(study.audit))
 
     def truth(found: Sequence[Column]) -> Ints:
-        kinds, meaning = labels.classes(found, study.truth)
-        classes.update(meaning)
+        nonlocal classes
+        kinds, classes = labels.classes(found, study.truth, merging)
         return kinds
 
     def either(found: Sequence[Column]) -> Any:
@@ -126,12 +156,12 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
             columns.split,
             partial(labels.splits, declared=read.splits, tested=not study.training),
         ),
-        "case": (columns.case, labels.identifiers),
-        "subject": (columns.subject, labels.identifiers),
+        "case": (columns.case, identifiers),
+        "subject": (columns.subject, identifiers),
         "weight": (columns.weight, number),
         "site": (columns.site, categories),
         "date": (columns.date, partial(dates, stated=read.date_format)),
-        "fingerprint": (columns.fingerprint, labels.fingerprints),
+        "fingerprint": (columns.fingerprint, fingerprints),
         **{
             covariate(group.column): (group.column, number if group.cuts else levels)
             for group in study.subgroups
@@ -167,7 +197,7 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
         if classes and not study.classifiers[name].fitted:
             classifier = study.classifiers[name]
             scores[name] = records.scores(
-                name, lambda stack: read_scores(stack, classifier, classes, read.decimal)
+                name, lambda stack: read_scores(stack, classifier, classes, read.decimal, merging)
             )
             if classifier.equivocal or classifier.failed:
                 column = classifier.score_columns[0]

@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -32,7 +34,7 @@ def read_json_lines(text: str, source: str, wanted: Wanted | None) -> Table:
     """A row's number is the line on which its object starts. A key that is absent is a blank."""
     if wanted is None:
         wanted = every_column(_flat(next(_objects(text, source))[1], source, 1))
-    names = wanted.names
+    names, watch = wanted.names, wanted.watch
 
     # Objects usually share their keys, and so where the columns are among them.
     @lru_cache(maxsize=1024)
@@ -48,18 +50,25 @@ def read_json_lines(text: str, source: str, wanted: Wanted | None) -> Table:
     chunks: dict[str, list[Column]] = {name: [] for name in names}
     lines: list[int] = []
     batch: list[list[Any]] = []
+    watched: dict[str, list[Any]] = defaultdict(list)
+    unwatched: set[str] = set()
 
     def store() -> None:
         check_size(len(lines), source)
         for name, cells in zip(names, zip(*batch, strict=True), strict=False):
             chunks[name].append(from_cells(source, name, cells, np.empty(0, int)))
         batch.clear()
+        if watch:
+            unwatched.update(k for k, own in watched.items() if not watch.see(source, k, own))
+            watched.clear()
 
     for line, pairs in _objects(text, source):
         record = _flat(pairs, source, line)
         cells = [*record.values(), None]
         batch.append([cells[at] for at in positions(tuple(record))])
         lines.append(line)
+        for key in filterfalse(unwatched.__contains__, record) if watch else ():
+            watched[key].append(record[key])
         if len(batch) == _BATCH:
             store()
     store()

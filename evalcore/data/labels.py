@@ -1,4 +1,4 @@
-"""What the words in a column mean: classes, splits, identifiers and subgroup levels.
+"""What the words in a column mean: classes, splits and subgroup levels.
 
 Each function takes one column from every file, since the files must agree.
 """
@@ -6,30 +6,25 @@ Each function takes one column from every file, since the files must agree.
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from evalcore.data.column import Column, refuse
 from evalcore.data.model import SPLITS
+from evalcore.data.spellings import Form, Spellings, exact_form
+from evalcore.data.unnamed import bare_split, usual_split
 from evalcore.data.values import MISSING, text
 from evalcore.errors import InputError, listed
 from evalcore.stats.arrays import Floats, Ints
-from evalcore.study.fields import Split, label_form, one_line, word_form
+from evalcore.study.fields import Split, label_form, one_line, plain, word_form
 from evalcore.study.schema import Truth
 
 MOST_LEVELS = 500
 UNKNOWN = "unknown"
 NEGATIVE, POSITIVE, NO_TRUTH, EXCLUDED = range(4)
-
-_SPLIT_WORDS = {
-    "train": "train training trn fit development derivation",
-    "tune": "tune tuning val valid validate validation dev calibration",
-    "test": "test testing tst holdout heldout eval evaluation",
-}
 
 
 class Words:
@@ -50,14 +45,46 @@ class Words:
         self.ends = np.cumsum([len(each) for each in codes])
         self.spellings = list(numbers)
         self.codes: Ints = np.concatenate(codes)
-        self.place = f"{columns[0].source}, column {columns[0].name!r}"
+        self.name = columns[0].name
+        self.place = f"{columns[0].source}, column {self.name!r}"
 
     def refuse(self, bad: Sequence[bool], cause: str, remedy: str) -> None:
         refuse(self.columns, np.array(bad, bool)[self.codes], cause, remedy)
 
+    def form(self, merging: Spellings, loose: Form, planned: Sequence[str] = ()) -> Form:
+        """`loose` if this column's spellings are merged, and otherwise a form that merges none."""
+        found = [each for each in self.spellings if plain(each) not in ("", UNKNOWN)]
+        if merging.merges(self.name, self.place, found, loose, planned):
+            return loose
+        return exact_form(planned, MISSING) if planned else one_line
 
-def classes(columns: Sequence[Column], truth: Truth) -> tuple[Ints, dict[str, int]]:
-    """NEGATIVE, POSITIVE, NO_TRUTH or EXCLUDED for each row, and for each label's form.
+    def named(self, merging: Spellings, form: Form, *, growing: bool = False) -> list[str]:
+        """For each spelling, the commonest of those with its form. Only a blank is unknown.
+
+        If the files are a `growing` series, the first that has a form names it, so that a new file
+        renames nothing.
+        """
+        names = [one_line(spelling) or UNKNOWN for spelling in self.spellings]
+        usual = {UNKNOWN: UNKNOWN}
+        for part in np.split(self.codes, self.ends[:-1]) if growing else [self.codes]:
+            counts = np.bincount(part)
+            for _, name in sorted((-counts[code], names[code]) for code in np.flatnonzero(counts)):
+                usual.setdefault(form(name), name)
+        levels = [usual[form(name)] for name in names]
+        merging.note(self.name, self.spellings, levels)
+        return levels
+
+
+@dataclass(frozen=True)
+class Classes:
+    """NEGATIVE, POSITIVE, NO_TRUTH or EXCLUDED for each `form` of a label."""
+
+    meaning: dict[str, int]
+    form: Form
+
+
+def classes(columns: Sequence[Column], truth: Truth, merging: Spellings) -> tuple[Ints, Classes]:
+    """NEGATIVE, POSITIVE, NO_TRUTH or EXCLUDED for each row, and for each label.
 
     No class is ever guessed.
     """
@@ -67,17 +94,22 @@ def classes(columns: Sequence[Column], truth: Truth) -> tuple[Ints, dict[str, in
             f"{words.place}: {len(words.spellings):,} different values cannot be class labels. "
             "Name the column of true classes in truth.column."
         )
+    form = words.form(merging, label_form, [*truth.positive, *truth.negative, *truth.exclude])
+    words.named(merging, form)
     meaning: dict[str, int] = {}
     declared = {POSITIVE: truth.positive, NEGATIVE: truth.negative, EXCLUDED: truth.exclude}
     for kind, spellings in declared.items():
         for spelling in spellings:
-            if meaning.setdefault(label_form(spelling), kind) != kind:
-                raise InputError(f"truth: the label {spelling!r} has two meanings. Keep one.")
+            if meaning.setdefault(form(spelling), kind) != kind:
+                raise InputError(
+                    f"truth: the label {spelling!r} has two meanings. Keep one or, if its case "
+                    f"matters, add `read: {{exact: {{{truth.column}: true}}}}`."
+                )
     meaning = dict.fromkeys(MISSING, NO_TRUTH) | meaning
 
-    labels = [label_form(spelling) for spelling in words.spellings]
+    labels = [form(spelling) for spelling in words.spellings]
     others = set(labels) - set(meaning)
-    found = listed(sorted({label for label in words.spellings if label_form(label) not in MISSING}))
+    found = listed(sorted({label for label in words.spellings if form(label) not in MISSING}))
     if not truth.positive:
         if others - {"0", "1"} or truth.negative:
             raise InputError(
@@ -91,7 +123,7 @@ def classes(columns: Sequence[Column], truth: Truth) -> tuple[Ints, dict[str, in
             f"are {found}. Correct truth.positive."
         )
     elif others and not truth.negative:
-        absent = [label for label in truth.positive if label_form(label) not in labels]
+        absent = [label for label in truth.positive if form(label) not in labels]
         if 0 < len(absent) < len(truth.positive):
             raise InputError(
                 f"{words.place}: no row has the positive label {listed(absent)}; the labels are "
@@ -109,28 +141,23 @@ def classes(columns: Sequence[Column], truth: Truth) -> tuple[Ints, dict[str, in
         f"The labels are {found}. Correct the value, or list each label under truth.positive, "
         "truth.negative or truth.exclude.",
     )
-    return np.array([meaning[label] for label in labels], np.int8)[words.codes], meaning
-
-
-def _bare(spelling: str) -> str:
-    return re.sub(r"(?<=[a-z])[\s_-]|(?<=.)set$", "", label_form(spelling))
-
-
-def usual_split(spelling: str) -> str | None:
-    bare = _bare(spelling)
-    return next((split for split, words in _SPLIT_WORDS.items() if bare in words.split()), None)
+    return np.array([meaning[label] for label in labels], np.int8)[words.codes], Classes(
+        meaning, form
+    )
 
 
 def splits(columns: Sequence[Column], declared: dict[str, Split], *, tested: bool = True) -> Ints:
     """Each row's position in SPLITS."""
-    meaning = {_bare(spelling): split for spelling, split in declared.items()}
-    if clashes := [word for word, split in declared.items() if meaning[_bare(word)] != split]:
+    meaning = {bare_split(spelling): split for spelling, split in declared.items()}
+    if clashes := [word for word, split in declared.items() if meaning[bare_split(word)] != split]:
         raise InputError(
             f"read.splits: {listed(clashes)} differs from another word only in case or spacing. "
             "Rename one of them in the data."
         )
     words = Words(columns)
-    meant = [meaning.get(_bare(s)) or usual_split(s) for s in words.spellings[: MOST_LEVELS + 1]]
+    meant = [
+        meaning.get(bare_split(s)) or usual_split(s) for s in words.spellings[: MOST_LEVELS + 1]
+    ]
     meant += [None] * (len(words.spellings) - len(meant))
     remedy = "Use train, tune and test, or say what a word means: `read: {splits: {WORD: test}}`."
     words.refuse([split is None for split in meant], "an unknown split", remedy)
@@ -142,44 +169,9 @@ def splits(columns: Sequence[Column], declared: dict[str, Split], *, tested: boo
     return np.array([SPLITS.index(split) for split in meant], np.int8)[words.codes]
 
 
-def refuse_splits(columns: Sequence[Column]) -> None:
-    """Stop if a column that the plan does not name marks training rows beside others."""
-    words = Words(columns)
-    meant = set(map(usual_split, words.spellings[:MOST_LEVELS]))
-    if "train" in meant and meant & {"tune", "test"}:
-        raise InputError(
-            f"{words.place}: it holds {listed(words.spellings)}, but the plan takes every row as "
-            f"test. Add `columns: {{split: {columns[0].name}}}`. If no classifier saw those rows, "
-            "also call them test in read.splits."
-        )
-
-
-def identifiers(columns: Sequence[Column]) -> pd.Series:
-    """Identifiers as text. None may be missing, or overlap and clustering would go unseen."""
-    values = pa.concat_arrays([text(column) for column in columns])
-    if not pc.all(pc.string_is_ascii(values)).as_py():
-        # Accents are stored in two ways, and copying picks up marks that do not show.
-        values = pc.replace_substring_regex(values, "[\ufeff\u200b\u200e\u200f]", "")
-        values = pa.array(pd.Series(values, dtype="str").str.normalize("NFC"), pa.large_string())
-    if pc.any(pc.ends_with(values, ".0")).as_py():
-        values = pc.replace_substring_regex(values, r"^(\d+)\.0$", r"\1")
-    missing = pc.is_in(pc.ascii_lower(values), pa.array(MISSING, pa.large_string()))
-    refuse(
-        columns,
-        missing.to_numpy(zero_copy_only=False),
-        "a missing identifier",
-        "Give every row one, or remove this column from the plan.",
-    )
-    return pd.Series(values, dtype="str")
-
-
-def fingerprints(columns: Sequence[Column]) -> pd.Series:
-    """Programs differ on whether a digest's hexadecimal digits are capitals."""
-    values = identifiers(columns)
-    return values.mask(values.str.fullmatch("[0-9A-Fa-f-]+"), values.str.lower())
-
-
-def levels(columns: Sequence[Column], *, growing: bool = False) -> pd.Categorical:
+def levels(
+    columns: Sequence[Column], merging: Spellings, *, growing: bool = False
+) -> pd.Categorical:
     """Subgroup levels: categories, if there are few enough to report on."""
     words = Words(columns)
     distinct, rows = len(words.spellings), len(words.codes)
@@ -189,12 +181,14 @@ def levels(columns: Sequence[Column], *, growing: bool = False) -> pd.Categorica
             f"subgroup (the limit is {MOST_LEVELS}). Remove it if it is an identifier, or give "
             f"cuts: `{{column: {columns[0].name}, cuts: [40, 65]}}`."
         )
-    return _categories(words, growing)
+    return _categories(words, merging, growing)
 
 
-def categories(columns: Sequence[Column], *, growing: bool = False) -> pd.Categorical:
+def categories(
+    columns: Sequence[Column], merging: Spellings, *, growing: bool = False
+) -> pd.Categorical:
     """Sites and other categories, with null for the unknown one."""
-    found = _categories(Words(columns), growing)
+    found = _categories(Words(columns), merging, growing)
     return found.set_categories(found.categories.drop(UNKNOWN, errors="ignore"))
 
 
@@ -207,19 +201,10 @@ def verbatim(columns: Sequence[Column]) -> pd.Categorical | Floats:
     return pd.Categorical(pd.array([word or None for word in words.spellings], "str"))[words.codes]
 
 
-def _categories(words: Words, growing: bool) -> pd.Categorical:
-    """Spellings that differ in case or spacing take the most common one.
-
-    If the files are a `growing` series, the first that has a level names it, so that a new file
-    renames nothing. Only a blank is unknown: `NA` may be North America.
-    """
-    names = [one_line(spelling) or UNKNOWN for spelling in words.spellings]
-    usual: dict[str, str] = {UNKNOWN: UNKNOWN}
-    for part in np.split(words.codes, words.ends[:-1]) if growing else [words.codes]:
-        counts = np.bincount(part)
-        for _, name in sorted((-counts[code], names[code]) for code in np.flatnonzero(counts)):
-            usual.setdefault(word_form(name), name)
-    codes, distinct = pd.factorize(pd.Series([usual[word_form(name)] for name in names]), sort=True)
+def _categories(words: Words, merging: Spellings, growing: bool) -> pd.Categorical:
+    """`NA` is a level like any other: it may be North America."""
+    names = words.named(merging, words.form(merging, word_form), growing=growing)
+    codes, distinct = pd.factorize(pd.Series(names), sort=True)
     return pd.Categorical.from_codes(codes[words.codes], distinct)
 
 

@@ -13,6 +13,7 @@ from evalcore.data import labels
 from evalcore.data.column import Column
 from evalcore.data.dates import dates
 from evalcore.data.records import Found, Records
+from evalcore.data.spellings import Spellings
 from evalcore.data.values import MISSING_NUMBER
 from evalcore.errors import InputError, listed
 from evalcore.stats.arrays import Ints
@@ -26,19 +27,21 @@ _SEQUENCES = (
 )
 
 
-def _names(columns: Sequence[Column]) -> pd.Categorical:
+def _names(columns: Sequence[Column], merging: Spellings | None = None) -> pd.Categorical:
     """Null for a blank. Names sort by their numbers, so that reading 2 comes before reading 10."""
     words = labels.Words(columns)
-    forms = [word_form(spelling) for spelling in words.spellings]
+    forms = list(map(words.form(merging, word_form) if merging else word_form, words.spellings))
     shown: dict[str, str] = {}
     for spelling, form in sorted(zip(words.spellings, forms, strict=True)):
-        if form not in MISSING_NUMBER:
+        if word_form(form) not in MISSING_NUMBER:
             shown.setdefault(form, form if re.fullmatch(r"-?\d+", form) else spelling)
     if len(shown) > MOST_READERS:
         raise InputError(
             f"{words.place}: {len(shown):,} different values are over the limit of "
             f"{MOST_READERS} readers or repeats. Correct the plan's columns."
         )
+    if merging:
+        merging.note(words.name, words.spellings, map(shown.get, forms, words.spellings))
     order = {form: code for code, form in enumerate(sorted(shown, key=labels.reading_order))}
     codes = np.array([order.get(form, -1) for form in forms], int)[words.codes]
     return pd.Categorical.from_codes(codes, pd.Index([shown[form] for form in order], dtype="str"))
@@ -84,7 +87,7 @@ class Occasions:
         self._records, columns = records, records.study.columns
         sessions = partial(_sessions, date_format=records.study.read.date_format)
         roles: dict[str, tuple[str | None, Callable[[Sequence[Column]], pd.Categorical]]] = {
-            "reader": (columns.reader, _names),
+            "reader": (columns.reader, partial(_names, merging=records.merging)),
             "repeat": (columns.repeat, sessions),
         }
         self.of: dict[str, pd.Categorical] = {}

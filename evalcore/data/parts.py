@@ -1,17 +1,17 @@
 """Which columns are read from which of a study's files."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from evalcore.data.column import Table, Wanted
 from evalcore.data.readers import read_file
+from evalcore.data.unnamed import SplitWatch
 from evalcore.errors import each
 from evalcore.study.fields import Split, plain
 from evalcore.study.schema import Study, file_key
 
 DATA, TRUTH = "data", "truth.file"
-_SPLIT_NAMES = ("split", "data_split", "set", "subset", "dataset", "partition")
 
 
 class File(Protocol):
@@ -29,6 +29,8 @@ class Part:
     key: str = DATA
     #: The split that the plan gives the whole file.
     split: Split | None = None
+    #: Reads the file again, with the columns that the plan does not name.
+    whole: Callable[[], Table] = dict
 
     def __len__(self) -> int:
         return len(next(iter(self.table.values())).rows)
@@ -75,12 +77,6 @@ def _facts(key: str, study: Study) -> list[str]:
     return list(dict.fromkeys(name for name in names if name))
 
 
-def likely_splits(study: Study) -> list[str]:
-    """Columns to look at if the plan tells no splits apart, lest training rows pass for test."""
-    spelt = {plain(name): name for name in study.needed_columns()}
-    return [] if study.has_splits else [spelt.get(name, name) for name in _SPLIT_NAMES]
-
-
 def _wanted(key: str, split: Split | None, study: Study, held: Sequence[str] = ()) -> Wanted:
     """`held` are the facts that the files of this key supply, where that is not known before."""
     columns, facts = study.columns, _facts(key, study)
@@ -91,7 +87,7 @@ def _wanted(key: str, split: Split | None, study: Study, held: Sequence[str] = (
     occasions = () if key == DATA and _scores(key, study) else (columns.reader, columns.repeat)
     names = [name for name in required if name and name not in occasions]
     if split in (None, "test"):
-        return Wanted(names, [*facts, *likely_splits(study)])
+        return Wanted(names, facts)
     # Development files are often only lists of cases. They need what the checks compare.
     compared = [columns.case, columns.subject, columns.fingerprint, columns.site, columns.date]
     if split == "train" and key == DATA:
@@ -119,12 +115,18 @@ def read_rerun(
 def read_parts(
     files: Mapping[str, Sequence[tuple[File, Split | None]]], study: Study
 ) -> list[Part]:
+    watch = SplitWatch(study.read.not_splits)
+
     def read(key: str, file: File, split: Split | None, held: Sequence[str] = ()) -> Part:
         wanted = _wanted(key, split, study, held)
-        return Part(read_file(file.read(), file.name, wanted, study.read), key, split)
+        if split == "test" or not study.has_splits:
+            wanted = replace(wanted, watch=watch)
+        table = read_file(file.read(), file.name, wanted, study.read)
+        return Part(table, key, split, lambda: read_file(file.read(), file.name, None, study.read))
 
     named = [(key, file, split) for key in study.case_files for file, split in files[key]]
     parts = each(lambda place: read(*place), named)
+    watch.refuse(by_file=study.has_splits)
     if not study.truth.file:
         return parts
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from evalcore.data import labels
 from evalcore.data.column import Column
+from evalcore.data.unnamed import usual_split
 from evalcore.data.values import MISSING, mostly_numbers, numbers
 from evalcore.errors import InputError, listed
 from evalcore.stats.arrays import Floats
@@ -117,8 +118,7 @@ def propose(profiles: list[Profile], source: str, truth_column: str | None) -> P
 
     truth = take(lambda p: p.name == truth_column) or by_name("truth", lambda p: p.labels)
     found = {
-        "split": take(lambda p: p.labels and all(map(labels.usual_split, p.labels)))
-        or by_name("split"),
+        "split": take(lambda p: p.labels and all(map(usual_split, p.labels))) or by_name("split"),
         **{role: by_name(role) for role in ("fingerprint", "subject", "case", "site", "date")},
         "weight": by_name("weight", lambda p: p.numeric),
     }

@@ -3,7 +3,7 @@
 import gzip
 import io
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,12 +15,15 @@ from evalcore.data.column import Column, Table, Wanted, check_size, no_rows
 from evalcore.data.delimited import read_delimited
 from evalcore.data.header import every_column
 from evalcore.data.json_lines import is_json, read_json_lines
+from evalcore.data.unnamed import SplitWatch, by_position, is_flag
 from evalcore.data.workbook import read_workbook
 from evalcore.errors import InputError
 from evalcore.study.files import check_unpacked, decode
 from evalcore.study.schema import Read
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
+_FRAME = "data frame"
+_FIRST_ROWS = 512
 _UNREAD_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
     _GZIP: "compressed twice",
@@ -69,6 +72,8 @@ def _read_parquet(content: bytes, source: str, wanted: Wanted | None) -> Table:
         positions = (wanted or every_column(flat)).locate(schema.names, source)
         found = {name: schema.names[at] for name, at in positions.items()}
         table = file.read(list(found.values()))
+        if wanted and wanted.watch:
+            _watch_parquet(content, schema, source, wanted.watch)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(
             f"{source} is a damaged Parquet file ({error}). Export it again."
@@ -79,14 +84,57 @@ def _read_parquet(content: bytes, source: str, wanted: Wanted | None) -> Table:
     return {name: _typed(source, name, table[found[name]].combine_chunks(), rows) for name in found}
 
 
-def read_frame(frame: Any, names: list[str], optional: Sequence[str] = ()) -> Table:
-    """The named columns of a pandas data frame, or of anything that pandas makes one from."""
+def _watch_parquet(content: bytes, schema: pa.Schema, source: str, watch: SplitWatch) -> None:
+    """Columns of words are read as codes, and in full only if their first rows hold few."""
+    worded = (pa.string(), pa.large_string(), pa.string_view(), pa.binary())
+    names = [
+        field.name
+        for field in schema
+        if field.type in worded or pa.types.is_dictionary(field.type) or is_flag(field.name)
+        if not pa.types.is_nested(field.type)
+    ]
+    file = pq.ParquetFile(pa.BufferReader(content), read_dictionary=names)
+
+    def see(name: str, values: pa.Array) -> bool:
+        cells = values.unique()[:_FIRST_ROWS].to_pylist()
+        words = (c.decode(errors="replace") if isinstance(c, bytes) else c for c in cells)
+        return watch.see(source, name, words)
+
+    for name in names:
+        first = next(file.iter_batches(_FIRST_ROWS, columns=[name]), None)
+        if first is not None and see(name, first[0]):
+            all(see(name, batch[0]) for batch in file.iter_batches(2**20, columns=[name]))
+
+
+def _watch_frame(frame: pd.DataFrame, watch: SplitWatch) -> None:
+    kinds = frame.dtypes.tolist()
+    for at, name in by_position(list(map(str, frame.columns))).items():
+        if kinds[at].kind in "OU" or is_flag(name):
+            cells = frame.iloc[:, at]
+            if watch.see(_FRAME, name, _distinct(cells.iloc[:_FIRST_ROWS])):
+                watch.see(_FRAME, name, _distinct(cells))
+    for at, name in enumerate(frame.index.names):
+        if (labels := frame.index.get_level_values(at)).dtype.kind == "O":
+            watch.see(_FRAME, str(name or "index"), _distinct(labels.to_series()))
+
+
+def _distinct(cells: pd.Series) -> list[Any]:
+    try:
+        return list(cells.dropna().unique()[:_FIRST_ROWS])
+    except (TypeError, NotImplementedError):  # The cells are lists.
+        return []
+
+
+def read_frame(frame: Any, wanted: Wanted) -> Table:
+    """The wanted columns of a pandas data frame, or of anything that pandas makes one from."""
     try:
         frame = pd.DataFrame(frame)
     except (ValueError, TypeError) as error:
         raise InputError(f"Give the data as a data frame; pandas says: {error}") from None
-    positions = Wanted(names, optional).locate([str(name) for name in frame.columns], "data frame")
-    return read_arrays({name: frame.iloc[:, at] for name, at in positions.items()}, "data frame")
+    positions = wanted.locate([str(name) for name in frame.columns], _FRAME)
+    if wanted.watch:
+        _watch_frame(frame, wanted.watch)
+    return read_arrays({name: frame.iloc[:, at] for name, at in positions.items()}, _FRAME)
 
 
 def read_arrays(arrays: Mapping[str, Any], source: str = "arguments") -> Table:

@@ -12,6 +12,7 @@ from evalcore.data import labels
 from evalcore.data.column import Column, check_size, refuse
 from evalcore.data.model import SPLITS
 from evalcore.data.parts import DATA, TRUTH, Part, scored_in
+from evalcore.data.spellings import Spellings
 from evalcore.errors import InputError, listed, suggestion
 from evalcore.stats.arrays import Bools, Ints
 from evalcore.study.fields import label_form
@@ -61,6 +62,7 @@ class Source:
 class Records:
     def __init__(self, parts: Sequence[Part], study: Study) -> None:
         self.parts, self.study = parts, study
+        self.merging = Spellings(study)
         self.sizes = [len(part) for part in parts]
         for key in dict.fromkeys(part.key for part in parts):
             check_size(sum(len(part) for part in parts if part.key == key), key)
@@ -87,8 +89,10 @@ class Records:
                 f"{words.place}: {len(words.spellings):,} different values cannot be names of "
                 "classifiers. Correct columns.classifier."
             )
-        codes, forms = pd.factorize(pd.Series(map(label_form, words.spellings)))
-        planned = {label_form(each): each for each in scored_in(DATA, self.study)}
+        form_of = words.form(self.merging, label_form)
+        words.named(self.merging, form_of)
+        codes, forms = pd.factorize(pd.Series(map(form_of, words.spellings)))
+        planned = {form_of(each): each for each in scored_in(DATA, self.study)}
         if faults := [each for form, each in planned.items() if form not in forms]:
             raise InputError(
                 f"{words.place}: no row is of the classifier {listed(faults)}. Give each its name "

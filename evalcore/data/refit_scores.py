@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from evalcore.data import labels
 from evalcore.data.column import Table, refuse
+from evalcore.data.identifiers import identifiers
 from evalcore.data.values import numbers
 from evalcore.stats.arrays import Floats
 
@@ -18,7 +18,7 @@ def replicate_scores(
 ) -> Floats:
     """A row per replicate and a column per case; NaN where the files give no score."""
     replicate, case, score = ([table[name] for table in tables] for name in COLUMNS)
-    row = pd.Index(replicates).get_indexer(labels.identifiers(replicate))
+    row = pd.Index(replicates).get_indexer(identifiers(replicate))
     refuse(
         replicate,
         row < 0,
@@ -26,7 +26,7 @@ def replicate_scores(
         "The plan changes with the training cases, the seed and `training`. Remove refit_scores, "
         "run the study, and refit by the new private/resampling_plan.csv.",
     )
-    given = labels.identifiers(case)
+    given = identifiers(case)
     # The plan guards a spreadsheet against a leading = or -, with an apostrophe.
     known = pd.Index(cases)
     column = known.get_indexer(given)

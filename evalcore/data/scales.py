@@ -19,10 +19,13 @@ _ENOUGH = 20
 
 
 def check_scales(data: Dataset, study: Study) -> None:
+    check_thresholds(data, study)
+    each(partial(_check_cuts, data), [group for group in study.subgroups if group.cuts])
+
+
+def check_thresholds(data: Dataset, study: Study) -> None:
     """The scores of every split and reader count. A classifier without any is passed over."""
-    checks = [partial(_check_classifier, data, *pair) for pair in study.classifiers.items()]
-    checks += [partial(_check_cuts, data, group) for group in study.subgroups if group.cuts]
-    each(lambda check: check(), checks)
+    each(lambda pair: _check_classifier(data, *pair), study.classifiers.items())
 
 
 def _check_classifier(data: Dataset, name: str, classifier: Classifier) -> None:
@@ -41,9 +44,7 @@ def _check_classifier(data: Dataset, name: str, classifier: Classifier) -> None:
         return
     for cut in cuts:
         fault = _percent_fault(cut, scores, name in data.written.percent_scores)
-        if not fault and classifier.scale != "probability":
-            fault = _range_fault(cut, scores, classifier)
-        if fault:
+        if fault := fault or _range_fault(cut, scores, classifier):
             raise InputError(f"classifiers.{name}.threshold: {fault}")
 
 
@@ -76,13 +77,14 @@ def _percent_fault(cut: float, values: Floats, percentages: bool) -> str | None:
 def _range_fault(cut: float, scores: Floats, classifier: Classifier) -> str | None:
     low, high = scores.min(), scores.max()
     declare = "declare how far the scale reaches, like `range: [0, 100]`."
-    if classifier.scale == "score" and low >= 0 and high <= 1:
+    if classifier.scale != "logit" and low >= 0 and high <= 1:
         calls = low < high and ((scores == 0) | (scores == 1)).all()
         useless = 0 if classifier.direction == "higher" else 1
         if calls and (cut == useless or not 0 <= cut <= 1):
             return (
                 f"the scores are calls of 0 and 1, and {cut:g} does not tell them apart. Remove "
-                f"the threshold, which calls do not need, or {declare}"
+                "the threshold, which calls do not need, or, for scores that only happen to be 0 "
+                f"and 1, {declare}"
             )
         if not 0 <= cut <= 1:
             return (

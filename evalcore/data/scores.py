@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from evalcore.data.column import Column, refuse
-from evalcore.data.labels import NEGATIVE, POSITIVE, Words
+from evalcore.data.labels import NEGATIVE, POSITIVE, Classes, Words
+from evalcore.data.spellings import Form, Spellings, exact_form
 from evalcore.data.values import MISSING_NUMBER, is_text, matches, numbers, text
 from evalcore.errors import InputError, each, listed
 from evalcore.stats.arrays import Floats
@@ -24,8 +25,9 @@ _ROUNDING = 0.00501
 def read_scores(
     stack: Callable[[str], list[Column]],
     classifier: Classifier,
-    classes: Mapping[str, int],
+    classes: Classes,
     decimal: str | None,
+    merging: Spellings,
 ) -> Floats:
     """`stack` gives a column from each file, and `classes` what each true label means."""
     if classifier.equivocal or classifier.failed:
@@ -34,18 +36,35 @@ def read_scores(
         return _positive_share(stack, classifier.probabilities, classes, decimal)
     columns = stack(classifier.score)
     if classifier.ratings:
-        ranks = {label_form(rating): rank for rank, rating in enumerate(classifier.ratings, 1)}
-        remedy = f"Correct the value, or add it to the ratings {listed(classifier.ratings)}."
-        return _looked_up(Words(columns), ranks, "an unknown rating", remedy)
+        return _ranks(Words(columns), classifier.ratings, merging)
     if classifier.scale == "probability":
         return _probabilities(columns, decimal)
     if any(map(_has_numbers, columns)):
         return numbers(columns, decimal)
-    labelled = {label: float(kind) for label, kind in classes.items() if kind <= POSITIVE}
+    return _calls(Words(columns), classes)
+
+
+def _ranks(words: Words, ratings: list[str], merging: Spellings) -> Floats:
+    """Ratings that differ only in case, as `Aa` and `AA` do, are matched as they are spelt."""
+    form: Form = label_form
+    if len(set(map(form, ratings))) < len(ratings) or words.form(merging, form, ratings) != form:
+        form = exact_form(ratings, MISSING_NUMBER)
+    words.named(merging, form)
+    ranks = {form(rating): rank for rank, rating in enumerate(ratings, 1)}
+    remedy = f"Correct the value, or add it to the ratings {listed(ratings)}."
+    return _looked_up(words, form, ranks, "an unknown rating", remedy)
+
+
+def _calls(words: Words, classes: Classes) -> Floats:
+    labelled = {label: float(kind) for label, kind in classes.meaning.items() if kind <= POSITIVE}
+    form = classes.form
+    if form != label_form:
+        form = exact_form(labelled, [*MISSING_NUMBER, *_CALLS])
     # Calls in the words of the truth mean what those do, even if "no" is the positive class.
-    reversed_ = any(_CALLS.get(label, call) != call for label, call in labelled.items())
+    reversed_ = any(_CALLS.get(label_form(label), call) != call for label, call in labelled.items())
     return _looked_up(
-        Words(columns),
+        words,
+        form,
         labelled if reversed_ else _CALLS | labelled,
         "not a number or a yes/no call",
         "Correct the value or, for ordered labels, list them from low to high under `ratings`.",
@@ -81,11 +100,13 @@ def _has_numbers(column: Column) -> bool:
     return any(matches(text(part), number, missing=False).any() for part in (first, column))
 
 
-def _looked_up(words: Words, meaning: Mapping[str, float], cause: str, remedy: str) -> Floats:
+def _looked_up(
+    words: Words, form: Form, meaning: Mapping[str, float], cause: str, remedy: str
+) -> Floats:
     known = {**dict.fromkeys(MISSING_NUMBER, np.nan), **meaning}
-    forms = [label_form(spelling) for spelling in words.spellings]
-    words.refuse([form not in known for form in forms], cause, remedy)
-    return np.array([known[form] for form in forms], float)[words.codes]
+    forms = list(map(form, words.spellings))
+    words.refuse([each not in known for each in forms], cause, remedy)
+    return np.array([known[each] for each in forms], float)[words.codes]
 
 
 def _probabilities(columns: Sequence[Column], decimal: str | None) -> Floats:
@@ -102,11 +123,11 @@ def _probabilities(columns: Sequence[Column], decimal: str | None) -> Floats:
 def _positive_share(
     stack: Callable[[str], list[Column]],
     names: Mapping[str, str],
-    classes: Mapping[str, int],
+    classes: Classes,
     decimal: str | None,
 ) -> Floats:
     """The sum of the positive classes' probabilities."""
-    kinds = [classes.get(label_form(label)) for label in names]
+    kinds = [classes.meaning.get(classes.form(label)) for label in names]
     strange = [label for label, kind in zip(names, kinds, strict=True) if kind is None]
     if strange or not {POSITIVE, NEGATIVE} <= set(kinds):
         cause = (

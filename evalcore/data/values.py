@@ -59,6 +59,20 @@ def mostly_numbers(columns: Sequence[Column]) -> bool:
     return bool(np.count_nonzero(matches(given, number, missing=False)) >= 0.9 * len(given))
 
 
+def has_percent(columns: Sequence[Column]) -> bool:
+    """Whether numbers are written as percentages. `numbers` refuses a column in which few are."""
+    cells = (column.values for column in columns if is_text(column))
+    return any(
+        holds(values, "%") and pc.any(pc.match_substring(values, "%")).as_py() for values in cells
+    )
+
+
+def holds(cells: pa.Array, characters: str) -> bool:
+    """False if no cell has any of these characters. It is far quicker than a pattern."""
+    content = np.frombuffer(cells.buffers()[2] or b"", np.uint8)
+    return any((content == byte).any() for byte in characters.encode())
+
+
 def is_text(column: Column) -> bool:
     return column.values.type in (pa.string(), pa.large_string())
 

@@ -5,7 +5,7 @@ import re
 import types
 import typing
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,8 @@ from evalcore.study.files import decode, read_bytes
 from evalcore.study.schema import Study
 
 MOST_BYTES = 1_000_000
+#: These count an alias as all that it stands for.
+MOST_VALUES, MOST_CHARACTERS, MOST_DEPTH = 200_000, 10_000_000, 30
 _EXAMPLES = {
     "data": "data: scores.csv",
     "truth": "truth: {column: outcome, positive: cancer}",
@@ -40,7 +42,10 @@ class _Loader(yaml.CBaseLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
         for key, _ in node.value:
-            name = one_line(str(key.value))
+            if not isinstance(key, yaml.ScalarNode):
+                problem = "a key is a list or a set of keys"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            name = one_line(key.value)
             if name in seen:
                 problem = f"the key {name!r} is given twice"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
@@ -62,6 +67,7 @@ def read_plan(path: Path) -> Any:
     with suppress(json.JSONDecodeError, RecursionError):
         return json.loads(text, object_pairs_hook=once, parse_float=str, parse_int=str)
     try:
+        _check_events(yaml.parse(text, _Loader), path.name)
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
@@ -73,6 +79,48 @@ def read_plan(path: Path) -> Any:
         raise InputError(f"{path.name} is not a YAML file. Name the study file.") from None
 
 
+def _check_events(events: Iterable[yaml.Event], name: str) -> None:
+    """The parser that builds the values recurses, and deep nesting would overflow its stack."""
+    depth = values = characters = 0
+    anchored: dict[str | None, int] = {}
+    for event in events:
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        values += isinstance(event, yaml.NodeEvent)
+        if isinstance(event, yaml.ScalarEvent):
+            anchored[event.anchor] = len(event.value)
+        elif isinstance(event, yaml.AliasEvent):
+            characters += anchored.get(event.anchor, 0)
+        _check_limits(name, values, characters, depth)
+
+
+def _check_size(plan: Any, name: str) -> None:
+    """A few aliases of aliases can stand for billions of values, so the count stops early."""
+    pending, values, characters = [(plan, 0)], 0, 0
+    while pending:
+        value, depth = pending.pop()
+        if isinstance(value, Mapping | list | tuple):
+            inner = [*value, *value.values()] if isinstance(value, Mapping) else value
+            pending += ((each, depth + 1) for each in inner)
+            values += len(inner)
+        elif isinstance(value, str):
+            characters += len(value)
+        _check_limits(name, values, characters, depth)
+
+
+def _check_limits(name: str, values: int, characters: int, depth: int) -> None:
+    for count, most, unit in (
+        (values, MOST_VALUES, "values"),
+        (characters, MOST_CHARACTERS, "characters"),
+        (depth, MOST_DEPTH, "levels of nesting"),
+    ):
+        if count > most:
+            raise InputError(
+                f"{name} is over the limit of {most:,} {unit}, with any aliases written out. "
+                "Shorten it, and let no alias stand for other aliases."
+            )
+
+
 def load_study(path: Path) -> Study:
     return parse_study(read_plan(path), path.name)
 
@@ -82,6 +130,7 @@ def parse_study(plan: Any, name: str) -> Study:
         raise InputError(
             f"{name} is not a study file. It needs the keys data, truth and classifiers."
         )
+    _check_size(plan, name)
     return validated(Study, dict(plan), name)
 
 

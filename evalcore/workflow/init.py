@@ -10,11 +10,11 @@ from pathlib import Path
 import yaml
 
 from evalcore import resources
-from evalcore.data import labels
 from evalcore.data.column import Wanted
 from evalcore.data.dates import dates
 from evalcore.data.proposal import Profile, Proposal, propose
 from evalcore.data.readers import read_file
+from evalcore.data.unnamed import usual_split
 from evalcore.errors import InputError, each, listed
 from evalcore.study.fields import label_form, one_line
 from evalcore.study.files import read_bytes
@@ -91,7 +91,7 @@ def init(
 def _splits(files: Sequence[Path]) -> list[str]:
     """The split of each file, if their names say so, like train.csv and scores_test.csv."""
     words = (re.findall(r"[^\W\d_]+", path.name) for path in files)
-    found = [{split for word in each if (split := labels.usual_split(word))} for each in words]
+    found = [{split for word in each if (split := usual_split(word))} for each in words]
     if len(files) == 1 or not any(each - {"test"} for each in found):
         return []
     if any(len(each) != 1 for each in found) or {"test"} not in found:

@@ -1,0 +1,125 @@
+"""Noticing a column that marks training rows, where the plan would take every row as test.
+
+Readers show every column's cells. A column is let go as soon as it holds only numbers or many
+different values, so few are followed past their first rows.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import Any
+
+from evalcore.errors import InputError, listed
+from evalcore.study.fields import label_form, one_line, plain
+
+_MOST_VALUES = 100
+_SPLIT_WORDS = {
+    "train": "train training trn fit development derivation",
+    "tune": "tune tuning val valid validate validation dev calibration",
+    "test": "test testing tst holdout heldout eval evaluation",
+}
+#: Names for a test set that are too loose to be read as one unasked.
+_UNSEEN = ("external", "oot", "oos", "unseen", "temporal", "prospective")
+_FLAG = re.compile(r"(is|in|for)[ _.-]?train(ing)?([ _.-]?set)?")
+_NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*(e[+-]?\d+)?%?")
+
+
+def bare_split(spelling: str) -> str:
+    return re.sub(r"(?<=[a-z])[\s_-]|(?<=.)set$", "", label_form(spelling))
+
+
+def usual_split(spelling: str) -> str | None:
+    bare = bare_split(spelling)
+    return next((split for split, words in _SPLIT_WORDS.items() if bare in words.split()), None)
+
+
+def _suggested_split(spelling: str) -> str | None:
+    """Also that of `train_1` or `external test`."""
+    words = re.findall(r"[^\W\d_]+", spelling.casefold())
+    named = {usual_split(word) for word in words[:4]} - {None}
+    named = named or {"test" for word in words if word in _UNSEEN}
+    return usual_split(spelling) or (named.pop() if len(named) == 1 else None)
+
+
+def is_flag(name: str) -> bool:
+    """Whether a column's 0 and 1 would say which rows were trained on."""
+    return bool(_FLAG.fullmatch(plain(name)))
+
+
+@dataclass
+class _Seen:
+    source: str
+    name: str
+    cells: set[Any] = field(default_factory=set)
+
+    @property
+    def words(self) -> list[str]:
+        return sorted({one_line(str(cell)) for cell in self.cells if cell is not None} - {""})
+
+    def could_mark_splits(self) -> bool:
+        if len(self.cells) > _MOST_VALUES:
+            return False
+        words = self.words
+        return not words or is_flag(self.name) or not all(map(_NUMBER.fullmatch, words))
+
+    def marks_splits(self) -> bool:
+        words = self.words
+        if is_flag(self.name) and {"0", "1"} <= set(map(label_form, words)):
+            return True
+        if {"train", "test"} <= {bare_split(word).removesuffix("ing") for word in words}:
+            return True
+        # Among many departments or purposes, a few may be called development or evaluation.
+        splits = list(filter(None, map(_suggested_split, words)))
+        return len(set(splits)) > 1 and 3 * len(splits) >= len(words)
+
+
+class SplitWatch:
+    """The values of the columns of all files, by name, since each file may hold one split."""
+
+    def __init__(self, not_splits: Iterable[str]) -> None:
+        self._not_splits = set(map(plain, not_splits))
+        self._seen: dict[str, _Seen] = {}
+
+    def see(self, source: str, name: str, cells: Iterable[Any]) -> bool:
+        """Take in more of a column. False once the rest of it in this file does not matter."""
+        seen = self._seen.setdefault(name, _Seen(source, name))
+        count = len(seen.cells)
+        if count <= _MOST_VALUES:
+            seen.cells.update(cells)
+        # In a wide file most columns are let go at once, and nothing of them is kept.
+        if len(seen.cells) > count and not seen.could_mark_splits():
+            del self._seen[name]
+            return False
+        return True
+
+    def see_rows(
+        self, source: str, columns: dict[int, str], rows: Sequence[Sequence[Any]]
+    ) -> dict[int, str]:
+        """Take in more rows of the columns at some positions. The result is those to follow on."""
+        return {
+            at: name
+            for at, name in columns.items()
+            if self.see(source, name, map(itemgetter(at), rows))
+        }
+
+    def refuse(self, *, by_file: bool) -> None:
+        """`by_file` says that the plan gives each file its split."""
+        columns: dict[str, _Seen] = {}
+        for seen in self._seen.values():
+            own = columns.setdefault(plain(seen.name), _Seen(seen.source, one_line(seen.name)))
+            own.cells |= seen.cells
+        for name, seen in columns.items():
+            if name not in self._not_splits and seen.marks_splits():
+                stack = " and list the files under `data` without splits" if by_file else ""
+                raise InputError(
+                    f"{seen.source}, column {seen.name!r}: it holds {listed(seen.words)}, but the "
+                    f"plan takes every row as test. Add `columns: {{split: {seen.name}}}`{stack}. "
+                    "If no classifier saw any of these rows, or the column means something else, "
+                    f"add `read: {{not_splits: [{seen.name}]}}`."
+                )
+
+
+def by_position(header: Sequence[str], first: int = 0) -> dict[int, str]:
+    """A header's names by their place in a row. A column without one goes by its number."""
+    return {at: one_line(name) or f"column {at + 1}" for at, name in enumerate(header, first)}
