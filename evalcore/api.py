@@ -10,7 +10,6 @@ from evalcore.analysis.formulas import by_formula
 from evalcore.analysis.resampled import by_bootstrap
 from evalcore.analysis.selection import select
 from evalcore.analysis.tasks import task_record
-from evalcore.data.column import Wanted
 from evalcore.data.ingest import ingest
 from evalcore.data.parts import Part
 from evalcore.data.readers import read_arrays, read_frame
@@ -97,9 +96,7 @@ def evaluate(
             "cannot stand for. Name columns of the frame, or use `evalcore run`."
         )
     watch = SplitWatch(study.read.not_splits)
-    table = read_frame(
-        frame, Wanted(study.needed_columns(), (), None if study.has_splits else watch)
-    )
+    table = read_frame(frame, study.needed_columns(), None if study.has_splits else watch)
     watch.refuse(by_file=False)
     data, _ = ingest([Part(table)], study)
     earlier, home = None, Path() if isinstance(plan, Mapping) else Path(plan).parent

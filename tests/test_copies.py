@@ -73,10 +73,10 @@ def test_a_test_file_that_is_the_training_file_is_refused_or_left_to_hygiene(tmp
     "files",
     [
         [scored([0.9, 0.8], [0.1]), scored([0.9, 0.8], [0.2])],
-        [scored([1], [0]), scored([1, 1], [0])],
-        [scored([1, 1], [0], site="north"), scored([1, 1], [0], site="south")],
-        [scored([1], [0], id=[1000001, 1000002]), scored([1], [0], id=[1000003, 1000004])],
-        [scored([1], [0], day="2025-01-01"), scored([1], [0], day="2025-01-02")],
+        [scored([1], [0]), scored([1], [0])[::-1], scored([1, 1], [0])],
+        [scored([1, 1], [0, 0], site="north"), scored([1, 1], [0, 0], site="south")],
+        [scored([0.5], [0], id=[1000001, 1000002]), scored([0.5], [0], id=[1000003, 1000004])],
+        [scored([0.5], [0], day="2025-01-01"), scored([0.5], [0], day="2025-01-02")],
         [scored([0.42], []), scored([0.4213], []), scored([0.421301], [])],
     ],
 )

@@ -140,9 +140,12 @@ def test_true_labels_and_calls_in_their_words_need_exact_too(tmp_path):
     np.testing.assert_array_equal(data.score("s"), [1, 0, 1, 0, np.nan])
 
 
-def test_ratings_that_differ_only_in_case_are_different_ratings(tmp_path):
+def test_ratings_that_differ_only_in_case_need_exact_too(tmp_path):
     files = {"a": "y,s\n0,AA\n0,Aa\n1,aa\n1,B\n"}
-    data, study = load(tmp_path, files, plan({"ratings": [*GENOTYPES, "B"], "threshold": "aa"}))
+    keys = plan({"ratings": [*GENOTYPES, "B"], "threshold": "aa"})
+    with pytest.raises(InputError, match=r"exact: \{s: true"):
+        load(tmp_path, files, keys)
+    data, study = load(tmp_path, files, keys | {"read": {"exact": {"s": True}}})
     assert (data.score("s").tolist(), study.classifiers["s"].threshold) == ([1, 2, 3, 4], [3])
     keys = plan({"ratings": ["AA", "B"]})
     with pytest.raises(InputError, match=r"exact: \{s: true"):

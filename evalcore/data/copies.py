@@ -17,6 +17,7 @@ from scipy.special import bdtrc
 from evalcore.data.column import Column
 from evalcore.data.dates import dates
 from evalcore.data.parts import Part
+from evalcore.data.readers import read_file
 from evalcore.data.records import Found, Records
 from evalcore.data.values import MISSING, numbers, text
 from evalcore.errors import InputError
@@ -26,6 +27,8 @@ from evalcore.study.schema import Read
 
 #: Files with this many different rows do not agree in all of them by chance.
 _TELLING = 20
+#: This many calls or ratings are often the same in two files.
+_FEW_CALLS = 3
 _CHANCE = 1e-9
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -132,8 +135,7 @@ def _with_equal_rows(files: Sequence[_File]) -> Iterator[tuple[_File, _File]]:
 
 
 def _refuse_equal(first: _File, second: _File, read: Read) -> None:
-    """Few rows, or calls, can agree by chance. Then the files' other columns decide."""
-    if len(pd.unique(first.hashes)) < _TELLING and _differ_elsewhere(first.part, second.part, read):
+    if len(pd.unique(first.hashes)) < _TELLING and _agree_by_chance(first, second, read):
         return
     raise InputError(
         f"{first.part.key}: {first.name!r} and {second.name!r} hold the same {len(first.words):,} "
@@ -142,8 +144,15 @@ def _refuse_equal(first: _File, second: _File, read: Read) -> None:
     )
 
 
-def _differ_elsewhere(first: Part, second: Part, read: Read) -> bool:
-    ours, theirs = ({plain(n): c for n, c in part.whole().items()} for part in (first, second))
+def _agree_by_chance(first: _File, second: _File, read: Read) -> bool:
+    """Few rows, or calls, can. Then the columns that the plan does not name tell files apart."""
+    contents = [file.part.content() for file in (first, second)]
+    if contents[0] == contents[1]:
+        return False
+    if len(first.words) <= _FEW_CALLS and not (first.ordered % 1 > 0).any():
+        return True
+    tables = (read_file(each, first.name, None, read) for each in contents)
+    ours, theirs = ({plain(name): column for name, column in t.items()} for t in tables)
     return any(_differ(ours[name], theirs[name], read) for name in ours.keys() & theirs.keys())
 
 

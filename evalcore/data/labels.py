@@ -51,12 +51,21 @@ class Words:
     def refuse(self, bad: Sequence[bool], cause: str, remedy: str) -> None:
         refuse(self.columns, np.array(bad, bool)[self.codes], cause, remedy)
 
-    def form(self, merging: Spellings, loose: Form, planned: Sequence[str] = ()) -> Form:
-        """`loose` if this column's spellings are merged, and otherwise a form that merges none."""
+    def form(
+        self,
+        merging: Spellings,
+        loose: Form,
+        planned: Sequence[str] = (),
+        missing: Sequence[str] = (),
+    ) -> Form:
+        """`loose` if this column's spellings are merged, and otherwise a form that merges none.
+
+        `planned` are the plan's spellings of its values. Words for `missing` are known in any case.
+        """
         found = [each for each in self.spellings if plain(each) not in ("", UNKNOWN)]
         if merging.merges(self.name, self.place, found, loose, planned):
             return loose
-        return exact_form(planned, MISSING) if planned else one_line
+        return exact_form(planned, missing)
 
     def named(self, merging: Spellings, form: Form, *, growing: bool = False) -> list[str]:
         """For each spelling, the commonest of those with its form. Only a blank is unknown.
@@ -94,7 +103,8 @@ def classes(columns: Sequence[Column], truth: Truth, merging: Spellings) -> tupl
             f"{words.place}: {len(words.spellings):,} different values cannot be class labels. "
             "Name the column of true classes in truth.column."
         )
-    form = words.form(merging, label_form, [*truth.positive, *truth.negative, *truth.exclude])
+    planned = [*truth.positive, *truth.negative, *truth.exclude]
+    form = words.form(merging, label_form, planned, MISSING)
     words.named(merging, form)
     meaning: dict[str, int] = {}
     declared = {POSITIVE: truth.positive, NEGATIVE: truth.negative, EXCLUDED: truth.exclude}

@@ -29,8 +29,8 @@ class Part:
     key: str = DATA
     #: The split that the plan gives the whole file.
     split: Split | None = None
-    #: Reads the file again, with the columns that the plan does not name.
-    whole: Callable[[], Table] = dict
+    #: Reads the file's bytes again.
+    content: Callable[[], bytes] = bytes
 
     def __len__(self) -> int:
         return len(next(iter(self.table.values())).rows)
@@ -121,8 +121,7 @@ def read_parts(
         wanted = _wanted(key, split, study, held)
         if split == "test" or not study.has_splits:
             wanted = replace(wanted, watch=watch)
-        table = read_file(file.read(), file.name, wanted, study.read)
-        return Part(table, key, split, lambda: read_file(file.read(), file.name, None, study.read))
+        return Part(read_file(file.read(), file.name, wanted, study.read), key, split, file.read)
 
     named = [(key, file, split) for key in study.case_files for file, split in files[key]]
     parts = each(lambda place: read(*place), named)

@@ -125,15 +125,15 @@ def _distinct(cells: pd.Series) -> list[Any]:
         return []
 
 
-def read_frame(frame: Any, wanted: Wanted) -> Table:
-    """The wanted columns of a pandas data frame, or of anything that pandas makes one from."""
+def read_frame(frame: Any, names: list[str], watch: SplitWatch | None = None) -> Table:
+    """The named columns of a pandas data frame, or of anything that pandas makes one from."""
     try:
         frame = pd.DataFrame(frame)
     except (ValueError, TypeError) as error:
         raise InputError(f"Give the data as a data frame; pandas says: {error}") from None
-    positions = wanted.locate([str(name) for name in frame.columns], _FRAME)
-    if wanted.watch:
-        _watch_frame(frame, wanted.watch)
+    positions = Wanted(names).locate([str(name) for name in frame.columns], _FRAME)
+    if watch:
+        _watch_frame(frame, watch)
     return read_arrays({name: frame.iloc[:, at] for name, at in positions.items()}, _FRAME)
 
 

@@ -45,10 +45,7 @@ def read_scores(
 
 
 def _ranks(words: Words, ratings: list[str], merging: Spellings) -> Floats:
-    """Ratings that differ only in case, as `Aa` and `AA` do, are matched as they are spelt."""
-    form: Form = label_form
-    if len(set(map(form, ratings))) < len(ratings) or words.form(merging, form, ratings) != form:
-        form = exact_form(ratings, MISSING_NUMBER)
+    form = words.form(merging, label_form, ratings, MISSING_NUMBER)
     words.named(merging, form)
     ranks = {form(rating): rank for rank, rating in enumerate(ratings, 1)}
     remedy = f"Correct the value, or add it to the ratings {listed(ratings)}."

@@ -51,11 +51,11 @@ def is_flag(name: str) -> bool:
 class _Seen:
     source: str
     name: str
-    cells: set[Any] = field(default_factory=set)
+    cells: set[str] = field(default_factory=set)
 
     @property
     def words(self) -> list[str]:
-        return sorted({one_line(str(cell)) for cell in self.cells if cell is not None} - {""})
+        return sorted(set(map(one_line, self.cells)) - {"", "None"})
 
     def could_mark_splits(self) -> bool:
         if len(self.cells) > _MOST_VALUES:
@@ -86,7 +86,7 @@ class SplitWatch:
         seen = self._seen.setdefault(name, _Seen(source, name))
         count = len(seen.cells)
         if count <= _MOST_VALUES:
-            seen.cells.update(cells)
+            seen.cells.update(map(str, cells))
         # In a wide file most columns are let go at once, and nothing of them is kept.
         if len(seen.cells) > count and not seen.could_mark_splits():
             del self._seen[name]

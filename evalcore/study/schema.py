@@ -40,6 +40,7 @@ from evalcore.study.fields import (
     as_list,
     as_typed,
     keeping_percent,
+    label_form,
     plain,
 )
 from evalcore.study.resampling import Readers, Training, check_readers, check_training
@@ -248,7 +249,14 @@ class Study(Model):
         return self
 
     @model_validator(mode="after")
-    def _exact_names_columns(self) -> Self:
+    def _spellings_are_settled(self) -> Self:
+        for name, own in self.classifiers.items():
+            alike = len(set(map(label_form, own.ratings))) < len(own.ratings)
+            if alike and own.score and not self.exact(own.score):
+                raise ValueError(
+                    f"classifiers.{name}.ratings: two are spellings of one. List different labels "
+                    f"or, if case matters, add `read: {{exact: {{{own.score}: true}}}}`"
+                )
         for name, exact in self.read.exact.items():
             if plain(name) not in map(plain, self.needed_columns()):
                 hint = suggestion(name, self.needed_columns()).rstrip(".")
