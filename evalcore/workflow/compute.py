@@ -11,14 +11,14 @@ from evalcore.analysis.schedule import Schedule
 from evalcore.analysis.views import Evaluated
 from evalcore.data import ingest as canonical
 from evalcore.data import periods
-from evalcore.data.model import Dataset, from_parquet, to_parquet
+from evalcore.data.model import Dataset, Written, from_parquet, to_parquet
 from evalcore.data.parts import read_parts, read_rerun
 from evalcore.fitting import worker
 from evalcore.fitting.worker import Outcome
 from evalcore.hygiene.checks import offending_rows
 from evalcore.hygiene.reuse import tested_identifiers
-from evalcore.report.exports import as_csv
-from evalcore.workflow import auditing, refitting, stages
+from evalcore.report.exports import as_csv, as_table
+from evalcore.workflow import auditing, refitting, retests, stages
 from evalcore.workflow.cache import Entry
 from evalcore.workflow.earlier import model_stem
 from evalcore.workflow.ledger import Ledger
@@ -53,6 +53,7 @@ def ingest(job: Job) -> Files:
     data, origins = read_data(job.plan)
     files = _as_files(data) | {"origins.parquet": to_parquet(origins)}
     files |= {"joins.json": as_json(data.joins), "locked.json": as_json(data.locked)}
+    files["written.json"] = as_json(data.written.model_dump())
     if job.plan.study.audit:
         partitions = dict(periods.partitions(data))
         numbers = {name: number for number, name in enumerate(partitions)}
@@ -71,7 +72,8 @@ def _as_files(data: Dataset, folder: str = "") -> Files:
 def _dataset(job: Job, folder: str = "") -> Dataset:
     entry = job.inputs["ingest"]
     cases, scores = (from_parquet(entry.read(folder + name)) for name in CANONICAL[:2])
-    return Dataset(cases, scores, entry.json("joins.json"), entry.json("locked.json"))
+    written = Written(**entry.json("written.json"))
+    return Dataset(cases, scores, entry.json("joins.json"), entry.json("locked.json"), written)
 
 
 def _inputs(job: Job, name: str) -> dict[str, Entry]:
@@ -102,13 +104,14 @@ def _private(files: Files) -> Files:
 
 def hygiene(job: Job) -> Files:
     data = _dataset(job)
-    verdict, findings = stages.gate(data, job.plan.study, matched_seals(job.plan, data))
+    runs, trace = retests.compared(job.plan, data)
+    verdict, findings = stages.gate(data, job.plan.study, matched_seals(job.plan, data), runs)
     origins = from_parquet(job.inputs["ingest"].read("origins.parquet"))
     lists = {
         f"private/{check}.csv": as_csv(list(rows), rows.to_numpy(object, na_value=None))
         for check, rows in offending_rows(findings, data.cases, origins).items()
     }
-    return {"gate.json": as_json(verdict), **_private(lists)}
+    return {"gate.json": as_json(verdict), **trace, **_private(lists)}
 
 
 def fit(job: Job) -> Files:
@@ -206,6 +209,7 @@ def results(job: Job) -> Files:
     if plan.study.audit and parts:
         baseline = auditing.described(pipeline.layout, plan.baseline, pipeline.changed_baseline)
     verdict = job.inputs["hygiene"].json("gate.json")
-    return {
-        "results.json": as_json(stages.conclude(plan.study, verdict, parts, plan.freeze, baseline))
-    }
+    withheld = stages.withheld(verdict, parts)
+    private = {"private/single_subjects.csv": as_table(withheld)} if withheld else {}
+    found = stages.conclude(plan.study, verdict, parts, plan.freeze, baseline)
+    return {"results.json": as_json(found), **_private(private)}

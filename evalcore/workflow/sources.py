@@ -9,13 +9,19 @@ from typing import Any
 from pydantic import BaseModel
 
 from evalcore.errors import InputError, each, listed
-from evalcore.fitting.code import dependencies
+from evalcore.fitting.code import declared, dependencies
 from evalcore.study import files
 from evalcore.study.classifier import Classifier
 from evalcore.workflow.earlier import (
     Earlier,
 )
 from evalcore.workflow.storage import digest, file_digest
+
+
+def published_name(path: Path, folder: Path) -> str:
+    """A path from the study's folder or, for one outside it, only its last part."""
+    tidy = Path(os.path.normpath(folder / path))
+    return tidy.relative_to(folder).as_posix() if tidy.is_relative_to(folder) else path.name
 
 
 class Source(BaseModel):
@@ -32,10 +38,7 @@ class Source(BaseModel):
             raise InputError(f"The path {str(path)!a} is not valid Unicode. Rename it.")
         with files.reading(path, most=most):
             sha256, size = file_digest(path), path.stat().st_size
-        tidy = Path(os.path.normpath(path))
-        inside = tidy.is_relative_to(folder)
-        name = tidy.relative_to(folder).as_posix() if inside else path.name
-        return cls(path=path, name=name, sha256=sha256 or "", size=size)
+        return cls(path=path, name=published_name(path, folder), sha256=sha256 or "", size=size)
 
     def read(self) -> bytes:
         """The bytes that were hashed, or an error."""
@@ -58,7 +61,7 @@ class Code(BaseModel):
     def of(cls, name: str, classifier: Classifier, folder: Path) -> "Code":
         assert classifier.trainer
         paths, libraries = dependencies(classifier.trainer, folder, f"classifiers.{name}.trainer")
-        paths += [folder / each for each in classifier.depends_on]
+        paths += declared(classifier.depends_on, folder)
         return cls(files=[Source.of(path, folder) for path in paths], libraries=libraries)
 
     @contextmanager

@@ -5,25 +5,27 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evalcore.analysis import results
+from evalcore.analysis import privacy, results
 from evalcore.analysis.agenda import Agenda
-from evalcore.analysis.audit.baseline import snapshot
 from evalcore.analysis.audit.cohort import Cohort
 from evalcore.analysis.audit.periods import summarise
+from evalcore.analysis.audit.snapshots import published, snapshot
 from evalcore.analysis.criteria import verdicts
+from evalcore.analysis.formulas import auc_records
 from evalcore.analysis.panels import ReaderStudy, reader_study
 from evalcore.analysis.parts import between_classifiers, per_classifier
 from evalcore.analysis.population import population
 from evalcore.analysis.readers import reader_part
 from evalcore.analysis.resampled import bootstrap_records
 from evalcore.analysis.schedule import Schedule
-from evalcore.analysis.selection import select
+from evalcore.analysis.selection import groups_of, select, split_of
 from evalcore.analysis.views import Evaluated
 from evalcore.data import periods
 from evalcore.data.flow import flow_of_cases
 from evalcore.data.model import Dataset
 from evalcore.data.parts import File
 from evalcore.data.readings import Readings
+from evalcore.data.scales import check_scales
 from evalcore.fitting import worker
 from evalcore.fitting.worker import Outcome
 from evalcore.hygiene import checks
@@ -38,10 +40,11 @@ RefitFiles = Mapping[str, Sequence[File]]
 
 
 def gate(
-    data: Dataset, study: Study, seals: list[Json] | None = None
+    data: Dataset, study: Study, seals: list[Json] | None = None, runs: Sequence[Json] = ()
 ) -> tuple[Json, dict[str, Finding]]:
     """The verdict with the checks and counts that are published, and the findings in full."""
-    findings = checks.run_gate(Evidence(study, data, seals))
+    check_scales(data, study)
+    findings = checks.run_gate(Evidence(study, data, seals, runs))
     records = checks.as_records(findings, study)
     passed = all(record["status"] != "fail" for record in records)
     counts: Json = {"flow": flow_of_cases(data, study), "population": population(data, study)}
@@ -55,8 +58,19 @@ def gate(
         [name for name in counts["evaluated"] if not study.classifiers[name].fitted]
     )
     wanted = passed and scored.classifiers and not study.audit
-    counts["snapshot"] = snapshot(Cohort(data, scored, "test"), areas=False) if wanted else None
-    return {"passed": passed, "checks": records, "reuse": seals or [], **counts}, findings
+    counts["snapshot"] = None
+    if wanted:
+        counts["snapshot"] = published(snapshot(Cohort(data, scored, "test"), areas=False))
+    counts["single_subjects"] = _single_subjects(data, study) if passed and not study.audit else []
+    earlier = {"reuse": seals or [], "runs": list(runs)}
+    return {"passed": passed, "checks": records, **earlier, **counts}, findings
+
+
+def _single_subjects(data: Dataset, study: Study) -> list[privacy.Place]:
+    groups = groups_of(data, study, data.analysed, crossed=True)
+    if not groups:
+        return []
+    return privacy.single_subjects(split_of(data, study.only([]), "test").sample, groups)
 
 
 def evaluated(data: Dataset, study: Study) -> list[str]:
@@ -70,6 +84,18 @@ def test_set(data: Dataset, study: Study) -> Evaluated:
     overlapping = checks.overlapping(data, study)[data.analysed]
     test = select(data, study.only(evaluated(data, study)))
     return replace(test, overlapping=overlapping if overlapping.any() else None)
+
+
+def areas(data: Dataset, test: Evaluated, study: Study) -> list[Json]:
+    """Only the AUCs that the checks after the gate read: in an audit, each period's."""
+    if not study.audit:
+        return auc_records(test, study)
+    return [
+        record | {"period": name}
+        for name, part in periods.partitions(data)
+        for record in auc_records(split_of(part, study, "test"), study)
+        if record["n"]
+    ]
 
 
 def metrics(test: Evaluated, study: Study) -> Json:
@@ -127,6 +153,11 @@ def conclude(
     baseline: Json | None = None,
 ) -> Json:
     """The contents of `results.json`. There are no parts when the gate has failed."""
+    places, in_order = (
+        set(map(tuple, verdict["single_subjects"])),
+        study.acceptance.order == "fixed",
+    )
+    parts = [privacy.without(part, places, in_order=in_order) for part in parts]
     combined = summarise(parts, study, baseline) if baseline else results.combine(parts, study)
     late = checks.run_after_gate(study, combined["estimates"] if verdict["passed"] else None)
     for record in combined["criteria"]:
@@ -137,10 +168,20 @@ def conclude(
         study, combined, [*verdict["checks"], *checks.as_records(late, study)], verdict
     )
     return assembled | {
-        "freeze": freeze,
+        "freeze": freeze and freeze | {"runs": verdict["runs"]},
         "reuse": verdict["reuse"],
         "snapshot": verdict["snapshot"],
     }
+
+
+def withheld(verdict: Json, parts: list[Json]) -> list[Json]:
+    """The figures of single subjects, which `conclude` or an audit's periods leave out."""
+    places = set(map(tuple, verdict["single_subjects"]))
+    return [
+        record
+        for part in parts
+        for record in (*part.get("private", ()), *privacy.private_records(part, places))
+    ]
 
 
 def evaluate(
@@ -149,6 +190,7 @@ def evaluate(
     cores: int | None,
     *,
     seals: list[Json] | None = None,
+    runs: Sequence[Json] = (),
     freeze: Json | None = None,
     earlier: tuple[Json, Json] | None = None,
     recorded: str | None = None,
@@ -159,7 +201,7 @@ def evaluate(
     """For an audit, `earlier` is the result that is its baseline, as its run and its contents, and
     `recorded` is the digest that the baseline had before. Trainers' paths start at `folder`,
     and `models` are those that a lock keeps."""
-    verdict, _ = gate(data, study, seals)
+    verdict, _ = gate(data, study, seals, runs)
     parts, described = [], None
     if verdict["passed"] and study.audit:
         partitions = dict(periods.partitions(data))
