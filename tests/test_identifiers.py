@@ -51,6 +51,30 @@ def test_a_number_is_joined_to_itself_in_any_spelling(tmp_path, value):
 
 
 @pytest.mark.parametrize(
+    ("train", "test", "overlap", "lookalike"),
+    [
+        (["123456789012", "5"], ["1.23457E+11", "6"], "fail", "warn"),
+        (["1,23E+11", "5"], ["123456789012", "6"], "fail", "warn"),
+        (["223456789012", "5"], ["1.23457E+11", "6"], "pass", "warn"),
+        (["7.10", "8.10"], ["7.10", "7.1"], "fail", "warn"),
+        (["7.50", "8.25"], ["7.5", "9.75"], "fail", "pass"),
+        (["1,000", "2,000"], ["1,000", "1,001"], "fail", "pass"),
+        (["1.234", "5"], ["1234", "6"], "pass", "warn"),
+        (["007", "5"], ["7", "6"], "pass", "warn"),
+    ],
+)
+def test_what_may_be_one_subject_is_noticed(tmp_path, train, test, overlap, lookalike):
+    files = {"a": scored([1], [0], p=train), "b": scored([2], [1], p=test)}
+    keys = plan(data={"train": "a", "test": "b"}, columns={"subject": "p"})
+    data, study = load(tmp_path, files, keys)
+    found = run_gate(Evidence(study, data))
+    assert [found[each].status for each in ("subject_overlap", "lookalike_ids")] == [
+        overlap,
+        lookalike,
+    ]
+
+
+@pytest.mark.parametrize(
     ("values", "expected"),
     [
         (["7.50", "8.00", "-3.00"], ["7.5", "8", "-3"]),

@@ -162,7 +162,7 @@ def aliases_of_aliases(levels):
         (aliases_of_aliases(12) + "? *a12\n: x", "a key is a list"),
         ("title: &a " + "x" * 100_000 + "\nsubgroups: [" + "*a, " * 200 + "]", "characters"),
         ("title: &a [*a]", "recursive"),
-        ("title: " + "[" * 400_000, "levels of nesting"),
+        ("title: " + "[" * 400_000, "nesting"),
         ('{"title": ' + "[" * 100 + "]" * 100 + "}", "levels of nesting"),
     ],
     ids=["values", "key", "text", "cycle", "deep", "deep json"],

@@ -26,7 +26,7 @@ _MISSING_CODES = ("-1", "-9", "-99", "-999", "-9999")
 
 def identifiers(columns: Sequence[Column]) -> pd.Series:
     """Identifiers as text. None may be missing, or overlap and clustering would go unseen."""
-    values = pa.concat_arrays([_tidied(column) for column in columns])
+    values = pa.concat_arrays(_without_zeros(_without_commas([_visible(each) for each in columns])))
     refuse(
         columns,
         _missing(values),
@@ -42,35 +42,54 @@ def fingerprints(columns: Sequence[Column]) -> pd.Series:
     return values.mask(values.str.fullmatch("[0-9A-Fa-f-]+"), values.str.lower())
 
 
-def _tidied(column: Column) -> pa.Array:
+def _visible(column: Column) -> pa.Array:
     values = text(column)
     if not pc.all(pc.string_is_ascii(values)).as_py():
         # Accents are stored in two ways, and copying picks up marks that do not show.
         values = pc.replace_substring_regex(values, "[\ufeff\u200b\u200e\u200f]", "")
         values = pa.array(pd.Series(values, dtype="str").str.normalize("NFC"), pa.large_string())
-    if holds(values, ","):
-        values = _without_commas(values)
-    return _without_zeros(values) if holds(values, ".") else values
+    return values
 
 
-def _without_commas(values: pa.Array) -> pa.Array:
-    """`1,000` is a thousand, unless every number in the column ends in `,000`."""
-    numbers = matches(values, r"^-?\d[\d.,]*$", missing=False)
-    if not matches(values, r"^-?\d+,000$", missing=False)[numbers].all():
-        grouped = matches(values, r"^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$", missing=False)
-        values = pc.if_else(grouped, pc.replace_substring(values, ",", ""), values)
-    return pc.replace_substring_regex(values, r"^(-?\d+),0+$", r"\1")
+def _without_commas(files: list[pa.Array]) -> list[pa.Array]:
+    """`1,000` is a thousand, unless it is only in files whose every number ends in `,000`."""
+    marked = [own for own in files if holds(own, ",")]
+    if not marked:
+        return files
+    numbers = (own.filter(matches(own, r"^-?\d[\d.,]*$", missing=False)) for own in marked)
+    if not all(pc.all(pc.match_substring_regex(own, r"^-?\d+,000$")).as_py() for own in numbers):
+        files = [ungrouped(own, ",") for own in files]
+    return [pc.replace_substring_regex(own, r"^(-?\d+),0+$", r"\1") for own in files]
 
 
-def _without_zeros(values: pa.Array) -> pa.Array:
-    """`7.50` is 7.5 where all have two decimals. Otherwise `7.10` may be the tenth part of 7."""
-    decimals = values.filter(matches(values, r"^-?\d+\.\d+$", missing=False))
-    if not len(decimals):
-        return values
-    places = pc.subtract(pc.binary_length(decimals), pc.find_substring(decimals, "."))
-    if len(places.unique()) == 1:
-        values = pc.replace_substring_regex(values, r"^(-?\d+\.\d*[1-9])0+$", r"\1")
-    return pc.replace_substring_regex(values, r"^(-?\d+)\.0+$", r"\1")
+def ungrouped(values: pa.Array, marks: str) -> pa.Array:
+    """Without any of these marks where they stand between the thousands of a number."""
+    grouped = matches(values, rf"^-?[1-9]\d{{0,2}}([{marks}]\d{{3}})+(\.\d+)?$", missing=False)
+    return pc.if_else(grouped, pc.replace_substring_regex(values, f"[{marks}]", ""), values)
+
+
+def _without_zeros(files: list[pa.Array]) -> list[pa.Array]:
+    """`7.50` is 7.5 if a file gives all numbers two decimals, and none has both `7.5` and `7.50`.
+
+    Otherwise `7.10` may be the tenth part of 7.
+    """
+    if not any(holds(own, ".") for own in files):
+        return files
+    decimals = [own.filter(matches(own, r"^-?\d+\.\d+$", missing=False)) for own in files]
+    if not any(map(len, decimals)):
+        return files
+    places = (pc.subtract(pc.binary_length(own), pc.find_substring(own, ".")) for own in decimals)
+    files = [pc.replace_substring_regex(own, r"^(-?\d+)\.0+$", r"\1") for own in files]
+    if any(len(own.unique()) == 1 for own in places):
+        parts = (own.filter(matches(own, r"\.0*[1-9]", missing=False)).unique() for own in decimals)
+        if all(len(shortest(own).unique()) == len(own) for own in parts):
+            return list(map(shortest, files))
+    return files
+
+
+def shortest(values: pa.Array) -> pa.Array:
+    """Without the zeros at the end of a fraction."""
+    return pc.replace_substring_regex(values, r"^(-?\d+\.\d*[1-9])0+$", r"\1")
 
 
 def _without_exponents(values: pa.Array) -> pa.Array:

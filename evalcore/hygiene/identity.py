@@ -16,6 +16,7 @@ from evalcore.hygiene.finding import (
     needs_column,
     of,
 )
+from evalcore.hygiene.lookalikes import rounded_across
 from evalcore.stats.arrays import Bools, Ints
 
 
@@ -71,6 +72,13 @@ def _overlap(evidence: Evidence, role: str, *, within_period: bool = False) -> F
     count, total = int(shared.sum()), int(tested.sum())
     if not total:
         return Finding("not_checked", f"No test row has a {role}.")
+    if not count and not within_period and (rows := rounded_across(data, role)).any():
+        count = len(np.unique(codes[rows & data.in_test]))
+        message = (
+            f"{of(count, total, f'{role}s in the test split')} may also be in training or tuning: "
+            "the identifiers agree in all the digits that a spreadsheet has not rounded away."
+        )
+        return Finding("fail", message, count, total, rows)
     if not count:
         message = f"None of the {total:,} {role}s in the test split is in training or tuning."
         return Finding("pass", message + blanks(~given, role), 0, total)

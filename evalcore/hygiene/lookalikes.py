@@ -1,16 +1,39 @@
 """Identifiers that differ, but only as two spellings of one would."""
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from evalcore.data.identifiers import shortest, ungrouped
 from evalcore.data.model import Dataset
-from evalcore.data.values import matches
+from evalcore.data.values import holds, matches
 from evalcore.hygiene.finding import Evidence, Finding, needs_column, of
 from evalcore.stats.arrays import Bools, Ints
 
 #: What a spreadsheet makes of a long number. The digits that it dropped cannot be compared.
 _ROUNDED = r"^\d[.,]\d+[eE]\+\d\d$"
+
+
+def rounded_across(data: Dataset, role: str) -> Bools:
+    """The rows whose rounded identifier may be one across the split from it, and those of that."""
+    codes, distinct = data.numbered(role)
+    spellings = pa.chunked_array(pa.array(distinct)).combine_chunks()
+    found = np.zeros(len(distinct) + 1, bool)
+    if not holds(spellings, "+"):
+        return found[codes]
+    rounded = matches(spellings, _ROUNDED, missing=False)
+    whole = matches(spellings, r"^\d+$", missing=False)
+    tested, developed = (side[1:] for side in data.sides(codes + 1))
+    written = distinct[rounded].str.replace(",", ".").str.lower()
+    for digits in set(written.str.len() - len("1.e+11")):
+        names = np.full(len(distinct), "", object)
+        names[rounded] = written
+        names[whole] = [f"{float(each):.{digits}e}" for each in distinct[whole]]
+        for ours, theirs in ((tested, developed), (developed, tested)):
+            shared = set(names[rounded & ours]) & set(names[whole & theirs])
+            found[:-1] |= pd.Index(names).isin(shared)
+    return found[codes]
 
 
 def lookalike_ids(evidence: Evidence) -> Finding:
@@ -68,6 +91,8 @@ def _skeletons(spellings: pa.Array) -> pa.Array:
     )
     if matches(lower, f"^{layout}$", missing=False).all():
         return lower
+    if holds(lower, ". '"):
+        lower = shortest(ungrouped(lower, ". '"))
     for pattern, replacement in (
         (r"[^\pL\pM\pN]+", " "),
         (r"(^|\D)0+(\d)", r"\1\2"),
