@@ -124,7 +124,7 @@ def test_estimates_equal_scikit_learn_on_the_same_refits_with_subjects_and_weigh
         areas.append(roc_auc_score(train.y[out], scores, sample_weight=train.w[out]))
     found = estimates(results, "auc_out_of_bag", "auc_cross_validation")
     assert found == approx([np.mean(areas[:10]), np.mean(areas[10:])])
-    assert find(results, "auc_632")["se"] == approx(np.std(areas[:10], ddof=1))
+    assert find(results, "auc_632_plus")["se"] == approx(np.std(areas[:10], ddof=1))
 
 
 def test_the_test_split_and_the_order_of_rows_change_no_refit(requests):

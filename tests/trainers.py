@@ -72,3 +72,8 @@ class Recessive:
 class Unpicklable(NearestMean):
     def __reduce__(self):
         raise ValueError("no pickling")
+
+
+class Weighing(NearestMean):
+    def fit(self, x, y, sample_weight=1):
+        super().fit(x.mul(sample_weight, axis=0), y)

@@ -166,10 +166,10 @@ def split_variance(rankings: Iterable[Ranking]) -> Split:
 def variance_from_training(halves: Sequence[float], quarters: Sequence[float]) -> float:
     """The training part at the full size, from its estimates on disjoint halves and quarters.
 
-    Disjoint sets are independent, so those estimates are unbiased for their own sizes. Doubling the
-    half is taken to divide the variance as doubling the quarter did, but by no less than 2 and no
-    more than 4: it falls as 1/N for most procedures, and as 1/N^2 for one that nears the ideal.
+    Disjoint sets are independent, so those estimates are unbiased for their own sizes. The variance
+    falls as a power of the size, which nears 2 as the procedure nears its best. From the half on,
+    the power is taken to be midway between 2 and the one from quarter to half, kept within 0 to 4.
     """
     half, quarter = float(np.mean(halves)), float(np.mean(quarters))
-    shrinks = min(max(half / quarter, 0.25), 0.5) if quarter > 0 else 0.5
-    return half * shrinks
+    fell_to = min(max(half / quarter, 1 / 16), 1.0) if quarter > 0 else 1.0
+    return half * math.sqrt(fell_to / 4)

@@ -7,7 +7,6 @@ import pandas as pd
 
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.claims import claims
-from evalcore.analysis.formulas import auc_records
 from evalcore.analysis.schedule import Schedule
 from evalcore.data import periods
 from evalcore.hygiene.checks import offending_rows
@@ -40,7 +39,7 @@ def check(study_file: Path) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
             for name in plan.study.trained:
                 schedule.request(name, study_file.parent, [0])
             refitting.procedures(schedule, {}, plan.refit_scores)
-        parts = [{"estimates": auc_records(test, study)}, stages.readers(data, test, study)]
+        parts = [{"estimates": stages.areas(data, test, study)}, stages.readers(data, test, study)]
     results = stages.conclude(plan.study, verdict, parts)
     results["estimates"] = []
     return results, offending_rows(findings, data.cases, origins)

@@ -12,15 +12,16 @@ Json = dict[str, Any]
 _HARMLESS = {
     *(
         "waive",
+        "audit.waive",
         "training",
         "intervals.batch",
         "columns.site",
         "columns.date",
         "columns.fingerprint",
     ),
-    *("read.encoding", "read.decimal", "read.date_format", "read.sheet"),
+    *("read.encoding", "read.decimal", "read.date_format", "read.sheet", "read.not_splits"),
 }
-_DECLARATIONS = {"developed_on", "parameters", "training_cases"}
+_DECLARATIONS = {"developed_on", "parameters", "training_cases", "range"}
 #: Keys that bear only on criteria with these metrics.
 _METRICS = {
     "curve.partial_auc": ("partial_auc", "partial_auc_mcclish"),
@@ -105,8 +106,10 @@ def deviations(frozen: Study, study: Study, recoded: Iterable[str] = ()) -> Json
 def _settings(plan: Json) -> Json:
     apart = (*_SECTIONS, "classifiers", "subgroups", "intersections", "criteria")
     flat = {key: value for key, value in plan.items() if key not in apart}
-    # The day of an audit moves on with its periods.
-    flat["audit"] = flat["audit"] and flat["audit"] | {"as_of": None}
+    if audit := flat["audit"]:
+        # The day of an audit moves on with its periods.
+        flat["audit"] = audit | {"as_of": None, "waive": None}
+        flat["audit.waive"] = sorted(audit["waive"])
     return flat | {f"{top}.{key}": value for top in _SECTIONS for key, value in plan[top].items()}
 
 

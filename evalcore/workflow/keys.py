@@ -8,7 +8,7 @@ were, such as shuffling rows, computes no figure again.
 from typing import TYPE_CHECKING, Any
 
 from evalcore.study.analyses import Rule
-from evalcore.study.schema import Study
+from evalcore.study.schema import Read, Study
 from evalcore.workflow.steps import CANONICAL, classifier_of, kind
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _DECLARATIONS = ("developed_on", "parameters", "training_cases")
 #: What no fit reads, so that changing it repeats none.
 _AFTER_FITTING = (
     *("waive", "read", "threshold", "prevalence", "utilities", "curve", "calibration"),
-    *("comparison", "intersections", "readers", *_GOALS, *_DECLARATIONS),
+    *("comparison", "intersections", "range", "readers", *_GOALS, *_DECLARATIONS),
 )
 
 
@@ -28,7 +28,7 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
     upstream = [pipeline.entry(need).key for need in pipeline.needs(step)]
     match kind(step):
         case "ingest":
-            cuts = [(each.column, bool(each.cuts)) for each in study.subgroups]
+            cuts = [(each.column, bool(each.cuts), each.exact) for each in study.subgroups]
             unused = ("intervals", "sampling", "waive", "subgroups", "direction", "threshold")
             files = {
                 key: [(source.public(), split) for source, split in found]
@@ -41,6 +41,7 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
                 cuts,
                 files,
                 plan.locked_from,
+                bool(plan.baseline),
             ]
         case "hygiene":
             # The snapshot holds intervals, though none from the bootstrap.
@@ -119,6 +120,8 @@ def _settings(study: Study, *unused: str) -> dict[str, Any]:
         ("title", "date", "report", "dossier", "data", *unused), True
     )
     exclude["classifiers"] = {"__all__": {"version", "file", "refit_scores", *unused}}
+    if "read" in unused:  # It also says how the plan's levels are matched with the data's.
+        exclude["read"] = Read.model_fields.keys() - {"exact"}
     exclude["truth"] = {"file"}
     exclude["audit"] = {"findings", "signatures", "baseline_result", "baseline_sha256", *unused}
     return study.model_dump(mode="json", exclude=exclude)

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evalcore import resources
+from evalcore.data.numerals import other_spellings
 from evalcore.errors import InputError
 from evalcore.study.schema import Study
 from evalcore.workflow import journal
@@ -127,12 +128,22 @@ class Ledger:
         roles = [role for role in identifiers if any(role in e["identifiers"] for e in earlier)]
         key = (self._private / "key").read_bytes() if roles else b""
         own = {role: keyed_digests(key, role, identifiers[role]) for role in roles}
+
+        def shared(role: str, name: str) -> Line:
+            """A seal may hold an identifier as it was typed, such as 1000.00 for 1000."""
+            theirs = self._digests(name)
+            others = other_spellings(
+                identifiers[role], lambda each: keyed_digests(key, role, [each]) <= theirs
+            )
+            count = len(own[role] & theirs) + len(keyed_digests(key, role, others) & theirs)
+            return {"count": min(count, len(own[role])), "total": len(own[role])}
+
         return [
             {
                 **{field: line[field] for field in ("seal", "date", "run", "criteria_met")},
                 "same_file": bool(inputs.intersection(line["inputs"])),
                 "shared": {
-                    role: {"count": len(own[role] & self._digests(name)), "total": len(own[role])}
+                    role: shared(role, name)
                     for role in roles
                     if (name := line["identifiers"].get(role))
                 },
