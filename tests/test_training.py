@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ from evalcore.stats.batches import Batch
 from evalcore.stats.ranking import Ranking
 from evalcore.stats.resampling import Resampler
 from evalcore.stats.sample import Sample
+from evalcore.stats.training import variance_from_training
 from evalcore.workflow.folder import Folder
 from evalcore.workflow.pipeline import Pipeline
 from evalcore.workflow.plan import Options, Plan
@@ -31,6 +33,7 @@ from evalcore.workflow.run import run
 from evalcore.workflow.seal import seal
 from evalcore.workflow.verify import verify
 from tests import trainers
+from tests.direct import run_directly
 from tests.helpers import ROOT, check, command, find, published, write_study
 
 TRAINERS = ROOT / "tests" / "trainers.py"
@@ -164,6 +167,47 @@ def test_the_learning_curve_is_extrapolated_from_the_halves(requests):
     assert list(curve) == [20, 40, 60, 80]
     assert curve[80] == estimates(results, "auc")[0]
     assert estimates(results, "auc_extrapolated") == approx([2 * curve[80] - curve[40]])
+
+
+def test_only_the_figures_whose_intervals_hold_have_one(requests):
+    results = evaluate(cases(), "Neighbour", training={"methods": EVERY, "replicates": 8})
+    for metric in ("auc_cross_validation", "auc_out_of_bag", "auc_632_plus"):
+        assert 0 < find(results, metric)["lower"] < find(results, metric)["estimate"]
+    for record in (find(results, "auc_632"), find(results, "auc_refitted")):
+        assert (record["lower"], record["upper"]) == (None, None)
+        assert record["estimate"] and record["note"].startswith("No interval")
+
+
+def test_the_variance_from_training_comes_from_disjoint_parts(requests):
+    frame, training = cases(), {"methods": "variance", "replicates": 8}
+    found = find(evaluate(frame, training=training), "auc_variance_training")
+    x, y = frame[["x0", "x1", "x2"]].to_numpy(), frame.y.to_numpy()
+    rights = []
+    for fit in requests[-1].fits[8:]:
+        model = trainers.NearestMean()
+        model.fit(x[:80][fit.counts > 0], y[:80][fit.counts > 0])
+        scores = model.decision_function(x[80:])
+        rights.append(scores[y[80:] == 1, None] > scores[y[80:] == 0])
+
+    def variance(models):
+        """Half the squared difference of two true AUCs, from pairs that share no case."""
+        gaps = [1.0 * a - b for a, b in combinations(models, 2)]
+        apart = 1 - np.eye(30)
+        return np.mean([(gap * (apart @ gap @ apart)).sum() / (30 * 29) ** 2 / 2 for gap in gaps])
+
+    halves, quarters = [variance(rights[:2]), variance(rights[2:4])], [variance(rights[4:])]
+    assert found["estimate"] == approx(variance_from_training(halves, quarters))
+    few = find(evaluate(cases(train=6), training=training), "auc_variance_training")
+    assert "four training subjects" in few["note"]
+
+
+def test_scores_of_refits_for_a_plan_of_release_0_3_0_still_serve(tmp_path):
+    shutil.unpack_archive(ROOT / "tests" / "stored" / "refits-0.3.0.zip", tmp_path)
+    results = run_directly(tmp_path / "study.yaml", pages=False).results
+    then = json.loads((tmp_path / "estimates.json").read_bytes())
+    del then["auc_variance_training"]
+    assert estimates(results, *then) == approx(list(then.values()))
+    assert find(results, "auc_variance_training")["estimate"] is None
 
 
 def test_a_failed_refit_is_reported_without_its_data(requests):

@@ -29,6 +29,47 @@ def test_632_blends(apparent, out_of_bag, plain, plus):
     assert training.point632_plus(apparent, out_of_bag) == approx(plus)
 
 
+def logit_limits(area, variance, df):
+    """By the delta method: the logit's derivative is 1 / (A (1 - A))."""
+    logit, se = np.log(area / (1 - area)), variance**0.5 / (area * (1 - area))
+    return 1 / (1 + np.exp(-np.array(stats.t.interval(0.95, df, logit, se))))
+
+
+def test_cross_validation_takes_nadeau_and_bengios_variance_on_the_logit_scale():
+    areas = np.array([0.99, 0.9, 1, 0.97, 0.94])
+    variance = stats.tvar(areas) * (1 / 5 + 1 / 4)  # 1/J + n2/n1.
+    found = training.cross_validated(areas, 5)
+    assert found.limits(0.05) == approx(logit_limits(0.96, variance, 4))
+    assert training.cross_validated(np.ones(5), 5).limits is None
+
+
+def test_the_interval_of_632_plus_reaches_down_to_that_of_out_of_bag():
+    areas = np.array([0.56, 0.6, 0.64] * 10)
+    found, variance = training.bootstrapped(1.0, areas), stats.tvar(areas)
+    plus = 1 - 0.4 * 0.632 / (1 - 0.368 * 0.8)  # An overfitting ratio of 0.4 / 0.5.
+    expected = logit_limits(0.6, variance, 29)[0], logit_limits(plus, variance, 29)[1]
+    assert found["auc_632_plus"].estimate == approx(plus)
+    assert found["auc_632_plus"].limits(0.05) == approx(expected)
+    assert found["auc_out_of_bag"].limits(0.05) == approx(expected)
+    assert found["auc_632"].limits is None
+
+
+@pytest.mark.parametrize(
+    ("half", "quarter", "whole"),
+    [(4, 16, 1), (4, 8, 4 * 2**-1.5), (4, 4, 2), (4, 1, 2), (4, -1, 2), (4, 1000, 0.5)],
+)
+def test_the_variance_from_training_falls_as_a_power_of_the_size(half, quarter, whole):
+    assert training.variance_from_training([half], [quarter]) == approx(whole)
+
+
+def test_each_round_of_disjoint_parts_holds_every_subject_once():
+    positive = np.arange(30) < 9
+    counts = np.array([each.counts for each in Planner(positive, 1).disjoint(16)])
+    for rounds in (counts[:8].reshape(4, 2, -1), counts[8:].reshape(2, 4, -1)):
+        assert (rounds.sum(1) == 1).all()
+        assert np.ptp(rounds[..., positive].sum(2)) == 1
+
+
 def test_ten_choose_five_gives_every_subset():
     refits = list(Planner(np.arange(10) < 5, 1).jackknife(5, 252))
     assert len({tuple(each.counts) for each in refits}) == len(refits) == 252
@@ -89,6 +130,7 @@ def test_variance_parts_are_unbiased_for_independent_training_sets_only():
         assert part["independent"]["mean"] == approx(1, abs=3 * part["independent"]["se"])
     assert training_part["independent"]["se"] < 0.1
     assert training_part["bootstrap"]["mean"] > 1 + 3 * training_part["bootstrap"]["se"]
+    assert 0.7 < training_part["disjoint"]["mean"] < 1.5
 
 
 def test_exact_variance_parts_add_up_to_the_spread_of_repeated_experiments():

@@ -299,8 +299,12 @@ def test_without_pango_the_html_is_still_written(tmp_path):
     done = command("run", study, "-o", out, env=environment, expect=1)
     assert "Pango is missing. Install it with" in done.stderr
     assert {"report.html", "report.pdf"} & set(published(out)) == {"report.html"}
+    results = (out / "results.json").read_bytes()
+    assert (json.loads(results)["passed"], json.loads(results)["unfinished"]) == (False, True)
+    assert hashlib.sha256(results).hexdigest() in (out / "report.html").read_text("utf-8")
     assert jobs_run(study, pdf=True) == {"pdf"}
     assert "report.pdf" in published(out)
+    assert "unfinished" not in json.loads((out / "results.json").read_bytes())
 
 
 def test_outputs_are_never_inputs(tmp_path):

@@ -70,6 +70,7 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
                 _settings(study, "read"),
                 plan.freeze,
                 pipeline.changed_baseline,
+                plan.unfinished,
             ]
         case "tables":
             return upstream

@@ -61,6 +61,8 @@ class Plan(BaseModel):
     earlier: dict[str, Earlier] = {}
     recorded_baseline: str | None = None
     pdf: bool = True
+    #: Whether the PDF was asked for and could not be made, so that the run has not `passed`.
+    unfinished: bool = False
     #: Whether jobs go to other machines. It changes no figure.
     cluster: bool = False
 

@@ -59,38 +59,47 @@ def with_manifest(files: dict[str, bytes], provenance: dict[str, Any]) -> dict[s
 
 
 def publish(pipeline: Pipeline, folder: Folder) -> Outcome:
-    files, problems = {}, []
-    for entry in map(pipeline.entry, pipeline.steps()):
-        for name in entry.digests():
-            if name == PROBLEM:
-                problems.append(entry.json(name))
-            elif name.partition("/")[0] in PUBLISHED:
-                files[name] = entry.read(name)
-    files = with_manifest(files, pipeline.plan.provenance())
+    entries = map(pipeline.entry, pipeline.steps())
+    problems = [entry.json(PROBLEM) for entry in entries if PROBLEM in entry.digests()]
     results = pipeline.entry("results").json("results.json")
     found = Results(results)
-    # The record comes first: a result that it lacked would hide a look at the test data.
+    verdict = Exit.HYGIENE if not pipeline.passed else Exit.NOT_MET if found.missed else Exit.OK
+    exit_code = max([verdict, *(Exit(each["exit"]) for each in problems)])
+    if exit_code != verdict:
+        results |= {"passed": False, "unfinished": True}
+        pipeline = _unfinished(pipeline, results)
+    files = {
+        name: entry.read(name)
+        for entry in map(pipeline.entry, pipeline.steps())
+        for name in entry.digests()
+        if name.partition("/")[0] in PUBLISHED
+    }
+    files = with_manifest(files, pipeline.plan.provenance())
+    # The records come first: a result that they lacked would hide a look at the test data.
     if pipeline.passed:
         _record(pipeline, found)
-    note_origin(pipeline, folder)
-    folder.publish(files)
     if (audit := found.audit) and not (
         audit["baseline"]["changed_from"] or found.baseline_maturing
     ):
         write(
             folder.path / BASELINE_RECORD, f"{audit['baseline']['sha256']}\n".encode(), folder.cache
         )
-    codes = [
-        Exit.OK if pipeline.passed else Exit.HYGIENE,
-        Exit.NOT_MET if found.missed else Exit.OK,
-        *(Exit(each["exit"]) for each in problems),
-    ]
-    return Outcome(
-        max(codes),
-        results,
-        list(files),
-        [problem["message"] for problem in problems],
-    )
+    note_origin(pipeline, folder)
+    folder.publish(files)
+    return Outcome(exit_code, results, list(files), [problem["message"] for problem in problems])
+
+
+def _unfinished(finished: Pipeline, results: dict[str, Any]) -> Pipeline:
+    """The run without its PDF, with these results and with pages that give their digest."""
+    plan = finished.plan.model_copy(update={"pdf": False, "unfinished": True})
+    pipeline, entry = Pipeline(plan, finished.cache), finished.entry("results")
+    kept = {name: entry.read(name) for name in entry.digests()}
+    pipeline.entry("results").store(kept | {"results.json": as_json(results)})
+    steps = pipeline.steps()
+    for step in steps[steps.index("results") :]:
+        if not pipeline.entry(step).intact():
+            pipeline.run(step)
+    return pipeline
 
 
 def _record(pipeline: Pipeline, found: Results) -> None:
