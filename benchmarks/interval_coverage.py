@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from coverage_designs import QUANTILES, Cell, cells
+from coverage_designs import Cell, cells
 
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.formulas import Sides, inferred
@@ -49,12 +49,13 @@ SKIPPED = {
 AREAS = {"auc", "auc, difference"}
 
 
-def tasks(cell: Cell, sample: Sample, noise: Floats, wanted: Collection[str]) -> Iterator[Any]:
+def tasks(
+    cell: Cell, sample: Sample, logits: list[Floats], wanted: Collection[str]
+) -> Iterator[Any]:
     """Each figure's name and place, and its task."""
-    logits = zip(cell.populations, cell.logits(sample.truth, noise), strict=True)
     classifiers = [
         Scores(str(number), values, "higher", population.thresholds, "logit")
-        for number, (population, values) in enumerate(logits)
+        for number, (population, values) in enumerate(zip(cell.populations, logits, strict=True))
     ]
     agenda = Agenda(Evaluated(sample, classifiers), STUDY)
     views = list(agenda.test.overall())
@@ -71,16 +72,12 @@ def tasks(cell: Cell, sample: Sample, noise: Floats, wanted: Collection[str]) ->
 
 def truths(cell: Cell, wanted: Collection[str]) -> dict[Any, tuple[float, int]]:
     """Each figure in the whole population, and whether more of it is better."""
-    truth = np.repeat([True, False], len(QUANTILES))
-    sample = Sample(truth, np.where(truth, cell.design.prevalence, 1 - cell.design.prevalence))
-    noise = np.tile(QUANTILES, (2, 2))
-    alike = Cell(cell.design, cell.aucs, cell.shape, correlation=1)
 
     def value(task: Task) -> float:
         first, *second = (side.infer().estimate for side in task.sides)
         return first - sum(second)
 
-    return {key: (value(t), t.metric.better) for key, t in tasks(alike, sample, noise, wanted)}
+    return {key: (value(t), t.metric.better) for key, t in tasks(cell, *cell.whole(), wanted)}
 
 
 def simulate(job: tuple[int, Collection[str], int, int]) -> list[dict[str, Any]]:
@@ -89,11 +86,11 @@ def simulate(job: tuple[int, Collection[str], int, int]) -> list[dict[str, Any]]
     found = defaultdict(list)
     for _ in range(samples):
         # Class sizes are fixed for the AUC. Figures that depend on prevalence need a cohort.
-        sample, noise = cell.design.draw(random, bool(AREAS & set(wanted)))
+        sample, logits = cell.draw(random, bool(AREAS & set(wanted)))
         sides = Sides()
-        for key, task in tasks(cell, sample, noise, wanted):
+        for key, task in tasks(cell, sample, logits, wanted):
             with suppress(NotEstimable):
-                result = inferred(task, sides)
+                result, _ = inferred(task, sides)
                 if result.limits:
                     found[key].append((result.estimate, *result.limits(0.05)))
     rows = []

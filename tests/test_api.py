@@ -21,7 +21,7 @@ def test_labels_and_directions_are_declared():
     labels = ["ill", "ill", "well", "well"]
     assert evalcore.auc(labels, SCORE, positive="well", direction="lower").estimate == 0.75
     result = evalcore.compare(labels, SCORE, SCORE, positive="ill", direction=("higher", "lower"))
-    assert (result.estimate, result.method) == (0.5, "mover")
+    assert (result.estimate, result.method) == (0.5, "delong_guarded")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pytest import approx
 from statsmodels.stats.proportion import proportion_confint
 
 from evalcore import InputError
-from tests.helpers import evaluate, find, scored
+from tests.helpers import evaluate, find, plan, run, scored, write_study
 
 #: The example of the FDA's 2007 guidance: 44 of 51, and 168 of 169.
 CALLS = scored([1] * 44 + [0] * 7, [1] + [0] * 168)
@@ -224,3 +224,26 @@ def test_the_site_is_a_subgroup_and_the_splits_are_described():
         {"<50": 0, "≥50": 300},
     )
     assert train["quartiles"]["age"] == [24.75, 49.5, 74.25]
+
+
+def test_failed_hygiene_lists_every_criterion_as_not_met(tmp_path):
+    frame = scored([3, 4, 5], [1, 2, 6], id=[1, 2, 3, 4, 5, 1], split=["test"] * 5 + ["train"])
+    goals = [{"metric": "auc", "above": 0.1, "below": 0.9}, {"metric": "gini", "above": -0.9}]
+    keys = plan(columns={"case": "id", "split": "split"}, criteria=goals)
+    results = run(write_study(tmp_path, frame, keys), expect=3)
+    assert results["passed"] is False
+    found = [(v["number"], v["side"], v["tested"], v["met"]) for v in results["criteria"]]
+    assert found == [
+        (1, "above", False, False),
+        (1, "below", False, False),
+        (2, "above", False, False),
+    ]
+    sound = evaluate(frame[:5], criteria=goals)["criteria"]
+    assert [list(each) for each in results["criteria"]] == [list(each) for each in sound]
+
+
+@pytest.mark.parametrize(("goals", "code"), [([], 0), ([0.5], 0), ([0.5, 0.999], 4)])
+def test_passed_is_true_exactly_when_the_command_exits_0(tmp_path, goals, code):
+    keys = plan(criteria=[{"metric": "auc", "above": each} for each in goals])
+    results = run(write_study(tmp_path, scored(range(20, 60), range(40)), keys), expect=code)
+    assert results["passed"] is (code == 0)

@@ -153,9 +153,12 @@ def test_calibration_is_withheld_from_an_enriched_sample():
 def test_tangos_published_interval():
     # Tango 1998: 21 pairs, of which only the new test is right in 1 and only the old in 7.
     new, old = [1] + [0] * 7 + [1] * 13, [0] + [1] * 7 + [1] * 13
-    record = find(pair([*new, 0], [*old, 0], [1] * 21 + [0]), "sensitivity", "a", versus="b")
-    assert limits(record) == approx([-0.5172, -0.0260], abs=5e-5)
-    assert record["p"] == approx(stats.binomtest(1, 8).pvalue)
+    results = pair([*new, 0], [*old, 0], [1] * 21 + [0])
+    tango, test = (
+        find(results, "sensitivity", "a", versus="b", method=m) for m in ("tango", "mcnemar")
+    )
+    assert limits(tango) == approx([-0.5172, -0.0260], abs=5e-5)
+    assert test["p"] == approx(stats.binomtest(1, 8).pvalue)
 
 
 def test_dominance_crossings_and_the_hybrid():

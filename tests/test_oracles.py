@@ -109,6 +109,13 @@ def test_proportions_match_statsmodels(x, n, ours, theirs):
 
 def test_likelihood_ratio_matches_statsmodels():
     expected = proportion.confint_proportions_2indep(30, 41, 9, 60, compare="ratio", method="log")
+    assert limits(find(two_by_two(30, 11, 9, 51), "lr_positive", method="log")) == exactly(expected)
+
+
+def test_koopmans_interval_matches_statsmodels():
+    expected = proportion.confint_proportions_2indep(
+        30, 41, 9, 60, compare="ratio", method="score", correction=False
+    )
     assert limits(find(two_by_two(30, 11, 9, 51), "lr_positive")) == exactly(expected)
 
 

@@ -23,6 +23,7 @@ EVERYTHING = {
 }
 #: What has no form for subjects or weights, or takes another form for them.
 INDEPENDENT_ONLY = {
+    "mcnemar",
     *("hanley_mcneil", "hosmer_lemeshow", "wald", "mercaldo_adjusted"),
     *("spiegelhalter", "binormal_ml", "ece_equal_count"),
 }

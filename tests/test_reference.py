@@ -159,7 +159,7 @@ def test_fda2007(tmp_path):
         assert (record["numerator"], record["denominator"]) == (values["x"], values["n"])
         assert limits(record) == exactly(values["wilson"])
     for metric in ("lr_positive", "lr_negative"):
-        record, values = find(results, metric), expected[metric]
+        record, values = find(results, metric, method="log"), expected[metric]
         assert [record["estimate"], *limits(record)] == exactly([values["estimate"], *values["ci"]])
 
 
@@ -171,7 +171,7 @@ def test_pima_uses_only_the_test_split(tmp_path):
         precision = find(results, "average_precision", name)["estimate"]
         assert precision == exactly(values["average_precision"])
         for metric in ("lr_positive", "lr_negative"):
-            assert limits(find(results, metric, name)) == exactly(
+            assert limits(find(results, metric, name, method="log")) == exactly(
                 values["at_threshold"][metric]["ci"]
             )
 
@@ -220,10 +220,11 @@ def test_pima_calibration_and_paired_rates(tmp_path):
             assert plotted["net_benefit"][at] == exactly(benefit)
             assert plotted["all_positive"][at] == exactly(expected["net_benefit_treat_all"][number])
     for metric, values in expected["paired_at_threshold_0.3_p_full_minus_p_small"].items():
-        record = find(results, metric, "p_full", versus="p_small")
+        record = find(results, metric, "p_full", versus="p_small", method="mcnemar")
         assert [record["estimate"], record["p"]] == exactly(
             [values["difference"], values["mcnemar_exact_p"]]
         )
+        record = find(results, metric, "p_full", versus="p_small", method="tango")
         assert limits(record) == approx(values["tango_ci"], abs=1e-6, rel=0)
 
 

@@ -5,10 +5,12 @@ from dataclasses import replace
 from itertools import combinations, product
 from typing import Any, get_args
 
+from evalcore.analysis.calls import MATCHED, Matching, unlike
 from evalcore.analysis.tasks import Task
 from evalcore.analysis.views import Evaluated, View
 from evalcore.errors import InputError
 from evalcore.stats.auc import wald_method
+from evalcore.stats.estimate import NotEstimable
 from evalcore.stats.metrics import METRICS, RESTATED, Metric
 from evalcore.study.analyses import Compared
 from evalcore.study.schema import Study
@@ -16,6 +18,13 @@ from evalcore.study.schema import Study
 #: Restated for missing scores and without a waived overlap, and compared between subgroups.
 HEADLINE = ("auc", "sensitivity", "specificity")
 _ENRICHED = "Not given: it depends on prevalence, which enriched sampling has set."
+
+
+def _operating_point(task: Task, other: Task) -> dict[str, float]:
+    try:
+        return Matching(task.name, [task.view], [other.view]).point
+    except NotEstimable:
+        return {}
 
 
 class Agenda:
@@ -44,19 +53,24 @@ class Agenda:
         return Task(view, name, metric, method, True, threshold, point, settings, withheld=withheld)
 
     def versus(self, first: Task, second: Task) -> Task:
-        """A difference by its primary method."""
+        """A difference between classifiers by its primary method."""
         task = replace(first, versus=second, method="mover")
+        if task.unlike and task.name in MATCHED:
+            return replace(task, method="matched", point=_operating_point(task, second))
         if task.name == "auc" and first.method != "envelope":
             return replace(task, method=first.method)
-        own = task.metric.paired
-        return replace(task, method=own[0]) if own and task.paired else task
+        if not (task.metric.paired and task.paired):
+            return task
+        if task.name == "auc":
+            return replace(task, method=f"{wald_method(self.test.sample)}_guarded")
+        return replace(task, method=next(iter(task.metric.paired)))
 
     def by_every_method(self, task: Task) -> Iterator[Task]:
         """The primary method, then those with which readers reconcile other software."""
         yield task
-        if task.versus and task.name != "auc":
-            return
         others = self._methods(task.name, task.metric)[1:]
+        if task.versus and task.name != "auc":
+            others = list(task.metric.paired)[1:] if task.paired else []
         if task.name == "auc" and not task.versus and task.view.group is None:
             others += ["hanley_mcneil", "jackknife"]
         for method in others:
@@ -64,14 +78,18 @@ class Agenda:
             yield replace(task, method=method, primary=False, settings=task.settings | extra)
 
     def _methods(self, name: str, metric: Metric) -> list[str]:
-        intervals = self.study.intervals
-        if name == "auc":
-            wald = wald_method(self.test.sample)
-            chosen = wald if intervals.auc in ("delong", "obuchowski") else intervals.auc
-            return list(dict.fromkeys([chosen, wald, "bca", "percentile"]))
-        if metric.share:
-            return list(dict.fromkeys([intervals.proportion, "wilson"]))
-        return [*metric.methods, *(["bca"] if metric.of_tally else [])]
+        if not metric.chosen_by:
+            return [*metric.methods, *(["bca"] if metric.of_tally else [])]
+        chosen, wald = (
+            getattr(self.study.intervals, metric.chosen_by),
+            wald_method(self.test.sample),
+        )
+        if chosen in ("delong", "obuchowski"):
+            chosen = wald
+        others = [wald, "bca", "percentile"] if name == "auc" else []
+        if metric.chosen_by == "proportion":
+            others = ["wilson"]
+        return list(dict.fromkeys([chosen, *others]))
 
     def figures(self, view: View, names: Iterable[str] | None = None) -> Iterator[Task]:
         """The primary task of everything that applies to a view, or of the metrics named."""
@@ -119,6 +137,10 @@ class Agenda:
     def _matched(self, first: View, second: View, name: str) -> Iterator[Task]:
         """Thresholds are paired in the plan's order if there are as many, and else every way."""
         ours, theirs = (list(self.figures(view, [name])) for view in (first, second))
+        if name in MATCHED and unlike([first.scores], [second.scores]):
+            if not self.test.agreement:
+                yield self.versus(self.task(first, name), self.task(second, name))
+            return
         if METRICS[name].basis != "table":
             yield from map(self.versus, ours, theirs)
             return

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any, NoReturn
 
 from evalcore.analysis.agenda import HEADLINE, Agenda
+from evalcore.analysis.calls import MATCHED, only_calls, unlike
 from evalcore.analysis.panels import ReaderStudy
 from evalcore.analysis.readers import Arm, Slice
 from evalcore.analysis.selection import find_level
@@ -65,34 +66,40 @@ class _Reader:
         own = self.scores[names[0]]
         others: list[Scores | None] = [self.scores[name] for name in criterion.versus]
         for other, (level, rows) in product(others or [None], self._levels()):
+            matched = other is not None and self._is_matched([own], [other])
             extremes = []
             complete = own.present.all() if rows is None else own.present[rows].all()
             if not complete and self.agenda.study.acceptance.missing == "worst_case":
                 truth, better = self.agenda.test.sample.truth, self.metric.better
                 usual = better and (criterion.below if better > 0 else criterion.above) is None
                 extremes = [own.filled(truth, right=each) for each in (False, True)[: 2 - usual]]
-            observed, *tasks = (self._task(each, other, level, rows) for each in (own, *extremes))
+            observed, *tasks = (
+                self._task(each, other, level, rows, matched=matched) for each in (own, *extremes)
+            )
             yield Claim(self.number, criterion, observed, tasks)
 
     def _of_panel(self, names: list[str]) -> Iterator[Claim]:
         panel, criterion, study = self.panel, self.criterion, self.agenda.study
         if not panel:
             self.refuse("a criterion is judged on the test split, and the data have none.")
-        if criterion.name not in HEADLINE:
+        arms = {arm.name: arm for arm in panel.arms}
+        matched = [
+            self._is_matched(arms[names[0]].readers, arms[each].readers) for each in names[1:]
+        ]
+        if criterion.name not in HEADLINE and not (matched and all(matched)):
             self.refuse("only auc, sensitivity and specificity are estimated for readers.")
         if not panel.read.all() and study.acceptance.missing == "worst_case":
             self.refuse(
                 f"no reader scored {(~panel.read).sum():,} of the test cases, and readers have no "
                 "worst case. Supply the readings, or set `acceptance: {missing: excluded}`."
             )
-        arms = {arm.name: arm for arm in panel.arms}
         if any(arms[name].standalone and arms[names[0]].standalone for name in names[1:]):
             self.refuse("give readers and standalone classifiers criteria of their own.")
         keys = ["threshold", *["versus_threshold"] * len(criterion.versus)]
         sides = []
         for name, key in zip(names, keys, strict=True):
             view = self.agenda.test.view(arms[name].readers[0])
-            if self._point(view):
+            if criterion.name in HEADLINE and self._point(view):
                 self.refuse("readers’ rates do not depend on prevalence. Remove it.")
             sides.append((arms[name], self._threshold(view, getattr(criterion, key), key)))
         others: Sequence[Arm | None] = sides[1:]
@@ -102,6 +109,28 @@ class _Reader:
             own = criterion.name, sides[0]
             found = piece.difference(*own, other) if other else piece.mean(*own)
             yield Claim(self.number, criterion, found, [])
+
+    def _is_matched(self, first: Sequence[Scores], second: Sequence[Scores]) -> bool:
+        """Whether a score is set against yes/no calls, which is fair only at the calls' point."""
+        if self.metric.basis != "ranking" or not unlike(first, second):
+            return False
+        criterion = self.criterion
+        calls, score = (first, second) if all(map(only_calls, first)) else (second, first)
+        cause = f"{calls[0].name!r} gives only yes/no calls"
+        if criterion.name not in MATCHED:
+            remedy = (
+                "Judge `sensitivity_at_specificity` with no `specificity`, which compares them at "
+                "the calls’ own operating point, or judge both"
+            )
+            self.refuse(
+                f"{cause}, which have no curve, so {criterion.metric} would favour "
+                f"{score[0].name!r} even if it were no better. "
+                f"{'Judge both' if self.agenda.test.agreement else remedy} rates at a threshold."
+            )
+        for key in ("specificity", "sensitivity", "prevalence", "risk"):
+            if getattr(criterion, key):
+                self.refuse(f"{cause}, so they are compared at its own point. Remove `{key}`.")
+        return True
 
     def _levels(self) -> list[tuple[str | None, Bools | None]]:
         """Without `level`, a criterion holds in every level of its group."""
@@ -119,7 +148,13 @@ class _Reader:
         return [(level, group.codes == codes.get(level, -1)) for level in levels]
 
     def _task(
-        self, own: Scores, other: Scores | None, level: str | None, rows: Bools | None
+        self,
+        own: Scores,
+        other: Scores | None,
+        level: str | None,
+        rows: Bools | None,
+        *,
+        matched: bool,
     ) -> Task:
         agenda, criterion = self.agenda, self.criterion
         views = [agenda.test.view(each, rows) for each in (own, other) if each]
@@ -136,7 +171,7 @@ class _Reader:
                 replace(view, group=criterion.group, level=level),
                 criterion.name,
                 self._threshold(view, name, key),
-                **self._point(view),
+                **({} if matched else self._point(view)),
             )
             for view, name, key in zip(
                 views, named, ("threshold", "versus_threshold"), strict=False

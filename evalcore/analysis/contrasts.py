@@ -8,14 +8,15 @@ import numpy as np
 from scipy import sparse
 
 from evalcore.analysis.agenda import HEADLINE, Agenda
-from evalcore.analysis.formulas import Sides, formula_records
-from evalcore.analysis.tasks import Record, Task, record
+from evalcore.analysis.formulas import Sides, by_formula
+from evalcore.analysis.resampled import by_bootstrap
+from evalcore.analysis.tasks import Record, Task, record, task_record
 from evalcore.analysis.views import Group, View
 from evalcore.data.labels import UNKNOWN
 from evalcore.stats.arrays import Floats
 from evalcore.stats.auc import wald_method
-from evalcore.stats.comparison import heterogeneity
-from evalcore.stats.estimate import Estimate, Inference, NotEstimable
+from evalcore.stats.comparison import heterogeneity, of_pair
+from evalcore.stats.estimate import Estimate, Inference, NotEstimable, critical_value
 
 
 def contrast_records(agenda: Agenda, group: Group, views: list[View]) -> Iterator[Record]:
@@ -25,14 +26,54 @@ def contrast_records(agenda: Agenda, group: Group, views: list[View]) -> Iterato
     reference = _reference(group)
     for tasks in zip(*(agenda.figures(view, HEADLINE) for view in views), strict=True):
         sides = Sides()
-        yield _heterogeneity(tasks, sides, agenda.alpha)
+        others = (task for task in tasks if task is not tasks[reference])
+        wanted = [each for task in others for each in _differences(task, tasks[reference])]
+        resampled = (
+            {
+                task: (result, both)
+                for task, result, both in by_bootstrap(
+                    agenda.test, [*tasks, *wanted], agenda.study.intervals, cores=1
+                )
+            }
+            if tasks[0].resampled
+            else {}
+        )
+        differences = [
+            task_record(task, *(resampled.get(task) or by_formula(task, agenda.alpha, sides)))
+            for task in wanted
+        ]
+        figures = {}
         for task in tasks:
-            if task is not tasks[reference]:
-                methods = [replace(task, versus=tasks[reference], method="mover")]
-                if task.name == "auc":
-                    wald = wald_method(agenda.test.sample)
-                    methods.append(replace(methods[0], method=wald, primary=False))
-                yield from formula_records(methods, agenda.alpha, sides)
+            with suppress(NotEstimable):
+                figure = sides(task)
+                if task.resampled:
+                    figure = _with_limits_of(figure, resampled[task][0], agenda.alpha)
+                if figure.limits and len(task.view.subjects) > 1:
+                    figures[task.view] = figure
+        yield _heterogeneity(tasks, figures, differences[0]["p"] if len(tasks) == 2 else None)
+        yield from differences
+
+
+def _differences(task: Task, reference: Task) -> Iterator[Task]:
+    """By the method that the plan chooses if it has a difference of its own, and else by MOVER."""
+    wald = wald_method(task.view.whole)
+    method = task.method if task.resampled or task.method == wald else "mover"
+    yield replace(task, versus=reference, method=method)
+    if task.name == "auc" and method != wald:
+        yield replace(task, versus=reference, method=wald, primary=False)
+
+
+def _with_limits_of(figure: Inference, bootstrap: Estimate, alpha: float) -> Inference:
+    """A bootstrap's limits, stretched to any other level."""
+    value, lower, upper = figure.estimate, bootstrap.lower, bootstrap.upper
+    if lower is None or upper is None:
+        return replace(figure, limits=None)
+
+    def limits(other: float) -> tuple[float, float]:
+        stretch = critical_value(other) / critical_value(alpha)
+        return value - stretch * (value - lower), value + stretch * (upper - value)
+
+    return replace(figure, limits=limits)
 
 
 def _reference(group: Group) -> int:
@@ -42,17 +83,19 @@ def _reference(group: Group) -> int:
     return int(sizes.argmax())
 
 
-def _heterogeneity(tasks: tuple[Task, ...], sides: Sides, alpha: float) -> Record:
-    figures = {}
-    for task in tasks:
-        with suppress(NotEstimable):
-            if sides(task).limits:
-                figures[task.view] = sides(task)
-    if len(figures) < 2:
+def _heterogeneity(
+    tasks: tuple[Task, ...], figures: dict[View, Inference], p_of_pair: float | None
+) -> Record:
+    """With two levels, it is the test of their difference."""
+    views = list(figures)
+    if p_of_pair is not None and min(len(task.view.subjects) for task in tasks) > 1:
+        result = of_pair(p_of_pair).at(0)
+        views = [task.view for task in tasks]
+    elif len(figures) < 2:
         note = "Not estimable: fewer than two levels have an interval."
         result = Estimate(method="cochran", note=note)
     else:
-        result = heterogeneity(list(figures.values()), _correlations(figures)).at(alpha)
+        result = heterogeneity(list(figures.values()), _correlations(figures)).at(0)
         if left := len(tasks) - len(figures):
             result = result.noting(f"Levels left out for want of an interval: {left:,}.")
     first = tasks[0]
@@ -62,8 +105,8 @@ def _heterogeneity(tasks: tuple[Task, ...], sides: Sides, alpha: float) -> Recor
         result,
         level=None,
         at=None if first.threshold is None else {"threshold": first.threshold},
-        n=sum(len(view.rows) for view in figures),
-        positives=sum(view.positives for view in figures),
+        n=sum(len(view.rows) for view in views),
+        positives=sum(view.positives for view in views),
     )
 
 

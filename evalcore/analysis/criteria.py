@@ -1,6 +1,7 @@
 """The verdict on each claim that the plan's criteria make."""
 
 import math
+from itertools import product
 
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.claims import Claim, claims
@@ -8,6 +9,7 @@ from evalcore.analysis.formulas import by_formula
 from evalcore.analysis.panels import ReaderStudy
 from evalcore.analysis.resampled import by_bootstrap
 from evalcore.analysis.tasks import Record, Task, task_record
+from evalcore.study.schema import Study
 
 #: What a verdict repeats from the record of its figure.
 _FIGURE = (
@@ -28,6 +30,28 @@ def verdicts(
         for side in ("above", "below"):
             if getattr(claim.criterion, side) is not None:
                 records.append(_verdict(claim, side, figures, tested))
+    return records
+
+
+def untested(study: Study) -> list[Record]:
+    """The criteria of a study whose hygiene failed, as far as the plan alone names them."""
+    records = []
+    for number, criterion in enumerate(study.criteria, 1):
+        goals = {"above": criterion.above, "below": criterion.below}
+        others: list[str | None] = [*criterion.versus] or [None]
+        levels: list[str | None] = [*criterion.level] or [None]
+        for versus, level, side in product(others, levels, goals):
+            if goals[side] is not None:
+                named = {
+                    "classifier": criterion.classifier or next(iter(study.classifiers)),
+                    "versus": versus,
+                    "metric": criterion.name,
+                    "group": criterion.group,
+                    "level": level,
+                }
+                goal = {"side": side, "bound": goals[side], "limit": None, "worst_case": False}
+                outcome = {"tested": False, "met": False, "note": "Not tested: hygiene failed."}
+                records.append({"number": number} | dict.fromkeys(_FIGURE) | named | goal | outcome)
     return records
 
 

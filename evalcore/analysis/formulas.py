@@ -9,12 +9,15 @@ from typing import Any
 import numpy as np
 
 from evalcore.analysis.agenda import Agenda
+from evalcore.analysis.calls import Matching
 from evalcore.analysis.tasks import Record, Task, record, task_record
 from evalcore.analysis.views import Evaluated, View
 from evalcore.stats import auc
+from evalcore.stats.arrays import Floats
 from evalcore.stats.comparison import mover, tested
 from evalcore.stats.estimate import Estimate, Inference, NotApplicable, NotEstimable, estimated
 from evalcore.stats.sample import correlation
+from evalcore.stats.unseen import guarded_difference
 from evalcore.study.schema import Study
 
 
@@ -26,7 +29,7 @@ class Sides:
 
     def __call__(self, task: Task) -> Inference:
         known = self._known.setdefault(task.view, {})
-        key = task.name, task.threshold, repr(task.point)
+        key = task.name, task.method, task.threshold, repr(task.point)
         if key not in known:
             found = task.infer()
             known[key] = replace(found, errors=found.errors and cache(found.errors))
@@ -39,47 +42,57 @@ def by_formula(
     """The result and, for a difference, the figures on its two sides."""
     if task.withheld:
         return task.failure(), []
-    sides, both = sides or Sides(), []
     try:
-        result = inferred(task, sides)
+        result, both = inferred(task, sides or Sides())
     except NotEstimable as error:
         return task.failure(error), []
-    if task.versus:
-        both = [sides(side).estimate for side in task.sides]
-        result = tested(result) if result.p is None else result
+    if task.versus and result.p is None:
+        result = tested(result)
     return result.at(alpha).noting(task.remark()), both
 
 
-def inferred(task: Task, sides: Sides) -> Inference:
+def inferred(task: Task, sides: Sides) -> tuple[Inference, list[float]]:
     if not (versus := task.versus):
-        return task.infer(task.method)
+        return task.infer(), []
+    if task.method == "matched":
+        matching = Matching(task.name, [task.view], [versus.view])
+        return matching.difference(), matching.sides
     first, second = map(sides, task.sides)
-    if task.method == "mover":
-        r = _correlation(task.view, first, versus.view, second)
-        if task.metric.basis == "table" and task.paired and r > 0:
-            # Few calls differ in a small table, and too few look like none. As in Newcombe's
-            # interval for paired proportions, the correlation gives up one case of each kind.
-            r *= max(1 - 2 / min(part.subjects or 1 for part in task.view.sample.classes), 0)
-        return mover(first, second, r)
-    if task.metric.paired:
-        return task.metric.paired[1](task.basis, versus.basis)
-    if task.paired:
-        return auc.wald_difference(task.basis, versus.basis)
-    r = _correlation(task.view, first, versus.view, second)
-    return auc.welch_difference(task.basis, versus.basis, r)
+    return _difference(task, versus, first, second), [first.estimate, second.estimate]
 
 
-def _correlation(one: View, first: Inference, other: View, second: Inference) -> float:
-    """Two figures are correlated through the subjects that they share."""
+def _difference(task: Task, versus: Task, first: Inference, second: Inference) -> Inference:
+    if task.paired and task.method in task.metric.paired:
+        return task.metric.paired[task.method](task.basis, versus.basis)
+    errors = _aligned_errors(task.view, first, versus.view, second)
+    r = correlation(*errors) if errors else 0.0
+    if task.method != "mover":
+        return auc.welch_difference(task.basis, versus.basis, r)
+    if task.metric.basis == "table" and task.paired and r > 0:
+        # Few calls differ in a small table, and too few look like none. As in Newcombe's
+        # interval for paired proportions, the correlation gives up one case of each kind.
+        r *= max(1 - 2 / min(part.subjects or 1 for part in task.view.sample.classes), 0)
+    difference = mover(first, second, r)
+    if not errors or task.view.level != versus.view.level:
+        return difference
+    return guarded_difference(
+        difference, first, second, task.view.sample, lambda: errors[0] - errors[1]
+    )
+
+
+def _aligned_errors(
+    one: View, first: Inference, other: View, second: Inference
+) -> tuple[Floats, Floats] | None:
+    """Two figures' errors over the same list of subjects; None if they are independent."""
     if not (first.errors and second.errors):
-        return 0.0
+        return None
     if np.array_equal(one.rows, other.rows):
-        return correlation(first.errors(), second.errors())
+        return first.errors(), second.errors()
     if one.whole.subject is None and one.level != other.level:
-        return 0.0
-    errors = np.zeros((2, max(one.subjects[-1], other.subjects[-1]) + 1))
-    errors[0, one.subjects], errors[1, other.subjects] = first.errors(), second.errors()
-    return correlation(*errors)
+        return None
+    own, theirs = np.zeros((2, max(one.subjects[-1], other.subjects[-1]) + 1))
+    own[one.subjects], theirs[other.subjects] = first.errors(), second.errors()
+    return own, theirs
 
 
 def formula_records(
@@ -108,7 +121,7 @@ def resubstitution_records(test: Evaluated, study: Study) -> list[Record]:
 
 def _areas(split: Evaluated, study: Study) -> Iterator[Record]:
     agenda = Agenda(split, study)
-    tasks = (replace(agenda.task(view, "auc"), method="envelope") for view in split.overall())
+    tasks = (agenda.task(view, "auc").without_bootstrap() for view in split.overall())
     return formula_records(tasks, agenda.alpha)
 
 

@@ -10,15 +10,17 @@ from scipy import special
 from evalcore.errors import InputError
 from evalcore.stats import auc, table
 from evalcore.stats.arrays import Floats
-from evalcore.stats.comparison import mover
 from evalcore.stats.estimate import Inference, critical_value
 from evalcore.stats.means import wilson
 from evalcore.stats.ranking import Ranking
-from evalcore.stats.sample import Sample, correlation
+from evalcore.stats.sample import Sample
+from evalcore.stats.unseen import fewest_for
 from evalcore.study.planning import Goal
 
 MOST_CASES = 1_000_000
 SAMPLES = 3000
+#: A size whose power is no further than this above the goal is not searched below.
+_SPARE = 0.03
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,11 @@ class Size:
 
 def sample_size(goal: Goal) -> Size:
     return _exact(goal) if goal.exact else _Search(goal).run()
+
+
+def fewest_subjects(goal: Goal) -> int:
+    """What a margin of non-inferiority needs even of an identical classifier; else 0."""
+    return fewest_for(-goal.above, 1 - goal.level) if goal.versus and goal.above < 0 else 0
 
 
 def _too_many() -> InputError:
@@ -79,13 +86,27 @@ class _Search:
             limits = self._limits(count, samples)
             shortfall = self.truth - limits.mean() + wanted * limits.std()
             count = max(math.ceil(count * (shortfall / (self.truth - goal.above)) ** 2), 2)
+        # The guard shrinks faster than that, so the try may also be too large.
+        short, enough = max(fewest_subjects(goal) - 1, 1), None
         while True:
+            count = max(count, short + 1)
             limits = self._limits(count, SAMPLES)
             power = float(np.mean(limits > goal.above))
             if power >= goal.power:
-                return _size(goal, count, power, len(limits))
-            reached = z + special.ndtri(max(power, 0.1))
-            count = math.ceil(count * min(max(((z + wanted) / max(reached, 0.5)) ** 2, 1.01), 2))
+                enough = _size(goal, count, power, len(limits))
+                least = count
+            else:
+                short = count
+            if enough and (
+                enough.power < goal.power + _SPARE or least <= max(1.02 * short, short + 1)
+            ):
+                return enough
+            if enough:
+                count = max((short + least) // 2, math.floor(0.85 * least))
+            else:
+                reached = z + special.ndtri(max(power, 0.1))
+                growth = ((z + wanted) / max(reached, 0.5)) ** 2
+                count = math.ceil(count * min(max(growth, 1.01), 2))
 
     @cached_property
     def truth(self) -> float:
@@ -122,9 +143,6 @@ class _Search:
             tables = [table.Table(sample, (each < cut) == sample.truth) for cut, each in pairs]
             return share.paired(*tables) if goal.versus else share(tables[0])
         first, *others = (
-            auc.envelope(Ranking(sample, each + math.sqrt(2) * shift * sample.truth))
-            for shift, each in pairs
+            Ranking(sample, each + math.sqrt(2) * shift * sample.truth) for shift, each in pairs
         )
-        if not (others and first.errors and others[0].errors):
-            return first
-        return mover(first, others[0], correlation(first.errors(), others[0].errors()))
+        return auc.paired(first, *others) if others else auc.envelope(first)

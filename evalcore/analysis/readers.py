@@ -3,22 +3,26 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from evalcore.analysis.agenda import HEADLINE, Agenda
+from evalcore.analysis.calls import MATCHED, UNFAIR, UNTESTED, Matching, unlike
 from evalcore.analysis.formulas import formula_records
 from evalcore.analysis.panels import Modality, ReaderStudy
 from evalcore.analysis.tasks import Record, Task, record
 from evalcore.analysis.views import Scores, View
 from evalcore.stats import agreement, covariance, curves, table
 from evalcore.stats.arrays import Bools, Floats
+from evalcore.stats.comparison import tested
 from evalcore.stats.estimate import NO_VARIANCE, Estimate, Inference, NotEstimable, estimated
 from evalcore.stats.metrics import METRICS
 from evalcore.stats.readers import Panel, Reading
 from evalcore.stats.training import area
+from evalcore.stats.unseen import guarded, guarded_difference
 from evalcore.study.analyses import TOO_SMALL
 from evalcore.study.schema import Study
 
@@ -26,6 +30,7 @@ from evalcore.study.schema import Study
 Arm = tuple[Modality, float | None]
 _MEANS = {"orh": Panel.mean, "orh_logit": Panel.logit_mean}
 _UNANIMOUS = "The readers do not differ, so the interval is one reader’s, for new cases only."
+_SIDES = ("classifier_estimate", "versus_estimate")
 _GRID = np.linspace(0, 1, 201)
 
 
@@ -49,10 +54,13 @@ class Slice:
             self._views[scores] = View(self._design.test.sample, scores, self._rows, *self._place)
         return self._views[scores]
 
-    def _reading(self, scores: Scores, metric: str, threshold: float | None) -> Reading:
-        view, method = self.view(scores), self._study.readers.covariance
+    def _require_scores(self, scores: Scores) -> None:
         if missing := int(np.count_nonzero(~scores.present[self._rows])):
             raise NotEstimable(f"“{scores.name}” has no score for {missing:,} of the panel’s cases")
+
+    def _reading(self, scores: Scores, metric: str, threshold: float | None) -> Reading:
+        view, method = self.view(scores), self._study.readers.covariance
+        self._require_scores(scores)
         if threshold is None:
             view.sample.require_both_classes()
             return Reading(area(view.ranking), partial(covariance.of_auc, view.ranking, method))
@@ -92,10 +100,13 @@ class Slice:
 
         def infer() -> Inference:
             mean = _MEANS[method](self._panel(metric, [arm]), 0)
-            if mean.note != NO_VARIANCE or mean.estimate not in (0, 1):
+            if mean.note == NO_VARIANCE and mean.estimate in (0, 1):
+                one = self._own(arm[0].readers[0], metric, arm[1])
+                return replace(mean, limits=one.limits, note=_UNANIMOUS)
+            sample = self.view(arm[0].readers[0]).sample
+            if method == "orh" or sample.even:
                 return mean
-            one = Task(self.view(arm[0].readers[0]), metric, METRICS[metric], method, True, arm[1])
-            return replace(mean, limits=one.infer().limits, note=_UNANIMOUS)
+            return guarded(self._with_unseen(mean, metric, arm), sample)
 
         return self._record(arm, metric, infer, method) | {"primary": method == chosen}
 
@@ -108,7 +119,11 @@ class Slice:
 
     def differences(self) -> Iterator[Record]:
         for one, other in combinations(self._design.arms, 2):
-            for metric in () if one.standalone and other.standalone else HEADLINE:
+            if one.standalone and other.standalone:
+                continue
+            if unlike(one.readers, other.readers) and not self._design.test.agreement:
+                yield from (self.difference(each, (one, None), (other, None)) for each in MATCHED)
+            for metric in HEADLINE:
                 ours, theirs = _arms(one, metric), _arms(other, metric)
                 crossed = [(a, b) for a in ours for b in theirs]
                 in_order = list(zip(ours, theirs, strict=False))
@@ -116,17 +131,59 @@ class Slice:
                     yield self.difference(metric, *pair)
 
     def difference(self, metric: str, first: Arm, second: Arm) -> Record:
+        found = (self._matched if metric in MATCHED else self._plain)(metric, first, second)
+        if metric == "auc" and unlike(first[0].readers, second[0].readers):
+            found |= UNTESTED | {"note": UNFAIR}
+        return found | {"versus": second[0].name, "versus_threshold": second[1], "paired": True}
+
+    def _matched(self, metric: str, first: Arm, second: Arm) -> Record:
+        ours, theirs = ([self.view(each) for each in arm.readers] for arm, _ in (first, second))
+        matching, fields = Matching(metric, ours, theirs), dict[str, Any]()
+
+        def infer() -> Inference:
+            for view in (*ours, *theirs):
+                self._require_scores(view.scores)
+            fields.update(zip(_SIDES, matching.sides, strict=True), at=matching.point)
+            gain = matching.difference(fixed=self._study.readers.effect == "fixed")
+            return tested(replace(gain, method="orh"))
+
+        return self._record(first, metric, infer) | fields
+
+    def _plain(self, metric: str, first: Arm, second: Arm) -> Record:
         arms, sides = self._pooled(metric, [first, second]), [None, None]
 
         def infer() -> Inference:
             panel, places = self._panel(metric, arms), [arms.index(first), arms.index(second)]
             sides[:] = panel.values[places].mean(1).tolist()
-            return panel.difference(*places)
+            difference, sample = panel.difference(*places), self.view(first[0].readers[0]).sample
+            if sample.even:
+                return difference
+            one, other = (self._with_unseen(difference, metric, arm) for arm in (first, second))
+            return tested(guarded_difference(difference, one, other, sample))
 
         found = self._record(first, metric, infer)
-        found |= dict(zip(("classifier_estimate", "versus_estimate"), sides, strict=True))
+        found |= dict(zip(_SIDES, sides, strict=True))
         found["note"] = found["note"] or next(filter(None, (arm.remark for arm, _ in arms)), None)
-        return found | {"versus": second[0].name, "versus_threshold": second[1], "paired": True}
+        return found
+
+    def _with_unseen(self, mean: Inference, metric: str, arm: Arm) -> Inference:
+        """The readers' mean with what a guard needs: every reader fails on the unseen subject."""
+        figures = [self._own(scores, metric, arm[1]) for scores in arm[0].readers]
+        errors = [each.errors for each in figures if each.errors]
+        grown = [each.with_unseen for each in figures if each.with_unseen]
+        if not errors:
+            return mean
+        return replace(
+            mean,
+            errors=lambda: reduce(np.add, (each() for each in errors)) / len(errors),
+            with_unseen=lambda unseen: sum(each(unseen) for each in grown) / len(grown),
+            within=(0, 1),
+        )
+
+    def _own(self, scores: Scores, metric: str, threshold: float | None) -> Inference:
+        """One reader's figure, as if it were a classifier's."""
+        known = METRICS[metric]
+        return Task(self.view(scores), metric, known, known.default, True, threshold).infer()
 
     def models(self) -> Iterator[Record]:
         """For each figure that all modalities have once: the test of equality, the components."""
@@ -204,10 +261,7 @@ def reader_part(design: ReaderStudy, study: Study) -> dict[str, list[Record]]:
         views = [whole.view(scores) for scores in modality.readers]
         estimates += whole.agreement(modality)
         for reader, view, again in zip(design.readers, views, modality.repeats, strict=True):
-            tasks = (
-                replace(task, method=task.metric.default) if task.resampled else task
-                for task in agenda.figures(view, HEADLINE)
-            )
+            tasks = (task.without_bootstrap() for task in agenda.figures(view, HEADLINE))
             own = list(formula_records(tasks, agenda.alpha))
             if again:
                 twice = test.view(view.scores, again.present)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -14,7 +15,8 @@ from evalcore.analysis.views import Evaluated, View
 from evalcore.stats.arrays import Floats
 from evalcore.stats.batches import Batch
 from evalcore.stats.bootstrap import acceleration, bootstrap_interval
-from evalcore.stats.estimate import Estimate, NotEstimable
+from evalcore.stats.estimate import Estimate, Inference, NotEstimable
+from evalcore.stats.metrics import Derive
 from evalcore.stats.resampling import Progress, Resampler
 from evalcore.stats.sample import Part
 from evalcore.study.schema import Intervals
@@ -164,7 +166,19 @@ def _interval(
         df=df if min(part.subjects for part in needed) > 1 else 0,
         test=task.versus is not None,
     )
+    if derive := task.metric.derive:
+        result = _derived(result, derive, alpha)
     return result.noting(task.remark()), estimates
+
+
+def _derived(result: Estimate, derive: Derive, alpha: float) -> Estimate:
+    """The same interval for a monotone function of the figure."""
+    lower, upper = result.lower, result.upper
+    assert result.estimate is not None
+    own = Inference(estimate=result.estimate, method=result.method, se=result.se, note=result.note)
+    if lower is not None and upper is not None:
+        own = replace(own, limits=lambda _: (lower, upper))
+    return replace(derive(own).at(alpha), replicates_dropped=result.replicates_dropped)
 
 
 def _values(task: Task, swept: Floats) -> Floats:

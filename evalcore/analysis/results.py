@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from evalcore.analysis.criteria import untested
 from evalcore.stats.comparison import holm
 from evalcore.stats.metrics import METRICS
+from evalcore.stats.unseen import fewest_for
 from evalcore.study.dossier import AGREEMENT
 from evalcore.study.schema import Study
 
@@ -40,6 +42,12 @@ def combine(parts: Sequence[Json], study: Study) -> Json:
         if record["versus"] is not None and metric in METRICS:
             worst = figures.get((f"{metric}_worst_case", figure), [])[:1]
             _judge(record, worst, study.comparison.margins.get(metric))
+            if record["non_inferior"] is False:
+                _note_if_too_few(record, record["margin"], study)
+    for verdict in lists["criteria"]:
+        if verdict["versus"] and not verdict["met"]:
+            sign = -1 if verdict["side"] == "above" else 1
+            _note_if_too_few(verdict, sign * verdict["bound"], study)
     return lists | {"estimates": [record for methods in figures.values() for record in methods]}
 
 
@@ -73,11 +81,29 @@ def _judge(record: Json, worst: list[Json], margin: float | None) -> None:
     better = METRICS[record["metric"]].better
     limits = [each["lower" if better > 0 else "upper"] for each in (record, *worst)]
     least = min(-math.inf if limit is None else better * limit for limit in limits)
+    if record["superior"] is False:  # The comparison is not a fair one.
+        least = -math.inf
     record["superior"] = least > 0
     if margin is not None:
         record["non_inferior"] = least > -margin
         for each in (record, *worst):
             each["margin"] = margin
+
+
+def _note_if_too_few(record: Json, margin: float, study: Study) -> None:
+    """Say so where not even an identical classifier could have been shown within the margin."""
+    if margin <= 0 or not record["method"].endswith("_guarded"):
+        return
+    positives, cases = record["positives"], record["n"]
+    classes = (positives, "positive cases"), (cases - positives, "negative cases")
+    rests_on = {"auc": min(classes), "sensitivity": classes[0], "specificity": classes[1]}
+    count, counted = rests_on.get(record["metric"], (cases, "cases"))
+    if count < (fewest := fewest_for(margin, 1 - study.intervals.level)):
+        remark = (
+            f"With fewer than {fewest:,} {counted}, not even an identical classifier can be shown "
+            "to lie within this margin: the sample could miss a failure that is so rare."
+        )
+        record["note"] = " ".join(filter(None, [record["note"], remark]))
 
 
 def _declared(study: Study) -> Json:
@@ -108,7 +134,13 @@ def assemble(study: Study, combined: Json, checks: list[Json], verdict: Json) ->
         | study.readers.model_dump(exclude={"standalone"})
         | {"modalities": _declared(study.only(panel["modalities"]))},
     }
-    head = {"format": FORMAT, "design": design, "flow": flow, "checks": checks}
+    failed = any(check["status"] == "fail" for check in checks)
+    if failed and not combined["criteria"]:
+        combined = combined | {"criteria": [r | {"prespecified": None} for r in untested(study)]}
+    lights = combined["audit"]["current"] if combined.get("audit") else []
+    passed = not failed and all(each["met"] for each in combined["criteria"])
+    passed = passed and all(each["light"] != "red" for each in lights)
+    head = {"format": FORMAT, "passed": passed, "design": design, "flow": flow, "checks": checks}
     if not study.truth.reference_standard:
         for record in (*combined["estimates"], *combined["criteria"]):
             rate, joint, rest = record["metric"].partition("_")

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from evalcore.analysis.calls import MATCHED, UNFAIR, UNTESTED, unlike
 from evalcore.analysis.views import View
 from evalcore.stats import bootstrap
 from evalcore.stats.estimate import Estimate, Inference, NotEstimable
@@ -34,11 +35,27 @@ class Task:
 
     @property
     def sides(self) -> list["Task"]:
-        return [replace(self, versus=None), self.versus] if self.versus else [self]
+        if not self.versus:
+            return [self]
+        return [replace(self, versus=None, method=self.versus.method), self.versus]
+
+    @property
+    def unlike(self) -> bool:
+        """Whether it sets a score's curve against that of yes/no calls."""
+        if not self.versus or self.metric.basis != "ranking":
+            return False
+        return unlike([self.view.scores], [self.versus.view.scores])
+
+    @property
+    def unfair(self) -> bool:
+        return self.unlike and self.name not in MATCHED
 
     @property
     def resampled(self) -> bool:
         return self.method in bootstrap.METHODS
+
+    def without_bootstrap(self) -> "Task":
+        return replace(self, method=self.metric.default) if self.resampled else self
 
     @property
     def paired(self) -> bool:
@@ -53,9 +70,10 @@ class Task:
             return self.view.table(self.threshold)
         return self.view.ranking if self.metric.basis == "ranking" else self.view.forecast
 
-    def infer(self, method: str | None = None) -> Inference:
-        """This side's own figure, by the default method unless one is named."""
-        function = self.metric.methods[method or self.metric.default]
+    def infer(self) -> Inference:
+        """This side's own figure by its method or, if that has no formula, by the default."""
+        methods = self.metric.methods
+        function = methods.get(self.method, methods[self.metric.default])
         return function(self.basis, **self.point, **self.settings)
 
     def failure(self, error: NotEstimable | None = None) -> Estimate:
@@ -63,6 +81,8 @@ class Task:
 
     def remark(self) -> str | None:
         """What a reader needs to know about a figure even though it can be estimated."""
+        if self.unfair:
+            return UNFAIR
         if self.versus and self.view.scores.name != self.versus.view.scores.name:
             if not self.paired:
                 return "Unpaired: each classifier is taken on the cases that it scored."
@@ -134,7 +154,7 @@ def _cases_of_either(first: View, second: View) -> Record:
 
 def task_record(task: Task, result: Estimate, sides: list[float] | None = None) -> Record:
     """`sides` are the two figures of a difference."""
-    view, versus, name = task.view, task.versus, task.name
+    view, versus, name, share = task.view, task.versus, task.name, task.metric.share
     at = task.point if task.threshold is None else {"threshold": task.threshold, **task.point}
     fields: Record = {"primary": task.primary, "at": at or None}
     if view.group is not None:
@@ -148,7 +168,9 @@ def task_record(task: Task, result: Estimate, sides: list[float] | None = None) 
         else:
             fields["versus"], fields["versus_threshold"] = versus.view.scores.name, versus.threshold
             fields["paired"] = task.paired
-    elif task.metric.share and task.threshold is not None and not task.withheld:
-        counts = task.metric.share.totals(view.table(task.threshold).counts)
+        if task.unfair and task.primary:
+            fields |= UNTESTED
+    elif share and not task.metric.derive and task.threshold is not None and not task.withheld:
+        counts = share.totals(view.table(task.threshold).counts)
         fields |= dict(zip(("numerator", "denominator"), counts, strict=True))
     return record(view, f"{name}_{task.scenario}" if task.scenario else name, result, **fields)

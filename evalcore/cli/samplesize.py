@@ -29,7 +29,7 @@ def samplesize(
 ) -> None:
     """Say how many cases a goal needs."""
     options = dict(locals())
-    from evalcore.analysis.planning import sample_size
+    from evalcore.analysis.planning import fewest_subjects, sample_size
     from evalcore.study.load import validated
     from evalcore.study.planning import Goal
 
@@ -47,7 +47,7 @@ def samplesize(
         )
     if rows > 1:
         print(f"Design effect: {goal.design_effect:.3g}")
-    names = ("envelope", "MOVER") if goal.metric == "auc" else ("Wilson", "Tango")
+    names = ("envelope", "guarded DeLong") if goal.metric == "auc" else ("Wilson", "guarded Tango")
     basis = "exact"
     if size.samples:
         error = math.sqrt(size.power * (1 - size.power) / size.samples)
@@ -56,6 +56,11 @@ def samplesize(
         f"Power: {size.power:.1%} ({basis}) that the lower limit of the {100 * level:g}% "
         f"{names[versus is not None]} interval exceeds {above:g}."
     )
+    if fewest := fewest_subjects(goal):
+        print(
+            f"With fewer than {fewest:,} {unit} in a class, not even an identical classifier could "
+            "meet this margin: the sample could miss a failure that is so rare."
+        )
     if size.samples and (goal.metric == "auc" or versus):
         tie = f", and a correlation of {correlation:g} between classifiers" if versus else ""
         print(f"This assumes normal scores with equal variances{tie}.")

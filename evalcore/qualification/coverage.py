@@ -9,10 +9,9 @@ from scipy import special
 from evalcore.qualification.cases import Group
 from evalcore.stats import auc, table
 from evalcore.stats.arrays import Floats
-from evalcore.stats.comparison import mover
 from evalcore.stats.estimate import Inference
 from evalcore.stats.ranking import Ranking
-from evalcore.stats.sample import Sample, correlation
+from evalcore.stats.sample import Sample
 
 SAMPLES, LEVEL = 1000, 0.95
 #: Three standard errors of the simulation, and a point for intervals being approximate.
@@ -21,15 +20,16 @@ TOLERANCE = 0.03
 SUBJECTS, CORRELATION = 60, 0.5
 
 
-def _area(sample: Sample, noise: Floats, area: float = 0.8) -> Inference:
-    shift = math.sqrt(2) * special.ndtri(area)
-    return auc.envelope(Ranking(sample, noise[0] + shift * sample.truth))
+def _ranking(sample: Sample, noise: Floats, area: float) -> Ranking:
+    return Ranking(sample, noise + math.sqrt(2) * special.ndtri(area) * sample.truth)
+
+
+def _area(sample: Sample, noise: Floats) -> Inference:
+    return auc.envelope(_ranking(sample, noise[0], 0.8))
 
 
 def _difference(sample: Sample, noise: Floats) -> Inference:
-    first, second = _area(sample, noise), _area(sample, noise[1:], 0.75)
-    assert first.errors and second.errors
-    return mover(first, second, correlation(first.errors(), second.errors()))
+    return auc.paired(_ranking(sample, noise[0], 0.8), _ranking(sample, noise[1], 0.75))
 
 
 def _sensitivity(sample: Sample, noise: Floats) -> Inference:
@@ -40,7 +40,7 @@ def _sensitivity(sample: Sample, noise: Floats) -> Inference:
 _DESIGNS: dict[str, tuple[Callable[[Sample, Floats], Inference], float, int]] = {
     "auc of 0.8 (envelope)": (_area, 0.8, 1),
     "auc of 0.8, 3 cases per subject": (_area, 0.8, 3),
-    "auc difference of 0.05 (mover)": (_difference, 0.05, 1),
+    "auc difference of 0.05 (delong_guarded)": (_difference, 0.05, 1),
     "sensitivity of 0.8 (wilson)": (_sensitivity, 0.8, 1),
     "sensitivity of 0.8, 3 cases per subject": (_sensitivity, 0.8, 3),
 }

@@ -10,6 +10,8 @@ METHODS = {
     "mover": "MOVER",
     "delong": "DeLong",
     "obuchowski": "Obuchowski",
+    "delong_guarded": "guarded DeLong",
+    "obuchowski_guarded": "guarded Obuchowski",
     "bca": "Bootstrap BCa",
     "percentile": "Bootstrap percentile",
     "wilson": "Wilson",
@@ -27,8 +29,15 @@ def measure(record: Record) -> str:
         if isinstance(at.get(rate), list):
             return f"{label}, {rate} {level(at[rate][0])[:-1]}–{level(at[rate][1])}"
         if rate in at:
-            return f"{label} at {level(at[rate])} {rate}"
+            return f"{label} at {_rate(record, rate)} {rate}"
     return f"{label} at a risk of {level(at['risk'])}" if "risk" in at else label
+
+
+def _rate(record: Record, rate: str) -> str:
+    """A point that the plan sets is given in full, and one that calls have set is rounded."""
+    value = record["at"][rate]
+    matched = record["method"] in ("matched", "orh")
+    return f"the calls’ {numbers.percent(value)}" if matched else level(value)
 
 
 def tuning_rule(tuned: Record) -> str:

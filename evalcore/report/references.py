@@ -84,6 +84,13 @@ PAPERS = {
         "Journal of the American Statistical Association",
         "1983;78:316–331",
     ),
+    "fay": (
+        "Fay MP, Feuer EJ",
+        "Confidence intervals for directly standardized rates: a method based on the gamma "
+        "distribution",
+        "Statistics in Medicine",
+        "1997;16:791–801",
+    ),
     "fukunaga": (
         "Fukunaga K, Hayes RR",
         "Effects of sample size in classifier design",

@@ -76,9 +76,20 @@ def _readers(results: Results) -> str | None:
         or len(pairs := [r for r in panel.differences if r["metric"] == "auc"]) != 1
     ):
         return sentence
+    matched = [r for r in panel.differences if r["metric"] == "sensitivity_at_specificity"]
+    if matched:
+        return f"{sentence} {_at_own_point(matched[0])}"
     return (
         f"{sentence} The difference, “{pairs[0]['classifier']}” minus “{pairs[0]['versus']}”, was "
         f"{numbers.inline(pairs[0])}."
+    )
+
+
+def _at_own_point(record: Record) -> str:
+    return (
+        "Yes/no calls have no curve, so their AUC is not comparable with a score’s. At the calls’ "
+        f"own specificity, the sensitivity of “{record['classifier']}” minus that of "
+        f"“{record['versus']}” was {numbers.inline(record)}."
     )
 
 
@@ -152,6 +163,10 @@ def _discrimination(results: Results) -> str:
 def _comparison(results: Results) -> str | None:
     pairs, alpha = results.pairs, 1 - results.design["level"]
     tested = [pair for pair in pairs if pair["p_adjusted"] is not None]
+    if len(pairs) == 1:
+        others = results.differences(pairs[0], ["sensitivity_at_specificity"])
+        if others and others[0]["method"] == "matched":
+            return _at_own_point(others[0])
     if not tested:
         return "No difference in AUC could be tested." if pairs else None
     differing = [pair for pair in tested if pair["p_adjusted"] < alpha]

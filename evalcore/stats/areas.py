@@ -7,7 +7,6 @@ positive and of a negative there. The same function serves the sample's curve an
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -16,18 +15,14 @@ from scipy import special
 from evalcore.stats.arrays import Floats
 from evalcore.stats.curves import thinned
 from evalcore.stats.envelope import Model, Placed
-from evalcore.stats.estimate import Inference, critical_value
-from evalcore.stats.means import wilson
+from evalcore.stats.estimate import Inference, Unseen
 from evalcore.stats.memo import kept
 from evalcore.stats.points import turned
-from evalcore.stats.ranking import Ranking
+from evalcore.stats.ranking import Ranking, with_rows
 from evalcore.stats.tally import Tally
 
 Curve = tuple[Floats, Floats]
 Functional = Callable[[Floats, Floats], tuple[Floats, Floats, Floats]]
-
-#: Set by simulation: at 0.6, a partial area from 30 negatives gave 9% false passes.
-_GUARD = 0.8
 
 
 def precision_of_tally(tally: Tally) -> Floats:
@@ -41,11 +36,14 @@ def average_precision(ranking: Ranking, prevalence: float | None = None) -> Infe
     own = prevalence is None
     value, positive, negative = _precision(*curve, prevalence=share)
     placed = Placed(sample, _unit(value), ranking.to_rows(positive, negative), prevalent=own)
-    area = placed.envelope(_precision_model(min(max(share, 1e-7), 1 - 1e-7), own))
-    # How many positives one negative outweighs. At 1 or fewer, no single negative matters much.
-    outweighs = (1 - share) / share * placed.sizes[0] / placed.sizes[1]
-    functional = partial(_precision, prevalence=share)
-    return _guarded(area, functional, curve, placed.df, placed.sizes[1], 1 - 1 / outweighs, 0.5)
+
+    def figure(fpr: Floats, tpr: Floats, unseen: Unseen) -> Floats:
+        positives = sample.positives.weight + unseen.positive
+        grown = positives / (positives + sample.negatives.weight + unseen.negative)
+        return _precision(fpr, tpr, prevalence=prevalence or grown)[0]
+
+    model = _precision_model(min(max(share, 1e-7), 1 - 1e-7), own)
+    return placed.envelope(model, _with_unseen(ranking, placed.estimate, figure))
 
 
 def _precision(fpr: Floats, tpr: Floats, *, prevalence: float) -> tuple[Floats, Floats, Floats]:
@@ -83,47 +81,25 @@ def _mean_rate(ranking: Ranking, low: float, high: float, swap: bool) -> Inferen
         positive, negative = negative[::-1], positive[::-1]
     placed = Placed(ranking.sample, _unit(value), ranking.to_rows(positive, negative))
     model = _height_model(low, high)
-    area = placed.envelope((lambda t, m, n: model(t, n, m)) if swap else model)
-    functional = partial(_mean_height, low=low, high=high)
-    return _guarded(area, functional, curve, placed.df, placed.sizes[not swap], 1, 0)
+
+    def figure(fpr: Floats, tpr: Floats, _: Unseen) -> Floats:
+        return _mean_height(*(turned(fpr, tpr) if swap else (fpr, tpr)), low=low, high=high)[0]
+
+    return placed.envelope(
+        (lambda t, m, n: model(t, n, m)) if swap else model,
+        _with_unseen(ranking, placed.estimate, figure),
+    )
 
 
-def _guarded(
-    area: Inference,
-    functional: Functional,
-    curve: Curve,
-    df: float,
-    size: float,
-    share: float,
-    missed: float,
-) -> Inference:
-    """Allow, in the lower limit, for the top few of `size` negatives having been missed.
-
-    A sample that misses them gives a figure that is too high, and no variance shows that. So the
-    limit shrinks as the figure would with `missed` negatives more at the top. It is also at most
-    the figure with every false-positive rate at its Wilson limit for `share` x _GUARD x z.
-    """
-    limits = area.limits
-    if not (limits and area.estimate):
-        return area
-    keep = thinned(*curve)
-    fpr, tpr = curve[0][keep], np.append(0, curve[1][keep])
-
-    def figure(raised: Floats) -> float:
-        return float(functional(np.append(0, raised), tpr)[0])
-
-    offset = area.estimate - figure(fpr)
-    shrink = min((figure((fpr * size + missed) / (size + missed)) + offset) / area.estimate, 1)
-
-    def guarded(alpha: float) -> tuple[float, float]:
-        lower, upper = limits(alpha)
-        lower *= shrink
-        if share > 0:
-            z = share * _GUARD * critical_value(alpha, df)
-            lower = min(lower, figure(wilson(fpr, size, z)) + offset)
-        return max(lower, 0.0), upper
-
-    return replace(area, limits=guarded)
+def _with_unseen(
+    ranking: Ranking, value: float, figure: Callable[[Floats, Floats, Unseen], Floats]
+) -> Callable[[Unseen], float]:
+    """The change is read off the thinned curve, so that its cost does not grow with the rows."""
+    (fpr, tpr), sample = ranking.rates(), ranking.sample
+    keep = thinned(fpr, tpr)
+    fpr, tpr = fpr[keep], tpr[keep]
+    offset = value - float(figure(fpr, tpr, Unseen(0, 0, right=False)))
+    return lambda unseen: offset + float(figure(*with_rows(fpr, tpr, sample, unseen), unseen))
 
 
 def mcclish(

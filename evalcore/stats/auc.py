@@ -13,11 +13,20 @@ from scipy import special
 
 from evalcore.stats.arrays import Floats, totals
 from evalcore.stats.envelope import Placed, noise
-from evalcore.stats.estimate import NO_VARIANCE, Inference, NotEstimable, two_sided_p, wald_limits
+from evalcore.stats.estimate import (
+    NO_VARIANCE,
+    ONE_SUBJECT,
+    Inference,
+    NotEstimable,
+    Unseen,
+    two_sided_p,
+    wald_limits,
+)
 from evalcore.stats.memo import kept
 from evalcore.stats.ranking import Ranking
 from evalcore.stats.sample import Sample
 from evalcore.stats.tally import Tally
+from evalcore.stats.unseen import guarded_difference
 
 _TWO_SUBJECTS = "No interval: its variance needs two subjects in each class."
 
@@ -48,17 +57,24 @@ def newcombe(t: float, m: float, n: float) -> float:
     return (1 + ((m + n) / 2 - 1) * ((1 - t) / (2 - t) + t / (1 + t))) / (m * n)
 
 
+@kept
 def envelope(ranking: Ranking) -> Inference:
-    return placed(ranking).envelope(newcombe)
+    area = placed(ranking)
+    value, (m, n) = area.estimate, (part.weight for part in ranking.sample.classes)
+
+    def with_unseen(unseen: Unseen) -> float:
+        seen_pairs = m * n / ((m + unseen.positive) * (n + unseen.negative))
+        return seen_pairs * value + (1 - seen_pairs) * unseen.right
+
+    return area.envelope(newcombe, with_unseen)
 
 
-def gini(ranking: Ranking) -> Inference:
-    return envelope(ranking).scaled(2, -1)
+def gini(area: Inference) -> Inference:
+    return area.scaled(2, -1)
 
 
-def snr(ranking: Ranking) -> Inference:
+def snr(area: Inference) -> Inference:
     """The separation, in standard deviations, of two normal classes that have this AUC."""
-    area = envelope(ranking)
     note = area.note if 0 < area.estimate < 1 else "Infinite: the classes do not overlap."
     return area.mapped(lambda value: math.sqrt(2) * float(special.ndtri(value)), note=note)
 
@@ -75,7 +91,8 @@ def _normal(area: Placed, method: str, se: float | None, estimate: float, least:
 
 def wald(ranking: Ranking) -> Inference:
     area = placed(ranking)
-    return _normal(area, wald_method(ranking.sample), area.se, area.estimate, 0)
+    result = _normal(area, wald_method(ranking.sample), area.se, area.estimate, 0)
+    return replace(result, errors=area.residuals.joined)
 
 
 def hanley_mcneil(ranking: Ranking) -> Inference:
@@ -131,6 +148,16 @@ def wald_difference(first: Ranking, second: Ranking) -> Inference:
     se = math.sqrt(variance) if variance > _noise([one, other]) else None
     result = _normal(one, wald_method(first.sample), se, difference, -1)
     return replace(result, p=two_sided_p(difference / se) if se else None)
+
+
+def paired(first: Ranking, second: Ranking) -> Inference:
+    """The same variance, with Student's t where subjects are few, and guarded."""
+    plain, df = wald_difference(first, second), placed(first).df
+    result = Inference(estimate=plain.estimate, method=f"{plain.method}_guarded", se=plain.se)
+    if df < 1 or not placed(first).residuals.estimable:
+        return replace(result, note=ONE_SUBJECT)
+    result = replace(result, limits=wald_limits(plain.estimate, plain.se or 0.0, df, (-1, 1)))
+    return guarded_difference(result, envelope(first), envelope(second), first.sample)
 
 
 def welch_difference(first: Ranking, second: Ranking, r: float) -> Inference:

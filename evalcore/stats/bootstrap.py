@@ -40,6 +40,7 @@ def bootstrap_interval(
     quantile at p is order statistic (B + 1)p, as in R's boot.
     """
     values = replicates[np.isfinite(replicates)]
+    values[np.abs(values) < _EQUAL] = 0
     dropped = len(replicates) - len(values)
     result = Estimate(estimate=estimate, method=method, replicates_dropped=dropped)
     if df < 1:
@@ -79,9 +80,14 @@ def _p_value(values: Floats, bias: float, skew: float, df: float) -> float:
     """Invert the interval: the smallest alpha at which it leaves out 0."""
     tails = []
     for sign in (1, -1):
-        # Counting one more replicate against the difference keeps p above 0.
-        share = (np.count_nonzero(sign * values <= _EQUAL) + 1) / (len(values) + 1)
-        if share < 1:
+        ordered = np.sort(sign * values)
+        against = int(np.searchsorted(ordered, 0, side="right"))
+        if not against:
+            # Every level that has an interval leaves out 0.
+            tails.append(1 / (len(values) + 1))
+        elif against < len(values):
+            last, first = ordered[against - 1 : against + 1]
+            share = (against + last / (last - first)) / (len(values) + 1)
             shifted = sign * special.ndtri(share) - bias
             z = sign * (shifted / max(1 + skew * shifted, 1e-12) - bias)
             tails.append(special.ndtr(z) if math.isinf(df) else special.stdtr(df, z))

@@ -5,6 +5,7 @@ in Medicine 5:421; Vickers and Elkin 2006, Medical Decision Making 26:565.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,6 +19,7 @@ from evalcore.stats.estimate import (
     Inference,
     NotApplicable,
     NotEstimable,
+    Unseen,
     two_sided_p,
     wald_limits,
 )
@@ -25,6 +27,10 @@ from evalcore.stats.means import bounded_mean
 from evalcore.stats.memo import kept
 from evalcore.stats.sample import Sample
 from evalcore.stats.table import Table, mean_worth
+from evalcore.stats.unseen import guarded, guarded_difference, guarded_if_uneven
+
+#: The logit of about 1 in 20,000. An unseen log loss is not taken from a surer call than this.
+_SUREST = 10.0
 
 
 def finite_logits(probability: Floats) -> Floats:
@@ -61,6 +67,24 @@ class Forecast:
             return 1.0
         return 1 / float(np.square(everyone.shares).sum()) / everyone.effective_size(self.residuals)
 
+    def moved(self, value: float, effects: Floats, fitted: Floats) -> Callable[[Unseen], float]:
+        """How unseen rows move a figure whose error is the mean of `effects` x residual.
+
+        They are like the row with the lowest probability, or like that with the highest.
+        """
+        effects, total = np.broadcast_to(effects, len(fitted)), self.sample.everyone.weight
+        low, high = (
+            (float(effects[row]), float(fitted[row]))
+            for row in (self.logit.argmin(), self.logit.argmax())
+        )
+
+        def with_unseen(unseen: Unseen) -> float:
+            (e1, p1), (e0, p0) = (high, low) if unseen.right else (low, high)
+            pull = unseen.positive * e1 * (1 - p1) - unseen.negative * e0 * p0
+            return value + pull / (total + unseen.positive + unseen.negative)
+
+        return with_unseen
+
     def implied_variance(self, effects: Floats, probability: Floats) -> float:
         """That of the mean of `effects` x outcome, if outcomes have these chances."""
         terms = np.square(self.sample.everyone.shares * effects) * probability * (1 - probability)
@@ -93,7 +117,23 @@ def _losses(forecast: Forecast, kind: str) -> tuple[Floats, Floats]:
 
 
 def mean_loss(forecast: Forecast, kind: str) -> Inference:
-    return _mean(forecast.sample, *_losses(forecast, kind))
+    losses, others = _losses(forecast, kind)
+    mean, sample = _mean(forecast.sample, losses, others), forecast.sample
+    value, total = mean.estimate, sample.everyone.weight
+    worst = 1.0
+    if kind == "log":
+        # It has no bound, so the worst is taken to be the surest call proving wrong.
+        surest = float(np.abs(forecast.logit).max())
+        worst = max(losses.max(), math.log(sample.everyone.subjects + 1), min(surest, _SUREST))
+
+    def with_unseen(unseen: Unseen) -> float:
+        added = unseen.positive + unseen.negative
+        return (total * value + added * worst * (not unseen.right)) / (total + added)
+
+    within = 0.0, 1.0 if kind == "brier" else math.inf
+    return guarded_if_uneven(
+        replace(mean, with_unseen=with_unseen, within=within, smooth=True), sample
+    )
 
 
 def paired_loss(first: Forecast, second: Forecast, kind: str) -> Inference:
@@ -103,13 +143,17 @@ def paired_loss(first: Forecast, second: Forecast, kind: str) -> Inference:
         """0 where one forecast is only the other in another form."""
         return np.where(np.abs(one - other) > 1e-12 * (1 + one), one - other, 0)
 
-    return _mean(first.sample, gap(a, b), gap(other_a, other_b))
+    difference = _mean(first.sample, gap(a, b), gap(other_a, other_b))
+    sides = mean_loss(first, kind), mean_loss(second, kind)
+    return guarded_difference(difference, *sides, first.sample)
 
 
 def _mean(sample: Sample, values: Floats, others: Floats) -> Inference:
     bounds = min(values.min(), others.min()), max(values.max(), others.max())
     result = bounded_mean(values, sample.everyone, bounds)
-    return result if bounds[0] < bounds[1] else replace(result, limits=None, note=NO_VARIANCE)
+    if bounds[0] == bounds[1] and result.limits:
+        return replace(result, limits=None, note=NO_VARIANCE)
+    return result
 
 
 def net_benefit(forecast: Forecast, risk: float) -> Inference:
@@ -134,7 +178,10 @@ def observed_over_expected(forecast: Forecast) -> Inference:
     if se < 1e-9:
         return Inference(estimate=ratio, method="log", note=NO_VARIANCE)
     logged = Inference(estimate=0.0, method="log", limits=wald_limits(0, se, forecast.df))
-    return logged.mapped(lambda change: ratio * math.exp(change) if change < 100 else math.inf)
+    result = logged.mapped(lambda change: ratio * math.exp(change) if change < 100 else math.inf)
+    with_unseen = forecast.moved(ratio, np.full(1, 1 / expected), ratio * p)
+    result = replace(result, errors=lambda: errors / expected, with_unseen=with_unseen)
+    return guarded(replace(result, within=(0, math.inf), smooth=True), sample)
 
 
 def spiegelhalter(forecast: Forecast) -> Inference:
@@ -185,7 +232,16 @@ def coefficient(forecast: Forecast, *, slope: bool, method: str) -> Inference:
             df = min(df, 2 / float(np.square(squares / squares.sum()).sum()))
     se = math.sqrt(variance)
     limits = wald_limits(value, se, df)
-    return Inference(estimate=value, method=method, se=se, limits=limits, note=note)
+    result = Inference(estimate=value, method=method, se=se, limits=limits, note=note)
+    if method == "wald":
+        return result
+    result = replace(
+        result,
+        errors=lambda: sample.everyone.errors(effects * (sample.truth - fitted)),
+        with_unseen=forecast.moved(value, effects, fitted),
+        smooth=True,
+    )
+    return guarded_if_uneven(result, sample) if slope else guarded(result, sample)
 
 
 @kept

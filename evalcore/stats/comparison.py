@@ -72,6 +72,12 @@ def tested(difference: Inference) -> Inference:
     return replace(difference, p=2 * float(special.ndtr(-z)))
 
 
+def of_pair(p: float) -> Inference:
+    """The test of two figures' difference, as a test of their heterogeneity."""
+    statistic = critical_value(max(p, _SMALLEST_P)) ** 2
+    return Inference(estimate=statistic, method="cochran", p=p, df=1)
+
+
 def heterogeneity(figures: Sequence[Inference], correlations: Floats) -> Inference:
     """Cochran's Q for equal figures, each with the variance that its interval implies.
 
@@ -79,8 +85,7 @@ def heterogeneity(figures: Sequence[Inference], correlations: Floats) -> Inferen
     subgroup still has one. Two figures get MOVER's own test.
     """
     if len(figures) == 2:
-        p = tested(mover(figures[0], figures[1], float(correlations[0, 1]))).p or 1.0
-        return Inference(estimate=critical_value(p) ** 2, method="cochran", p=p, df=1)
+        return of_pair(tested(mover(figures[0], figures[1], float(correlations[0, 1]))).p or 1.0)
     values = np.array([figure.estimate for figure in figures])
     ends = np.array([figure.limits(_USUAL_ALPHA) for figure in figures if figure.limits])
     below, above = np.abs(ends.T - values) / critical_value(_USUAL_ALPHA)

@@ -3,7 +3,8 @@
 Each is a figure from 0 to 1 whose error is a mean over positives plus a mean over negatives. The
 envelope takes the outer limit, on each side, of a score interval, whose variance comes from a model
 of the ROC curve, and of the logit interval, whose variance comes from the data. The first holds
-where a sample is too good to show its variance, the second where the model is wrong.
+where a sample is too good to show its variance, the second where the model is wrong. Both
+miss rare cases that are ranked last, so the result is guarded.
 """
 
 import math
@@ -14,9 +15,10 @@ from functools import cached_property
 from scipy import special
 
 from evalcore.stats.arrays import Floats
-from evalcore.stats.estimate import ONE_SUBJECT, Inference, critical_value
+from evalcore.stats.estimate import ONE_SUBJECT, Inference, Unseen, critical_value
 from evalcore.stats.roots import root
 from evalcore.stats.sample import Sample
+from evalcore.stats.unseen import ROOM, guarded
 
 #: From a true value t, and the numbers of positives and negatives, to the variance over t(1 - t).
 Model = Callable[[float, float, float], float]
@@ -102,7 +104,7 @@ class Placed:
         variance = sum(self._parts)
         return math.sqrt(variance) if variance > noise(sum(self._parts[:2])) else None
 
-    def envelope(self, model: Model) -> Inference:
+    def envelope(self, model: Model, with_unseen: Callable[[Unseen], float]) -> Inference:
         value, sizes, df, residuals = self.estimate, self.sizes, self.df, self.residuals
         if df < 1:
             return Inference(estimate=value, method="envelope", note=ONE_SUBJECT)
@@ -120,9 +122,19 @@ class Placed:
                 max(upper, float(special.expit(centre + spread))),
             )
 
-        return Inference(
-            estimate=value, method="envelope", limits=limits, errors=residuals.joined, se=self.se
+        result = Inference(
+            estimate=value,
+            method="envelope",
+            limits=limits,
+            errors=residuals.joined,
+            with_unseen=with_unseen,
+            within=(0, 1),
+            smooth=True,
+            se=self.se,
         )
+        tiny = self.sample.even and min(residuals.subjects) <= ROOM
+        # There the unseen would outnumber the seen, and the score interval reaches about as far.
+        return result if tiny else guarded(result, self.sample)
 
     def _logit_se(self) -> tuple[float, float]:
         """The standard error of the logit, and its Welch-Satterthwaite degrees of freedom."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from scipy import special
 
@@ -35,6 +36,15 @@ class Estimate:
         return replace(self, note=" ".join(filter(None, [remark, self.note])) or None)
 
 
+class Unseen(NamedTuple):
+    """Rows that a sample lacks: their weight in each class, in the unit of `Sample.weights`."""
+
+    positive: float
+    negative: float
+    #: Whether the classifier is as right on them as can be, or as wrong.
+    right: bool
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Inference:
     """A figure with its interval at any level, from which comparisons and tests are built."""
@@ -42,8 +52,14 @@ class Inference:
     estimate: float
     method: str
     limits: Limits | None = None
-    #: Each subject's share of the error, up to a positive factor. It gives correlations.
+    #: Each subject's share of the error. Without `with_unseen`, only up to a positive factor.
     errors: Callable[[], Floats] | None = None
+    #: What the figure would be if the sample also held some unseen rows.
+    with_unseen: Callable[[Unseen], float] | None = None
+    #: The values that the figure can take.
+    within: tuple[float, float] = (-math.inf, math.inf)
+    #: Whether subjects' errors come in all sizes, and not in whole calls.
+    smooth: bool = False
     se: float | None = None
     p: float | None = None
     df: float | None = None
@@ -68,9 +84,17 @@ class Inference:
         )
 
     def mapped(
-        self, function: Callable[[float], float], *, rising: bool = True, **changes: str | None
+        self,
+        function: Callable[[float], float],
+        *,
+        rising: bool = True,
+        slope: float | None = None,
+        **changes: str | None,
     ) -> "Inference":
-        """The inference on a monotone function of the figure."""
+        """The inference on a monotone function of the figure.
+
+        With the size of the function's `slope` at the estimate, a difference can still be guarded.
+        """
         limits, errors, sign = self.limits, self.errors, 1 if rising else -1
 
         def mapped_limits(alpha: float) -> tuple[float, float]:
@@ -78,16 +102,25 @@ class Inference:
             lower, upper = limits(alpha)[::sign]
             return function(lower), function(upper)
 
-        return Inference(
+        result = Inference(
             estimate=function(self.estimate),
             method=changes.get("method") or self.method,
             limits=limits and mapped_limits,
-            errors=errors and (lambda: sign * errors()),
+            errors=errors and (lambda: sign * (slope or 1) * errors()),
+            smooth=self.smooth,
             note=changes.get("note", self.note),
+        )
+        if not (slope and (with_unseen := self.with_unseen)):
+            return result
+        least, most = sorted(map(function, self.within))
+        return replace(
+            result, with_unseen=lambda unseen: function(with_unseen(unseen)), within=(least, most)
         )
 
     def scaled(self, factor: float, offset: float = 0.0) -> "Inference":
-        scaled = self.mapped(lambda value: factor * value + offset, rising=factor > 0)
+        scaled = self.mapped(
+            lambda value: factor * value + offset, rising=factor > 0, slope=abs(factor)
+        )
         return replace(scaled, se=self.se and abs(factor) * self.se)
 
 

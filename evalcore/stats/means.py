@@ -55,6 +55,7 @@ def proportion(p: float, hits: Bools, among: Part, method: str = "wilson") -> In
         method=method,
         limits=limits,
         errors=lambda: among.errors(hits),
+        within=(0, 1),
         se=math.sqrt(p * (1 - p) / size) or None,
     )
 

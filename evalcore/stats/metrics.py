@@ -1,7 +1,7 @@
 """The catalogue of metrics. Each is one function, and one entry here."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
@@ -11,6 +11,7 @@ from evalcore.stats.estimate import Inference
 from evalcore.stats.tally import Tally
 
 Infer = Callable[..., Inference]
+Derive = Callable[[Inference], Inference]
 
 
 @dataclass(frozen=True)
@@ -34,23 +35,74 @@ class Metric:
     #: Its value for each vector of weights, if it can be bootstrapped.
     of_tally: Callable[[Tally], Floats] | None = None
     share: table.Share | None = None
-    #: The method and function for a difference on the same rows, in place of MOVER.
-    paired: tuple[str, Infer] | None = None
+    #: For a monotone function of the figure that `of_tally` and `share` describe: from that one's
+    #: inference to its own.
+    derive: Derive | None = None
+    #: Its function by each method for a difference on the same rows, in place of MOVER.
+    paired: Mapping[str, Infer] = field(default_factory=dict)
+    #: The key of the plan's `intervals` that chooses its method.
+    chosen_by: Literal["auc", "proportion"] | None = None
 
     @property
     def default(self) -> str:
         return next(iter(self.methods))
 
 
-def _share(label: str, share: table.Share, *, prevalent: bool, tango: bool) -> Metric:
+_AREA = {"envelope": auc.envelope, "delong": auc.wald, "obuchowski": auc.wald}
+
+
+def _proportions(share: table.Share) -> dict[str, Infer]:
+    return {name: partial(share, method=name) for name in ("wilson", "clopper_pearson", "jeffreys")}
+
+
+def _derived(derive: Derive, methods: Mapping[str, Infer]) -> dict[str, Infer]:
+    def by(infer: Infer) -> Infer:
+        return lambda basis: derive(infer(basis))
+
+    return {name: by(infer) for name, infer in methods.items()}
+
+
+def _of_area(label: str, derive: Derive, *, in_subgroups: bool) -> Metric:
+    return Metric(
+        label,
+        "ranking",
+        _derived(derive, _AREA),
+        in_subgroups=in_subgroups,
+        of_tally=auc.of_tally,
+        derive=derive,
+        chosen_by="auc",
+    )
+
+
+def _of_share(label: str, share: table.Share, derive: Derive, *, better: int) -> Metric:
     return Metric(
         label,
         "table",
-        {name: partial(share, method=name) for name in ("wilson", "clopper_pearson", "jeffreys")},
+        _derived(derive, _proportions(share)),
+        prevalent=True,
+        better=better,
+        of_tally=share.of_tally,
+        share=share,
+        derive=derive,
+        chosen_by="proportion",
+    )
+
+
+def _ratios(infer: Infer, log: str = "log") -> dict[str, Infer]:
+    return {"score": infer, log: partial(infer, method="log")}
+
+
+def _share(label: str, share: table.Share, *, prevalent: bool, tango: bool) -> Metric:
+    paired = {"tango_guarded": share.paired, "tango": share.tango, "mcnemar": share.mcnemar}
+    return Metric(
+        label,
+        "table",
+        _proportions(share),
         prevalent=prevalent,
         of_tally=share.of_tally,
         share=share,
-        paired=("tango", share.paired) if tango else None,
+        paired=paired if tango else {},
+        chosen_by="proportion",
     )
 
 
@@ -60,7 +112,7 @@ def _forecast(label: str, methods: Mapping[str, Infer], **fields: object) -> Met
 
 
 def _loss(label: str, kind: str) -> Metric:
-    paired = "score", partial(calibration.paired_loss, kind=kind)
+    paired = {"score": partial(calibration.paired_loss, kind=kind)}
     methods = {"score": partial(calibration.mean_loss, kind=kind)}
     return _forecast(label, methods, better=-1, paired=paired)
 
@@ -79,17 +131,16 @@ METRICS = {
     "auc": Metric(
         "AUC",
         "ranking",
-        {
-            "envelope": auc.envelope,
-            "delong": auc.wald,
-            "obuchowski": auc.wald,
-            "hanley_mcneil": auc.hanley_mcneil,
-            "jackknife": auc.jackknife,
-        },
+        _AREA | {"hanley_mcneil": auc.hanley_mcneil, "jackknife": auc.jackknife},
         of_tally=auc.of_tally,
+        paired={
+            **dict.fromkeys(("delong_guarded", "obuchowski_guarded"), auc.paired),
+            **dict.fromkeys(("delong", "obuchowski"), auc.wald_difference),
+        },
+        chosen_by="auc",
     ),
-    "gini": Metric("Gini coefficient", "ranking", {"envelope": auc.gini}),
-    "snr": Metric("Signal-to-noise ratio", "ranking", {"envelope": auc.snr}, in_subgroups=False),
+    "gini": _of_area("Gini coefficient", auc.gini, in_subgroups=True),
+    "snr": _of_area("Signal-to-noise ratio", auc.snr, in_subgroups=False),
     "partial_auc": Metric("Partial AUC", "ranking", {"envelope": areas.partial_area}, "range"),
     "partial_auc_mcclish": Metric(
         "Standardised partial AUC", "ranking", {"envelope": areas.mcclish}, "range"
@@ -116,19 +167,15 @@ METRICS = {
     "ppv": _share("Positive predictive value", table.ppv, prevalent=True, tango=False),
     "npv": _share("Negative predictive value", table.npv, prevalent=True, tango=False),
     "accuracy": _share("Accuracy", table.accuracy, prevalent=True, tango=True),
-    "lr_positive": Metric("Positive likelihood ratio", "table", {"log": table.lr_positive}),
+    "lr_positive": Metric("Positive likelihood ratio", "table", _ratios(table.lr_positive)),
     "lr_negative": Metric(
-        "Negative likelihood ratio", "table", {"log": table.lr_negative}, better=-1
+        "Negative likelihood ratio", "table", _ratios(table.lr_negative), better=-1
     ),
     "youden": Metric("Youden’s index", "table", {"mover": table.youden}),
-    "f1": Metric("F1 score", "table", {"wilson": table.f1}, prevalent=True),
+    "f1": _of_share("F1 score", table.jaccard, table.f1, better=1),
     "mcc": Metric("Matthews correlation", "table", {"score": table.mcc}, prevalent=True),
-    "false_per_true_positive": Metric(
-        "False per true positive",
-        "table",
-        {"wilson": lambda cells: table.false_per_true(table.ppv(cells))},
-        prevalent=True,
-        better=-1,
+    "false_per_true_positive": _of_share(
+        "False per true positive", table.ppv, table.false_per_true, better=-1
     ),
     "utility": Metric(
         "Expected utility", "table", {"score": table.mean_worth}, needs=("worth",), prevalent=True
@@ -185,10 +232,14 @@ def _restated(name: str, **methods: Infer) -> tuple[str, Metric]:
 RESTATED = dict(
     [
         _restated("average_precision", envelope=areas.average_precision),
-        _restated("ppv", mercaldo=prevalence.ppv, mercaldo_adjusted=prevalence.adjusted_ppv),
-        _restated("npv", mercaldo=prevalence.npv, mercaldo_adjusted=prevalence.adjusted_npv),
+        _restated(
+            "ppv", **_ratios(prevalence.ppv, "mercaldo"), mercaldo_adjusted=prevalence.adjusted_ppv
+        ),
+        _restated(
+            "npv", **_ratios(prevalence.npv, "mercaldo"), mercaldo_adjusted=prevalence.adjusted_npv
+        ),
         _restated("accuracy", mover=prevalence.accuracy),
-        _restated("false_per_true_positive", mercaldo=prevalence.false_per_true),
+        _restated("false_per_true_positive", score=prevalence.false_per_true),
         _restated("utility", mover=prevalence.utility),
     ]
 )

@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from evalcore.stats.arrays import Floats
-from evalcore.stats.estimate import ONE_SUBJECT, Inference, critical_value
+from evalcore.stats.estimate import ONE_SUBJECT, Inference, Unseen, critical_value
 from evalcore.stats.means import wilson
-from evalcore.stats.ranking import Ranking
+from evalcore.stats.ranking import Ranking, with_rows
 from evalcore.stats.ratios import tie
 from evalcore.stats.table import Table, youden
+from evalcore.stats.unseen import guarded_if_uneven
 
 _ANGLES = np.linspace(0, np.pi / 2, 25)[:, None]
 _SINES, _COSINES = np.sin(_ANGLES), np.cos(_ANGLES)
@@ -52,6 +53,14 @@ def specificity_at(ranking: Ranking, sensitivity: float) -> Inference:
     return _rate_at(ranking, 1 - sensitivity, swap=True)
 
 
+def passed(ranking: Ranking, rate: float, *, swap: bool) -> Floats:
+    """How much of each row lies before the point at which the curve reaches a rate."""
+    x, _ = turned(*ranking.rates()) if swap else ranking.rates()
+    along = (rate + SAME_RATE - x[:-1]) / np.maximum(np.diff(x), 1e-200)
+    share = np.clip(along, 0, 1).round(6)[:: -1 if swap else 1]
+    return ranking.to_rows(share, share)
+
+
 def _rate_at(ranking: Ranking, rate: float, *, swap: bool) -> Inference:
     x, y = turned(*ranking.rates()) if swap else ranking.rates()
     sample, at, way = ranking.sample, np.array([rate]), -1 if swap else 1
@@ -61,15 +70,9 @@ def _rate_at(ranking: Ranking, rate: float, *, swap: bool) -> Inference:
     if df < 1:
         return Inference(estimate=estimate, method="score", note=ONE_SUBJECT)
 
-    def passed() -> Floats:
-        """How much of each row lies before the point, along the curve."""
-        along = (rate + SAME_RATE - x[:-1]) / np.maximum(np.diff(x), 1e-200)
-        share = np.clip(along, 0, 1).round(6)[::way]
-        return ranking.to_rows(share, share)
-
     sizes = [float(free.count), float(fixed.count)]
     if not sample.simple:
-        hits = passed()
+        hits = passed(ranking, rate, swap=swap)
         widening = 1 - min(tie(sample, hits), 0)
         sizes = [part.effective_size(hits) / widening for part in (free, fixed)]
 
@@ -81,10 +84,22 @@ def _rate_at(ranking: Ranking, rate: float, *, swap: bool) -> Inference:
     def errors() -> Floats:
         ends = np.clip(rate + np.array([-2, 2]) * math.sqrt(rate * (1 - rate) / sizes[1]), 0, 1)
         slope = np.ptp(height(x, y, ends)) / np.ptp(ends)
-        hits = passed()
+        hits = passed(ranking, rate, swap=swap)
         return free.errors(hits) - slope * fixed.errors(hits)
 
-    return Inference(estimate=estimate, method="score", limits=limits, errors=errors)
+    def with_unseen(unseen: Unseen) -> float:
+        curve = with_rows(*ranking.rates(), sample, unseen)
+        return float(height(*(turned(*curve) if swap else curve), at)[0])
+
+    result = Inference(
+        estimate=estimate,
+        method="score",
+        limits=limits,
+        errors=errors,
+        with_unseen=with_unseen,
+        within=(0, 1),
+    )
+    return guarded_if_uneven(result, sample)
 
 
 def kolmogorov_smirnov(ranking: Ranking) -> Inference:

@@ -10,18 +10,18 @@ from evalcore.stats.estimate import Inference, NotApplicable, critical_value, wa
 from evalcore.stats.table import Table
 
 
-def ppv(table: Table, prevalence: float) -> Inference:
+def ppv(table: Table, prevalence: float, method: str = "score") -> Inference:
     table.part("tp fp")
-    return _posterior(tables.lr_positive(table), prevalence)
+    return _posterior(tables.lr_positive(table, method), prevalence)
 
 
-def npv(table: Table, prevalence: float) -> Inference:
+def npv(table: Table, prevalence: float, method: str = "score") -> Inference:
     table.part("tn fn")
-    return _posterior(tables.lr_negative(table), prevalence).scaled(-1, 1)
+    return _posterior(tables.lr_negative(table, method), prevalence).scaled(-1, 1)
 
 
 def _posterior(ratio: Inference, prevalence: float) -> Inference:
-    """The chance of being positive after a result. Mercaldo's logit interval is the ratio's."""
+    """The chance of being positive after a result. Mercaldo's is the ratio's log interval."""
     odds = prevalence / (1 - prevalence)
     return ratio.mapped(
         lambda lr: 1.0 if math.isinf(lr) else odds * lr / (1 + odds * lr),

@@ -8,8 +8,19 @@ import numpy as np
 
 from evalcore.stats import kernel
 from evalcore.stats.arrays import Bools, Floats, Ints, stable_order
+from evalcore.stats.estimate import Unseen
 from evalcore.stats.sample import Sample
 from evalcore.stats.tally import Tally
+
+
+def with_rows(fpr: Floats, tpr: Floats, sample: Sample, unseen: Unseen) -> tuple[Floats, Floats]:
+    """A ROC curve if the sample also held these rows, ranked before or after all others."""
+    positive, negative = (
+        added / (part.weight + added) for part, added in zip(sample.classes, unseen, strict=False)
+    )
+    fpr = negative * (not unseen.right) + (1 - negative) * fpr
+    tpr = positive * unseen.right + (1 - positive) * tpr
+    return np.concatenate([[0], fpr, [1]]), np.concatenate([[0], tpr, [1]])
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,53 +5,73 @@ Simel, Samsa and Matchar 1991, Journal of Clinical Epidemiology 44:763; Koopman 
 """
 
 import math
+from dataclasses import replace
 
 from evalcore.stats.arrays import Bools, Floats
-from evalcore.stats.estimate import ONE_SUBJECT, Inference, NotEstimable, critical_value
+from evalcore.stats.estimate import (
+    ONE_SUBJECT,
+    Inference,
+    NotApplicable,
+    NotEstimable,
+    Unseen,
+    critical_value,
+    wald_limits,
+)
 from evalcore.stats.roots import root
 from evalcore.stats.sample import Sample, correlation
+from evalcore.stats.unseen import guarded
 
 
-def likelihood_ratio(sample: Sample, hits: Bools) -> Inference:
-    """The log interval, or Koopman's score interval if the 2x2 table has an empty cell.
-
-    There the log interval does not exist, or ignores the uncertainty of a perfect rate.
-    """
+def likelihood_ratio(sample: Sample, hits: Bools, method: str = "score") -> Inference:
+    """By Koopman's `score` interval, or by the `log` interval, which needs a case in every cell."""
     sample.require_both_classes()
     p1, p0 = (part.mean(hits) for part in sample.classes)
     if not (p1 or p0):
         raise NotEstimable("no case had this result")
+    if method == "log" and not (0 < p1 < 1 and 0 < p0 < 1):
+        raise NotApplicable
     ratio = p1 / p0 if p0 else math.inf
-    regular = 0 < p1 < 1 and 0 < p0 < 1
-    method = "log" if regular else "score"
-    note = None if p0 else "Infinite: no negative case had this result."
     df = min(part.df for part in sample.classes)
     if df < 1:
         return Inference(estimate=ratio, method=method, note=ONE_SUBJECT)
     n1, n0 = (part.effective_size(hits) for part in sample.classes)
+    v1, v0 = (1 - p1) * p0 / n1, (1 - p0) * p1 / n0
+    # By how much subjects with rows of both classes raise the variance of the ratio.
+    widening = 1 - 2 * min(tie(sample, hits), 0) * math.sqrt(v1 * v0) / (v1 + v0 or 1)
+    if method == "log":
+        se = math.sqrt((v1 + v0) / (p1 * p0) * widening)
+        logged = Inference(estimate=0.0, method=method, limits=wald_limits(0, se, df))
+        return logged.mapped(lambda change: ratio * math.exp(change) if change < 100 else math.inf)
 
-    def errors() -> Floats:
-        return p0 * sample.positives.errors(hits) - p1 * sample.negatives.errors(hits)
-
-    def score_limits(alpha: float) -> tuple[float, float]:
-        z = critical_value(alpha, df)
+    def limits(alpha: float) -> tuple[float, float]:
+        z = critical_value(alpha, df) * math.sqrt(widening)
         inverse = _score_lower(p0, n0, p1, n1, z)
         return _score_lower(p1, n1, p0, n0, z), 1 / inverse if inverse else math.inf
 
-    if not regular:
-        return Inference(
-            estimate=ratio, method=method, limits=score_limits, errors=errors, note=note
-        )
-    v1, v0 = (1 - p1) / (n1 * p1), (1 - p0) / (n0 * p0)
-    se = math.sqrt(v1 + v0 - 2 * min(tie(sample, hits), 0) * math.sqrt(v1 * v0))
+    note = None if p0 else "Infinite: no negative case had this result."
+    result = Inference(estimate=ratio, method=method, limits=limits, note=note)
+    return result if sample.even else _guarded(result, sample, hits)
 
-    def log_limits(alpha: float) -> tuple[float, float]:
-        spread = critical_value(alpha, df) * se
-        if spread > 100:
-            return 0.0, math.inf
-        return ratio * math.exp(-spread), ratio * math.exp(spread)
 
-    return Inference(estimate=ratio, method=method, limits=log_limits, errors=errors)
+def _guarded(ratio: Inference, sample: Sample, hits: Bools) -> Inference:
+    """The guard is set on ratio/(1 + ratio), which stays finite where a rate is 0."""
+    p1, p0 = (part.mean(hits) for part in sample.classes)
+
+    def errors() -> Floats:
+        positive, negative = (part.errors(hits) for part in sample.classes)
+        return (p0 * positive - p1 * negative) / (p1 + p0) ** 2
+
+    def with_unseen(unseen: Unseen) -> float:
+        """`right` stands for one result or the other; the guard tries both."""
+        m, n = (part.weight for part in sample.classes)
+        positive = (p1 * m + unseen.positive * unseen.right) / (m + unseen.positive)
+        negative = (p0 * n + unseen.negative * (not unseen.right)) / (n + unseen.negative)
+        return positive / (positive + negative)
+
+    share = ratio.mapped(lambda value: value / (1 + value) if math.isfinite(value) else 1.0)
+    share = guarded(replace(share, errors=errors, with_unseen=with_unseen, within=(0, 1)), sample)
+    odds = share.mapped(lambda value: value / (1 - value) if value < 1 else math.inf)
+    return replace(ratio, limits=odds.limits)
 
 
 def tie(sample: Sample, hits: Bools | Floats) -> float:

@@ -108,9 +108,9 @@ class Panel:
         limits = wald_limits(estimate, se, df, (least, 1))
         return replace(result, se=se, limits=limits, df=df if math.isfinite(df) else None)
 
-    def mean(self, modality: int) -> Inference:
+    def mean(self, modality: int, least: int = 0) -> Inference:
         """The readers' mean in one modality, from that modality's readings alone."""
-        return self.of(modality)._infer(float(self.values[modality].mean()), 1, 0)
+        return self.of(modality)._infer(float(self.values[modality].mean()), 1, least)
 
     def logit_mean(self, modality: int) -> Inference:
         """The same variance on the logit scale, where a mean near 1 is less often overrated."""

@@ -13,9 +13,10 @@ from scipy import special
 
 from evalcore.stats.arrays import Floats, Ints, totals
 from evalcore.stats.calibration import Forecast
-from evalcore.stats.estimate import ONE_SUBJECT, Inference, NotEstimable, critical_value
+from evalcore.stats.estimate import ONE_SUBJECT, Inference, NotEstimable, Unseen, critical_value
 from evalcore.stats.means import wilson
 from evalcore.stats.memo import kept
+from evalcore.stats.unseen import guarded_if_uneven
 
 #: The smoother sees at most this many distinct probabilities; more are pooled into narrow bins.
 _ATOMS = 20_000
@@ -111,7 +112,19 @@ def _distance(
         unseen = z * z / (size + z * z)
         return max(estimate - noise, 0.0), min(estimate + max(z * se, unseen), 1.0)
 
-    return Inference(estimate=estimate, method="bound", limits=limits)
+    def with_unseen(unseen: Unseen) -> float:
+        added = unseen.positive + unseen.negative
+        return estimate + (1 - estimate) * added / (sample.everyone.weight + added)
+
+    result = Inference(
+        estimate=estimate,
+        method="bound",
+        limits=limits,
+        errors=lambda: sample.everyone.errors(signs * forecast.residuals),
+        with_unseen=with_unseen,
+        within=(0, 1),
+    )
+    return guarded_if_uneven(result, sample)
 
 
 @kept

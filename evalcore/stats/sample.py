@@ -1,6 +1,7 @@
 """The design of a sample: which rows are positive, their weights, and their subjects."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -22,6 +23,9 @@ class Sample:
     truth: Bools
     weight: Floats | None = None
     subject: Ints | None = None
+    #: Whether the weights were set knowing the class, as in a case-control study. If not, a row of
+    #: either class could be as heavy as the heaviest of both.
+    weighted_by_class: bool = False
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -31,6 +35,7 @@ class Sample:
             self.truth[rows],
             None if self.weight is None else self.weight[rows],
             None if self.subject is None else np.unique(self.subject[rows], return_inverse=True)[1],
+            self.weighted_by_class,
         )
 
     @property
@@ -44,6 +49,34 @@ class Sample:
         if self.weight is None:
             return np.broadcast_to(1.0, len(self))
         return self.weight / self.weight.max(initial=0)
+
+    @cached_property
+    def even(self) -> bool:
+        """Whether every subject is one row, and as heavy as any other of its class could be."""
+        if self.simple:
+            return True
+        alike = self.classes if self.weighted_by_class else [self.everyone]
+        weights = (self.weights[part.rows] for part in alike if part.count)
+        return self.everyone.subjects == len(self) and not any(map(np.ptp, weights))
+
+    @cached_property
+    def heaviest(self) -> list[tuple[float, float]]:
+        """The positive and the negative weight of subjects that are as heavy as one could be."""
+        if self.simple:
+            return [(1.0, 0.0), (0.0, 1.0)]
+        weights = [self.by_subject(self.weights * part.rows) for part in self.classes]
+        top = int(np.argmax(weights[0] + weights[1]))
+        seen = float(weights[0][top]), float(weights[1][top])
+        most = []
+        for part, own in zip(self.classes, weights, strict=True):
+            rows = max(int(self.by_subject(part.rows).max()), 1)
+            # Two rows may be all that a subject can have, as with eyes.
+            heaviest = _plausible_most(own[own > 0]) if rows > 2 else float(own.max())
+            if not self.weighted_by_class:
+                # The heaviest row has the weight 1, and might have been of this class.
+                heaviest = max(heaviest, min(rows, sum(seen)))
+            most.append(heaviest)
+        return list(dict.fromkeys([(most[0], 0.0), (0.0, most[1]), seen]))
 
     def by_subject(self, values: NDArray[Any]) -> NDArray[Any]:
         """Sum the values of each subject's rows."""
@@ -157,6 +190,36 @@ class Part:
         # Shifting by one of the values first makes the result exactly 0 when all are equal.
         shifted = (values - float(values[self.rows.argmax()])) * self.rows
         return (shifted - self.mean(shifted)) * self.rows
+
+
+def _plausible_most(sizes: Floats) -> float:
+    """Where subjects differ in size, one that was not drawn may be larger than any that was."""
+    mean = sizes.mean()
+    return float(max(sizes.max(), min(mean + 8 * sizes.std(), 5 * mean)))
+
+
+def weighted_by_class(sample: Sample, scores: Iterable[Floats], *, enriched: bool) -> bool:
+    """Whether the weights were set knowing the class, and not from a score or something else.
+
+    That is so if the classes were sampled apart, or their weights do not overlap. But partial
+    verification also makes some rows heavier than any of the other class, and shows in a score
+    that sets those rows apart from the rest. It takes both signs to outweigh that.
+    """
+    if sample.weight is None or not all(part.count for part in sample.classes):
+        return False
+    lighter, heavier = sorted((sample.weight[part.rows] for part in sample.classes), key=np.max)
+    apart = bool(heavier.min() > lighter.max())
+    if enriched == apart:
+        return apart
+    heavy = sample.weight > lighter.max()
+    return not any(_sets_apart(score, heavy) for score in scores)
+
+
+def _sets_apart(score: Floats, rows: Bools) -> bool:
+    inside, outside = (score[each & ~np.isnan(score)] for each in (rows, ~rows))
+    if not (len(inside) and len(outside)):
+        return False
+    return bool(inside.max() < outside.min() or outside.max() < inside.min())
 
 
 def correlation(first: Floats, second: Floats) -> float:

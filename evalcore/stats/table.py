@@ -11,14 +11,23 @@ from scipy import special
 
 from evalcore.stats.arrays import Bools, Floats
 from evalcore.stats.comparison import mover
-from evalcore.stats.estimate import ONE_SUBJECT, Inference, NotEstimable, critical_value
+from evalcore.stats.estimate import (
+    ONE_SUBJECT,
+    Inference,
+    NotApplicable,
+    NotEstimable,
+    Unseen,
+    critical_value,
+)
 from evalcore.stats.means import bounded_mean, proportion, reach
 from evalcore.stats.ratios import likelihood_ratio, tie
 from evalcore.stats.sample import Part, Sample
 from evalcore.stats.tally import Tally
+from evalcore.stats.unseen import guarded_difference, guarded_if_uneven
 
 #: In the order of their codes, 2 x truth + call.
 CELLS = ("tn", "fp", "fn", "tp")
+_TEST_ONLY = "No interval: this is McNemar’s exact test alone."
 _EMPTY = {
     "tp fn": "there are no positive cases",
     "tn fp": "there are no negative cases",
@@ -49,6 +58,13 @@ class Table:
         totals = np.bincount(self.codes, self.sample.weights, 4).tolist()
         return dict(zip(CELLS, totals, strict=True))
 
+    def with_unseen(self, unseen: Unseen) -> dict[str, float]:
+        """The cells' weights if the table also held these rows."""
+        cells = dict(self.weights)
+        cells["tp" if unseen.right else "fn"] += unseen.positive
+        cells["tn" if unseen.right else "fp"] += unseen.negative
+        return cells
+
     def rows(self, cells: str) -> Bools:
         """Which rows fall in the named cells."""
         bits = np.uint8(sum(1 << CELLS.index(cell) for cell in cells.split()))
@@ -78,56 +94,55 @@ class Share:
         hits, among = self.totals({cell: getattr(tally, cell) for cell in CELLS})
         return hits / among
 
+    def of(self, cells: Mapping[str, float]) -> float:
+        hits, among = self.totals(cells)
+        return float(hits / among)
+
     def __call__(self, table: Table, method: str = "wilson") -> Inference:
         part = table.part(self.among)
-        hits, among = self.totals(table.weights)
-        return proportion(float(hits / among), table.rows(self.hits), part, method)
+        share = proportion(self.of(table.weights), table.rows(self.hits), part, method)
+        share = replace(share, with_unseen=lambda unseen: self.of(table.with_unseen(unseen)))
+        return guarded_if_uneven(share, table.sample)
+
+    def _gains(self, first: Table, second: Table) -> Floats:
+        return first.rows(self.hits).astype(float) - second.rows(self.hits)
+
+    def tango(self, first: Table, second: Table) -> Inference:
+        """Tango's interval for two classifiers on the same rows, which `among` must not split."""
+        return bounded_mean(self._gains(first, second), first.part(self.among), (-1, 1), "tango")
 
     def paired(self, first: Table, second: Table) -> Inference:
-        """Tango's interval for two classifiers on the same rows, which `among` must not split.
+        tango = replace(self.tango(first, second), method="tango_guarded")
+        return guarded_difference(tango, self(first), self(second), first.sample)
 
-        Independent rows also get McNemar's exact test.
-        """
-        part = first.part(self.among)
-        gains = first.rows(self.hits).astype(float) - second.rows(self.hits)
-        result = bounded_mean(gains, part, (-1, 1), "tango")
+    def mcnemar(self, first: Table, second: Table) -> Inference:
+        """McNemar's exact test, which has no interval."""
         if not first.sample.simple:
-            return _with_a_heavy_miss(result, part)
+            raise NotApplicable
+        part = first.part(self.among)
+        gains = self._gains(first, second)
         b, c = np.count_nonzero(gains > 0), np.count_nonzero(gains < 0)
-        return replace(result, p=min(2 * float(special.bdtr(min(b, c), b + c, 0.5)), 1.0))
-
-
-def _with_a_heavy_miss(difference: Inference, part: Part) -> Inference:
-    """Widen the limits, since two classifiers may differ on heavy rows that were not sampled."""
-    limits, value, shares = difference.limits, difference.estimate, part.shares
-    excess = float(shares.max() - np.square(shares).sum())
-    if not limits or excess < 1e-12:
-        return difference
-
-    def widened(alpha: float) -> tuple[float, float]:
-        unseen = critical_value(alpha) * excess * 0.75
-        below, above = (math.hypot(limit - value, unseen) for limit in limits(alpha))
-        return max(value - below, -1.0), min(value + above, 1.0)
-
-    return replace(difference, limits=widened)
+        p = min(2 * float(special.bdtr(min(b, c), b + c, 0.5)), 1.0)
+        return Inference(estimate=part.mean(gains), method="mcnemar", p=p, note=_TEST_ONLY)
 
 
 sensitivity, specificity = Share("tp", "tp fn"), Share("tn", "tn fp")
 ppv, npv = Share("tp", "tp fp"), Share("tn", "tn fn")
 accuracy = Share("tp tn", "tp fn fp tn")
+jaccard = Share("tp", "tp fp fn")
 
 
-def lr_positive(table: Table) -> Inference:
-    return likelihood_ratio(table.sample, table.called)
+def lr_positive(table: Table, method: str = "score") -> Inference:
+    return likelihood_ratio(table.sample, table.called, method)
 
 
-def lr_negative(table: Table) -> Inference:
-    return likelihood_ratio(table.sample, ~table.called)
+def lr_negative(table: Table, method: str = "score") -> Inference:
+    return likelihood_ratio(table.sample, ~table.called, method)
 
 
-def f1(table: Table) -> Inference:
-    """F1 is 2J/(1 + J), where Jaccard's J is a proportion."""
-    return Share("tp", "tp fp fn")(table).mapped(lambda share: 2 * share / (1 + share))
+def f1(share: Inference) -> Inference:
+    """F1 from Jaccard's index, which is a proportion."""
+    return share.mapped(lambda j: 2 * j / (1 + j), slope=2 / (1 + share.estimate) ** 2)
 
 
 def false_per_true(precision: Inference) -> Inference:
@@ -149,7 +164,14 @@ def youden(table: Table) -> Inference:
 def mean_worth(table: Table, worth: dict[str, float]) -> Inference:
     """The mean over cases of what their cell is worth."""
     values = np.array([worth[cell] for cell in CELLS], float)
-    return bounded_mean(values[table.codes], table.sample.everyone, (values.min(), values.max()))
+    bounds = values.min(), values.max()
+
+    def with_unseen(unseen: Unseen) -> float:
+        cells = table.with_unseen(unseen)
+        return sum(worth[cell] * cells[cell] for cell in CELLS) / sum(cells.values())
+
+    mean = bounded_mean(values[table.codes], table.sample.everyone, bounds)
+    return guarded_if_uneven(replace(mean, with_unseen=with_unseen, within=bounds), table.sample)
 
 
 def mcc(table: Table) -> Inference:
@@ -179,12 +201,19 @@ def mcc(table: Table) -> Inference:
         c = critical_value(alpha, df) ** 2 / size
         return min(limit(slopes, c), estimate), max(limit(-slopes, c), estimate)
 
-    return Inference(
+    def with_unseen(unseen: Unseen) -> float:
+        cells = np.array([*table.with_unseen(unseen).values()])
+        return _matthews(cells / cells.sum())[0]
+
+    result = Inference(
         estimate=estimate,
         method="score",
         limits=limits,
         errors=lambda: part.errors(slopes[table.codes]),
+        with_unseen=with_unseen,
+        within=(-1, 1),
     )
+    return guarded_if_uneven(result, table.sample)
 
 
 def _matthews(shares: Floats) -> tuple[float, Floats]:

@@ -82,8 +82,8 @@ for (name in c("sensitivity", "specificity")) {
   }
   limit <- function(z) uniroot(function(t) score(t) - z, c(-0.9, 0.9), tol = 1e-13)$root
   add("paired", name, R("formula of Tango 1998"),
-      three((b - c) / m, sapply(qnorm(c(0.975, 0.025)), limit)), "'versus': 'old'")
-  add("paired", name, R("binom.test of discordant pairs"), list(p = binom.test(b, b + c)$p.value), "'versus': 'old'")
+      three((b - c) / m, sapply(qnorm(c(0.975, 0.025)), limit)), "'versus': 'old', 'method': 'tango'")
+  add("paired", name, R("binom.test of discordant pairs"), list(p = binom.test(b, b + c)$p.value), "'versus': 'old', 'method': 'mcnemar'")
 }
 
 # Each row's placement less the AUC, and from those Obuchowski's standard error.

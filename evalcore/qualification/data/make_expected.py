@@ -19,8 +19,9 @@ y, p, call = rows.truth, rows.new, rows.new >= 0.35
 lines = []
 
 
-def add(study, metric, source, **expected):
-    case = {"study": study, "figure": {"metric": metric}, "expected": expected}
+def add(study, metric, source, method=None, **expected):
+    figure = {"metric": metric} | ({"method": method} if method else {})
+    case = {"study": study, "figure": figure, "expected": expected}
     lines.append(json.dumps(case | {"tolerance": 1e-8, "source": source}) + "\n")
 
 
@@ -49,6 +50,7 @@ for metric, cells in (("lr_positive", counts[:, ::-1]), ("lr_negative", counts))
         "table",
         metric,
         f"{STATSMODELS}: Table2x2",
+        method="log",
         estimate=table.riskratio,
         lower=lower,
         upper=upper,

@@ -1,0 +1,77 @@
+"""Telling yes/no calls from scores, and comparing the one with the other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from evalcore.analysis.views import Scores, View
+from evalcore.stats.estimate import Inference, NotEstimable
+from evalcore.stats.matched import Match, mean_gain
+from evalcore.stats.memo import kept
+from evalcore.stats.table import Table
+
+#: The metrics on which a score is compared with calls, and the rate that each matches.
+MATCHED = {"sensitivity_at_specificity": "specificity", "specificity_at_sensitivity": "sensitivity"}
+UNFAIR = (
+    "Not tested: yes/no calls have no curve, so this favours the score. Compare at the calls’ own "
+    "operating point."
+)
+#: What the record of such a difference says in place of a test.
+UNTESTED = {"p": None, "superior": False}
+
+
+@kept
+def only_calls(scores: Scores) -> bool:
+    """Whether there are no more than two values, however they are written."""
+    given = scores.values[np.isfinite(scores.values)]
+    return bool(len(given) and ((given == given.min()) | (given == given.max())).all())
+
+
+def unlike(first: Sequence[Scores], second: Sequence[Scores]) -> bool:
+    """Whether one of two classifiers or panels gives only calls, and the other does not."""
+    return all(map(only_calls, first)) != all(map(only_calls, second))
+
+
+@dataclass(frozen=True, eq=False)
+class Matching:
+    """Two unlike classifiers, or panels with a view per reader, at the calls' operating point."""
+
+    metric: str
+    first: Sequence[View]
+    second: Sequence[View]
+
+    @cached_property
+    def _calls_first(self) -> bool:
+        return all(only_calls(view.scores) for view in self.first)
+
+    @cached_property
+    def _matches(self) -> list[Match]:
+        if not np.array_equal(self.first[0].rows, self.second[0].rows):
+            raise NotEstimable("a score and calls are compared only on the same cases")
+        calls, curves = (
+            (self.first, self.second) if self._calls_first else (self.second, self.first)
+        )
+        given = np.concatenate([view.scores.sign * view.scores.values for view in calls])
+        given = given[np.isfinite(given)]
+        if not np.ptp(given):
+            raise NotEstimable(f"“{calls[0].scores.name}” gives every case the same call")
+        no, swap = given.min(), MATCHED[self.metric] == "sensitivity"
+        return [
+            Match(curve.ranking, Table(call.sample, call.ranking.score > no), swap=swap)
+            for curve, call in zip(curves, calls, strict=True)
+        ]
+
+    @property
+    def point(self) -> dict[str, float]:
+        return {MATCHED[self.metric]: float(np.mean([match.point for match in self._matches]))}
+
+    @property
+    def sides(self) -> list[float]:
+        means = np.mean([(match.of_score, match.of_calls) for match in self._matches], axis=0)
+        return (means[::-1] if self._calls_first else means).tolist()
+
+    def difference(self, *, fixed: bool = True) -> Inference:
+        gain = mean_gain(self._matches, fixed=fixed)
+        return gain.scaled(-1) if self._calls_first else gain
