@@ -4,7 +4,8 @@ Run: python benchmarks/interval_coverage.py [--samples N] [--metrics NAME ...] [
 It prints the tables of docs/coverage.md.
 
 Every cell is screened. The worst of several hundred screens is mostly bad luck, so each metric's
-worst cells are then simulated afresh with more samples, and those are the figures reported.
+worst cells, and all that missed the standard, are then simulated afresh with more samples.
+Those are the figures reported.
 """
 
 import argparse
@@ -17,14 +18,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from coverage_designs import Cell, cells
+from coverage_designs import Cell, cells, independent
 
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.formulas import Sides, inferred
 from evalcore.analysis.tasks import Task
 from evalcore.analysis.views import Evaluated, Scores
+from evalcore.stats import auc
 from evalcore.stats.arrays import Floats
 from evalcore.stats.estimate import NotEstimable
+from evalcore.stats.ranking import Ranking
 from evalcore.stats.sample import Sample
 from evalcore.study.load import parse_study
 
@@ -47,6 +50,24 @@ SKIPPED = {
     *(f"{name} at a prevalence" for name in ("ppv", "npv", "false_per_true_positive")),
 }
 AREAS = {"auc", "auc, difference"}
+#: The column of the table in which each family of designs is counted.
+COLUMNS = {
+    "independent": "Independent",
+    "ratings": "Independent",
+    "rare failures": "Rare failures",
+    "weights": "Weights",
+    "verification": "Weights",
+    "subjects": "Subjects",
+    "large subjects": "Subjects",
+}
+#: Two equal classifiers: their cases, AUC and correlation, and a margin of non-inferiority.
+POWER = (
+    ((300, 900), 0.95, 0.98, 0.01),
+    ((300, 900), 0.9, 0.9, 0.02),
+    ((100, 400), 0.95, 0.95, 0.05),
+    ((100, 100), 0.9, 0.8, 0.05),
+)
+LEAST_COVERAGE, MOST_FALSE_PASSES = 0.92, 0.045
 
 
 def tasks(
@@ -106,7 +127,7 @@ def simulate(job: tuple[int, Collection[str], int, int]) -> list[dict[str, Any]]
                 "place": key[1],
                 "cell": number,
                 "name": str(cell),
-                "family": cell.family,
+                "column": COLUMNS[cell.family],
                 "truth": truth,
                 "samples": len(estimate),
                 "without": 1 - len(estimate) / samples,
@@ -128,6 +149,16 @@ def run(jobs: list[tuple[int, Collection[str], int, int]]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def _short(rows: pd.DataFrame, errors: float) -> pd.Series:
+    """Which cells miss the standard by more than so many standard errors of the simulation."""
+
+    def beyond(share: pd.Series, bound: float) -> pd.Series:
+        return share > bound + errors * np.sqrt(bound * (1 - bound) / rows["samples"])
+
+    uncovered = beyond(1 - rows["coverage"], 1 - LEAST_COVERAGE)
+    return uncovered | beyond(rows["false_pass"], MOST_FALSE_PASSES)
+
+
 def study(samples: int, metrics: set[str], step: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The screen of every cell, and the second run of the worst."""
     jobs = []
@@ -140,8 +171,9 @@ def study(samples: int, metrics: set[str], step: int) -> tuple[pd.DataFrame, pd.
             jobs.append((number, own - AREAS, samples, 1))
     screen = run(jobs)
     worst = defaultdict(set)
-    for (metric, _), rows in screen.groupby(["metric", screen["family"] == "subjects"]):
-        for part in (rows.nsmallest(2, "coverage"), rows.nlargest(2, "false_pass")):
+    for (metric, _), rows in screen.groupby(["metric", "column"]):
+        doubtful = rows[_short(rows, errors=0)]
+        for part in (doubtful, rows.nsmallest(1, "coverage"), rows.nlargest(1, "false_pass")):
             for number in part["cell"]:
                 worst[number, metric in AREAS].add(metric)
     jobs = [(n, names, samples * (16 if area else 6), 2) for (n, area), names in worst.items()]
@@ -149,20 +181,41 @@ def study(samples: int, metrics: set[str], step: int) -> tuple[pd.DataFrame, pd.
 
 
 def report(screen: pd.DataFrame, worst: pd.DataFrame) -> None:
-    print("| Metric | Median coverage | Worst, without subjects | Worst, with subjects | Width |")
-    print("|---|--:|--:|--:|--:|")
+    columns = list(dict.fromkeys(COLUMNS.values()))
+    print(f"| Metric | Median coverage | {' | '.join(columns)} | Width |")
+    print("|---" + "|--:" * (len(columns) + 2) + "|")
     for metric, rows in screen.groupby("metric", sort=False):
         again = worst[worst["metric"] == metric]
         extremes = (
             f"{part['coverage'].min():.1%} ({part['false_pass'].max():.1%})"
-            for part in (again[(again["family"] == "subjects") == side] for side in (False, True))
+            for part in (again[again["column"] == column] for column in columns)
         )
-        width = rows["width"].median()
-        columns = f"{rows['coverage'].median():.1%}", *extremes, f"{width:.2f}"
-        print(f"| {metric} | {' | '.join(columns)} |")
-    print("\n| Metric | Cell under 90% | Coverage | False passes |\n|---|---|--:|--:|")
-    for row in worst[worst["coverage"] < 0.9].sort_values("metric").itertuples():
-        print(f"| {row.metric} | {row.name} | {row.coverage:.1%} | {row.false_pass:.1%} |")
+        figures = f"{rows['coverage'].median():.1%}", *extremes, f"{rows['width'].median():.2f}"
+        print(f"| {metric} | {' | '.join(figures)} |")
+    print("\n| Metric | Cell short of the standard | Coverage | False passes | Beyond error |")
+    print("|---|---|--:|--:|---|")
+    worst = worst.assign(clearly=_short(worst, errors=2))
+    for row in worst[_short(worst, errors=0)].sort_values("metric").itertuples():
+        figures = f"{row.coverage:.1%} | {row.false_pass:.1%} | {'yes' if row.clearly else 'no'}"
+        print(f"| {row.metric} | {row.name} | {figures} |")
+
+
+def power(samples: int) -> None:
+    print("\n| Positives/negatives | AUC | Correlation | Margin | Default | DeLong |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for size, area, correlation, margin in POWER:
+        cell, random = (
+            Cell(independent(*size), (area, area), 1, correlation),
+            np.random.default_rng(3),
+        )
+        met = []
+        for _ in range(samples):
+            sample, logits = cell.draw(random, True)
+            pair = [Ranking(sample, each) for each in logits]
+            lower = (infer(*pair).at(0.05).lower for infer in (auc.paired, auc.wald_difference))
+            met.append([limit is not None and limit > -margin for limit in lower])
+        shares = " | ".join(f"{share:.0%}" for share in np.mean(met, axis=0))
+        print(f"| {cell.design.name} | {area} | {correlation} | {margin} | {shares} |")
 
 
 def main() -> None:
@@ -176,6 +229,8 @@ def main() -> None:
     if options.cells:
         pd.concat({1: screen, 2: worst}, names=["run"]).to_csv(options.cells)
     report(screen, worst)
+    if not options.metrics:
+        power(8 * options.samples)
 
 
 if __name__ == "__main__":

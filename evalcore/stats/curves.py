@@ -8,9 +8,10 @@ from evalcore.stats import conversions
 from evalcore.stats.arrays import Floats, Ints
 from evalcore.stats.auc import placed
 from evalcore.stats.calibration import Forecast
-from evalcore.stats.estimate import critical_value
-from evalcore.stats.points import SAME_RATE, height_limit, turned
-from evalcore.stats.ranking import Ranking
+from evalcore.stats.estimate import Unseen, critical_value
+from evalcore.stats.points import SAME_RATE, height, height_limit, turned
+from evalcore.stats.ranking import Ranking, with_rows
+from evalcore.stats.unseen import room
 
 MOST_POINTS = 400
 #: False-positive rates at which the band is given, closer together where ROC curves are steep.
@@ -43,19 +44,30 @@ def thinned(fp: Floats, tp: Floats) -> Ints:
 
 def roc_band(ranking: Ranking, alpha: float, grid: Floats = BAND_GRID) -> list[Floats]:
     """Pointwise limits for the sensitivity at each false-positive rate of the grid."""
-    area = placed(ranking)
-    z = critical_value(alpha, area.df)
-    return [height_limit(*ranking.rates(), grid, area.sizes, side) for side in (-z, z)]
+    return _band(ranking, alpha, grid, swap=False)
 
 
 def precision_band(
     ranking: Ranking, alpha: float, prevalence: float, grid: Floats = BAND_GRID
 ) -> list[Floats]:
     """Pointwise limits for the precision at each recall of the grid, at a fixed prevalence."""
-    area, curve = placed(ranking), turned(*ranking.rates())
-    z = critical_value(alpha, area.df)
-    specificities = (height_limit(*curve, 1 - grid, area.sizes[::-1], side) for side in (-z, z))
+    specificities = _band(ranking, alpha, 1 - grid, swap=True)
     return [conversions.ppv(grid, each, prevalence) for each in specificities]
+
+
+def _band(ranking: Ranking, alpha: float, at: Floats, *, swap: bool) -> list[Floats]:
+    area, sample, rates = placed(ranking), ranking.sample, ranking.rates()
+    z, sizes = critical_value(alpha, area.df), area.sizes[:: -1 if swap else 1]
+    curve = turned(*rates) if swap else rates
+    lower, upper = (height_limit(*curve, at, sizes, side) for side in (-z, z))
+    if sample.even:
+        return [lower, upper]
+    keep, count = thinned(*rates), room(alpha)
+    for positive, negative in sample.heaviest:
+        unseen = Unseen(count * positive, count * negative, right=False)
+        worse = with_rows(rates[0][keep], rates[1][keep], sample, unseen)
+        lower = np.minimum(lower, height(*(turned(*worse) if swap else worse), at))
+    return [lower, upper]
 
 
 def net_benefits(forecast: Forecast, risks: Floats) -> tuple[Floats, Floats]:

@@ -85,10 +85,14 @@ def guarded_difference(
     return guarded(described, sample)
 
 
+def room(alpha: float) -> float:
+    """For how many unseen subjects a limit leaves room, in a sample that shows no error at all."""
+    return _reach(np.zeros(0), 0.0, 1.0, smooth=False)(critical_value(alpha))
+
+
 def fewest_for(margin: float, alpha: float) -> int:
     """With fewer subjects in a class, not even an identical classifier is shown within a margin."""
-    room = _reach(np.zeros(0), 0.0, 1.0, smooth=False)(critical_value(alpha))
-    return max(math.floor(room / margin - ROOM) + 1, 1)
+    return max(math.floor(room(alpha) / margin - ROOM) + 1, 1)
 
 
 def _reach(squares: Floats, skew: float, move: float, *, smooth: bool) -> Callable[[float], float]:

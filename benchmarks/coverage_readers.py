@@ -1,6 +1,6 @@
-"""How often the 95% intervals of training procedures and of reader studies hold the truth.
+"""How often the 95% intervals of reader studies hold the truth.
 
-Usage: python benchmarks/coverage_refits_readers.py [STUDIES]
+Usage: python benchmarks/coverage_readers.py [STUDIES]
 """
 
 import sys
@@ -9,11 +9,12 @@ from functools import partial
 import numpy as np
 from scipy.special import ndtri
 
-from evalcore.stats import covariance, experiments, training
+from evalcore.stats import covariance, training
+from evalcore.stats.matched import Match, mean_gain
 from evalcore.stats.ranking import Ranking
 from evalcore.stats.readers import Panel, Reading
-from evalcore.stats.refit_plan import Planner
 from evalcore.stats.sample import Sample
+from evalcore.stats.table import Table
 
 STUDIES = int(sys.argv[1]) if sys.argv[1:] else 400
 random = np.random.default_rng(1)
@@ -23,31 +24,6 @@ def show(label, found, truth):
     lower, upper = np.array([each.limits(0.05) if each.limits else (-1, 1) for each in found]).T
     covered, passed = np.mean((lower <= truth) & (truth <= upper)), np.mean(lower > truth)
     print(f"{label:<58} coverage {covered:6.1%}  false pass {passed:5.1%}")
-
-
-def held_out(cases, refits):
-    sample, areas = experiments.balanced(cases.shape[1]), []
-    for refit, weights in zip(refits, experiments.refitted(cases, refits), strict=True):
-        rows = np.flatnonzero(refit.counts == 0)
-        areas.append(training.area(Ranking(sample.take(rows), (cases @ weights).ravel()[rows])))
-    return np.array(areas)
-
-
-def procedures(size, shift):
-    """The truth is the AUC of the model that is fitted on all the training cases."""
-    shifts, plus, folded, truth = np.full(10, shift), [], [], []
-    for seed in range(STUDIES):
-        cases = experiments.draw(random, size, shifts)
-        weights, planner = experiments.difference(cases), Planner(np.arange(2 * size) < size, seed)
-        truth.append(experiments.true_auc(weights, shifts))
-        bags = held_out(cases, list(planner.bootstrap(40)))
-        apparent = training.area(experiments.ranked(cases, weights))
-        blend = training.point632_plus(apparent, bags.mean())
-        plus.append(training.around(blend, bags.var(ddof=1), "", 39))
-        folds = held_out(cases, list(planner.cross_validation(5, 6)))
-        folded.append(training.cross_validated(folds, 5))
-    for name, found in ((".632+", plus), ("cross-validation", folded)):
-        show(f"{name}, {size} per class, AUC {np.mean(truth):.2f}", found, np.array(truth))
 
 
 def readers(positives, negatives, auc):
@@ -69,7 +45,25 @@ def readers(positives, negatives, auc):
     show(f"readers' difference, {label}", differences, 0)
 
 
-for size, shift in ((25, 0.0), (25, 0.5), (100, 0.3), (100, 0.7)):
-    procedures(size, shift)
+def against_calls(positives, negatives, auc, spread):
+    """A score and five yes/no readers with one ROC curve. `spread` is that of their thresholds."""
+    sample, found = Sample(np.arange(positives + negatives) < positives), {False: [], True: []}
+    gap, n = ndtri(auc) * 2**0.5, len(sample)
+    for _ in range(STUDIES):
+        score, *latent = (
+            gap * sample.truth + (random.normal(size=n) + random.normal(size=(6, n))) / 2**0.5
+        )
+        calls = [Table(sample, each > random.normal(0.6 * gap, spread)) for each in latent]
+        for swap, results in found.items():
+            matches = [Match(Ranking(sample, score), each, swap=swap) for each in calls]
+            results.append((mean_gain(matches, fixed=False), mean_gain(matches[:1], fixed=True)))
+    for swap, results in found.items():
+        rate = "specificity" if swap else "sensitivity"
+        for who, gains in zip(("panel", "one caller"), zip(*results, strict=True), strict=True):
+            show(f"{rate} against {who}, {positives}/{negatives} cases, AUC {auc}", gains, 0)
+
+
 for design in ((50, 50, 0.8), (100, 100, 0.9), (25, 100, 0.95)):
     readers(*design)
+for design in ((50, 50, 0.8), (100, 100, 0.9), (25, 100, 0.95), (300, 900, 0.9)):
+    against_calls(*design, spread=0.4)
