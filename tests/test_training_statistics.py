@@ -54,12 +54,9 @@ def test_the_interval_of_632_plus_reaches_down_to_that_of_out_of_bag():
     assert found["auc_632"].limits is None
 
 
-@pytest.mark.parametrize(
-    ("half", "quarter", "whole"),
-    [(4, 16, 1), (4, 8, 4 * 2**-1.5), (4, 4, 2), (4, 1, 2), (4, -1, 2), (4, 1000, 0.5)],
-)
-def test_the_variance_from_training_falls_as_a_power_of_the_size(half, quarter, whole):
-    assert training.variance_from_training([half], [quarter]) == approx(whole)
+@pytest.mark.parametrize("power", [1, 1.5, 2, 2.5, 3])
+def test_a_variance_that_falls_as_a_power_of_the_size_is_extrapolated(power):
+    assert training.variance_from_training([2**power], [4**power]) == approx(1, abs=0.35)
 
 
 def test_each_round_of_disjoint_parts_holds_every_subject_once():

@@ -166,10 +166,8 @@ def split_variance(rankings: Iterable[Ranking]) -> Split:
 def variance_from_training(halves: Sequence[float], quarters: Sequence[float]) -> float:
     """The training part at the full size, from its estimates on disjoint halves and quarters.
 
-    Disjoint sets are independent, so those estimates are unbiased for their own sizes. The variance
-    falls as a power of the size, which nears 2 as the procedure nears its best. From the half on,
-    the power is taken to be midway between 2 and the one from quarter to half, kept within 0 to 4.
+    Disjoint sets are independent, so those estimates are unbiased for their own sizes. They are
+    noisy too, and a power law through them would turn noise into bias. This weighted difference
+    does not, and is within 35% of any variance that falls as a power of the size from 1 to 3.
     """
-    half, quarter = float(np.mean(halves)), float(np.mean(quarters))
-    fell_to = min(max(half / quarter, 1 / 16), 1.0) if quarter > 0 else 1.0
-    return half * math.sqrt(fell_to / 4)
+    return float(0.42 * np.mean(halves) - 0.033 * np.mean(quarters))

@@ -71,6 +71,7 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
                 plan.freeze,
                 pipeline.changed_baseline,
                 plan.unfinished,
+                study.audit and str(study.date),  # The day on which its feed is judged.
             ]
         case "tables":
             return upstream

@@ -63,9 +63,9 @@ def publish(pipeline: Pipeline, folder: Folder) -> Outcome:
     problems = [entry.json(PROBLEM) for entry in entries if PROBLEM in entry.digests()]
     results = pipeline.entry("results").json("results.json")
     found = Results(results)
-    verdict = Exit.HYGIENE if not pipeline.passed else Exit.NOT_MET if found.missed else Exit.OK
+    verdict = Exit.OK if results["passed"] else Exit.NOT_MET if pipeline.passed else Exit.HYGIENE
     exit_code = max([verdict, *(Exit(each["exit"]) for each in problems)])
-    if exit_code != verdict:
+    if results["passed"] and exit_code != Exit.OK:
         results |= {"passed": False, "unfinished": True}
         pipeline = _unfinished(pipeline, results)
     files = {
