@@ -6,6 +6,7 @@ import pytest
 
 from evalcore.analysis.audit.timeline import timeline
 from evalcore.report.results import Results
+from evalcore.workflow.check import check as check_only
 from tests.direct import run_directly
 from tests.helpers import check, evaluate, plan, write_study
 from tests.test_audit import QUICK, audit, keys, quarter
@@ -74,7 +75,7 @@ def test_named_periods_can_be_overdue_too(names, dated):
     ],
 )
 def test_gaps_in_every_way_of_naming_periods(names, missing):
-    time = timeline(names, [None] * len(names), None)
+    time = timeline(names, [None] * len(names), named=True)
     assert [name for number in range(1, len(names)) for name in time.missing(number)] == missing
 
 
@@ -137,6 +138,12 @@ def test_a_period_without_scores_or_predicted_rates():
     assert faults(audit(*changed(3, s=np.nan))) == [("no_scores", "2025Q4")]
     frames = YEAR[0].assign(rate=0.3), YEAR[1].assign(rate=np.nan)
     assert faults(audit(*frames, settings={"predicted": "rate"})) == [("no_scores", "2025Q2")]
+
+
+def test_the_check_command_sees_every_period(tmp_path):
+    table = pd.concat(changed(3, s=lambda f: (f.s + f.y) / 2))
+    results, _ = check_only(write_study(tmp_path, table, plan(**keys())))
+    assert check(results, "too_good")["message"].endswith("in 2025Q4.")
 
 
 def test_a_baseline_that_is_not_the_pinned_one():

@@ -43,12 +43,12 @@ def test_calls_passed_as_scores_get_their_table():
 
 
 def test_one_class_in_a_subgroup():
-    results = evaluate(scored([2, 4], [1, 3, 1], site=list("XXXXY")), subgroups=["site"])
+    results = evaluate(scored([2, 4], [1, 3, 1, 1], site=list("XXXXYY")), subgroups=["site"])
     record = find(results, "auc", level="Y")
     assert record["estimate"] is None
     assert "no positive cases" in record["note"]
     assert find(results, "auc", level="X")["estimate"] == 0.75
-    assert find(results, "auc")["estimate"] == approx(5 / 6)
+    assert find(results, "auc")["estimate"] == approx(7 / 8)
 
 
 def test_zero_over_zero_is_not_estimable():

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from evalcore.analysis.tasks import Record
 from evalcore.analysis.views import Group
@@ -24,10 +25,14 @@ _NAMING = (
 )
 
 
+def subjects_of(sample: Sample, rows: Ints) -> int:
+    return len(rows if sample.subject is None else pd.unique(sample.subject[rows]))
+
+
 def subjects_in(sample: Sample, codes: Ints, count: int) -> Ints:
     """How many subjects have a row with each of the codes 0, 1, 2, ..."""
     if sample.subject is not None:
-        codes = np.unique(sample.subject.astype(np.int64) * count + codes) % count
+        codes = pd.unique(sample.subject.astype(np.int64) * count + codes) % count
     return np.bincount(codes, minlength=count)
 
 

@@ -134,16 +134,6 @@ class AuditResults:
             else f"the result of run {self.baseline['run'][:12]}"
         )
 
-    @property
-    def history(self) -> list[str]:
-        """The periods that tables show, and among them those that are missing."""
-        found, previous = list(self.shown), None
-        for name in dict.fromkeys(period for period, _ in reversed(self.lights)):
-            if name not in self.counts and previous in found:
-                found.insert(found.index(previous), name)
-            previous = name
-        return found
-
     def reason(self, light: Record) -> str:
         if light["p"] is None:
             return light["note"] or "It could not be tested."
@@ -152,7 +142,7 @@ class AuditResults:
         measure, limit = light["measure"], light.get("limit")
         red = self.limits[measure]["red"]
         if limit is None and measure == "covariates":
-            return f"There is too little of {light['subject']} to compare."
+            return f"The values of {light['subject']} could not be compared with the baseline’s."
         text = self._change(light)
         if limit is None or (light["light"] == "grey" and limit < red):
             return f"{text}, and the data are too few to exclude the red size of {red:g}."

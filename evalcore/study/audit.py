@@ -102,7 +102,8 @@ def implied(keys: Any) -> Any:
         audit = {}
     if not isinstance(audit, dict):
         return keys
-    audit = audit | {"as_of": audit.get("as_of") or keys.get("date")}
+    if audit.get("maturity_days") is not None:
+        audit = audit | {"as_of": audit.get("as_of") or keys.get("date")}
     if str(audit.get("baseline")).lower().endswith(".zip") and not audit.get("baseline_result"):
         audit = audit | {"baseline": None, "baseline_result": audit["baseline"]}
     return keys | {"audit": audit, "profile": profile or "audit"}

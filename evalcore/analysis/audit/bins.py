@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalcore.analysis.privacy import FEWEST, subjects_in
+from evalcore.analysis.privacy import FEWEST, subjects_in, subjects_of
 from evalcore.analysis.selection import in_reading_order
 from evalcore.data.labels import UNKNOWN
 from evalcore.stats.arrays import Floats, Ints
@@ -45,17 +45,16 @@ def _commonest(values: pd.Series, sample: Sample, most: int, fewest: int) -> lis
 def _covariate_edges(values: Floats, sample: Sample) -> list[float]:
     """Quantiles that leave enough subjects in a bin, each moved off any rare value that it hits."""
     given = np.flatnonzero(~np.isnan(values))
-    values, sample = values[given], sample.take(given)
-    subjects = sample.everyone.subjects
+    subjects = subjects_of(sample, given)
     if subjects < FEWEST:
         return []
-    distinct, edges = np.unique(values), []
+    distinct, edges = np.unique(values[given]), []
     for edge in quantile_edges(values, sample, min(max(subjects // FEWEST, 2), BINS)).tolist():
         above = min(int(np.searchsorted(distinct, edge, "right")), len(distinct) - 1)
         low, high = distinct[above - 1 : above + 1].tolist()
         hit = min(low, high, key=lambda value: abs(value - edge))
         if abs(hit - edge) < 1e-3 * (high - low):
-            holders = sample.take(np.flatnonzero(values == hit)).everyone.subjects
+            holders = subjects_of(sample, np.flatnonzero(values == hit))
             edge = edge if holders >= FEWEST else _roundest_between(low, high)
         edges.append(edge)
     return sorted(set(edges))

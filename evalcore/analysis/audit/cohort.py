@@ -10,6 +10,7 @@ import pandas as pd
 
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.audit import bins
+from evalcore.analysis.privacy import subjects_of
 from evalcore.analysis.selection import groups_of, rows_of
 from evalcore.analysis.views import Scores, View
 from evalcore.data.model import Dataset, covariate, feature
@@ -69,7 +70,7 @@ class Cohort:
         return rows[self.labelled[rows]]
 
     def subjects(self, rows: Ints) -> int:
-        return self.sample.take(rows).everyone.subjects
+        return subjects_of(self.sample, rows)
 
     def view(self, scores: Scores, piece: Slice) -> View:
         """Scores on the rows of a slice that have one, and an outcome."""

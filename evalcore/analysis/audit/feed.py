@@ -37,13 +37,14 @@ class Feed:
         assert study.audit
         self.counts, self.study, self.audit, self.baseline = counts, study, study.audit, baseline
         self.names = [each["period"] for each in counts]
-        length = None if study.columns.period else self.audit.period
-        self.time = timeline(self.names, [each["last_day"] for each in counts], length)
+        last_days = [each["last_day"] for each in counts]
+        self.time = timeline(self.names, last_days, named=bool(study.columns.period))
+        self.day = self.audit.as_of or study.date
         self.delay = min(self.time.days, MOST_DELAY)
         #: The days from the end of the latest period to the audit's day, if both are known.
         self.since: float | None = None
-        if self.audit.as_of and self.time.end is not None:
-            self.since = self.audit.as_of.toordinal() - self.time.end
+        if self.day and self.time.end is not None:
+            self.since = self.day.toordinal() - self.time.end
         self.areas = {
             r["period"]: r
             for r in estimates
@@ -80,8 +81,7 @@ class Feed:
         due = self.time.days + self.delay + (self.audit.maturity_days or 0)
         if self.since is not None and self.since > due:
             message = (
-                f"The data end with {self.names[-1]}, and the next period is overdue on "
-                f"{self.audit.as_of}."
+                f"The data end with {self.names[-1]}, and the next period is overdue on {self.day}."
             )
             yield _fault("dead_feed", self.names[-1], message)
 
@@ -172,8 +172,8 @@ class Feed:
 
     def _all_clear(self) -> str:
         if self.since is not None:
-            return f"No period is missing, incomplete or implausible as of {self.audit.as_of}."
-        needs = "columns.date" if self.audit.as_of else "audit.as_of"
+            return f"No period is missing, incomplete or implausible as of {self.day}."
+        needs = "columns.date" if self.day else "audit.as_of"
         return (
             f"No period up to {self.names[-1]} is missing, incomplete or implausible. To tell "
             f"whether a later one is overdue, the plan needs {needs}."

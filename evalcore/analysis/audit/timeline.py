@@ -11,7 +11,7 @@ from statistics import median_low
 from evalcore.data.periods import MONTHS, place_in_time
 
 YEAR = 365.25
-_YEAR = r"(?:19|2[01])\d\d"
+_YEAR = r"\d{4}"
 #: How many periods a year has, by the letter before their number. Without one they are months.
 _PER_YEAR = {"q": 4, "h": 2, "s": 2, "w": 52, "m": 12}
 
@@ -39,9 +39,9 @@ class Timeline:
         return (self.places[-1] - self.places[number]) / self.step * self.days
 
 
-def timeline(names: Sequence[str], last_days: Sequence[str | None], length: str | None) -> Timeline:
-    """`length` is that of periods made from dates, and None for those that the data name."""
-    found = _of_days(names) or _of_years(names, length) or _of_counts(names)
+def timeline(names: Sequence[str], last_days: Sequence[str | None], *, named: bool) -> Timeline:
+    """`named` periods have the data's own names, and others are made from dates."""
+    found = _of_days(names) or _of_years(names, named) or _of_counts(names)
     days = [date.fromisoformat(each).toordinal() if each else None for each in last_days]
     if not days[-1]:
         return found
@@ -78,7 +78,7 @@ def _day(name: str) -> tuple[int, int, int]:
     return year, month, day
 
 
-def _of_years(names: Sequence[str], length: str | None) -> Timeline | None:
+def _of_years(names: Sequence[str], named: bool) -> Timeline | None:
     """A year, and perhaps a number within it: 2025, 2025Q3, 2025-07, 202507 or 2025-W31."""
     matches = [re.fullmatch(rf"(\D*)({_YEAR})(?:(\D*)(\d\d?))?(\D*)", name) for name in names]
     parts = [each.groups() for each in matches if each]
@@ -90,7 +90,7 @@ def _of_years(names: Sequence[str], length: str | None) -> Timeline | None:
     yearly = _PER_YEAR.get(letter, max(12, *counts)) if digits else 1
     places = [int(each[1]) * yearly + count - 1 for each, count in zip(parts, counts, strict=True)]
     step = 1
-    if yearly == 12 and length is None:
+    if yearly == 12 and named:
         # Quarters and years may be named by one of their months.
         common = math.gcd(*_steps(places)) or MONTHS["quarter"]
         step = next(months for months in (12, 6, 3, 1) if common % months == 0)
@@ -100,8 +100,8 @@ def _of_years(names: Sequence[str], length: str | None) -> Timeline | None:
         within = f"{joint}{count + 1:0{len(digits)}}" if digits else ""
         return f"{prefix}{year}{within}{suffix}"
 
-    year, count = divmod(places[-1] + 1, yearly)
-    end = date(year, 1, 1).toordinal() - 1 + count * YEAR / yearly
+    year, count = divmod(places[-1], yearly)
+    end = date(year, 1, 1).toordinal() - 1 + (count + 1) * YEAR / yearly
     return Timeline(places, step, name, step * YEAR / yearly, end)
 
 
