@@ -8,8 +8,9 @@ from scipy import stats
 
 from evalcore.report.audit import AuditResults
 from evalcore.report.results import Results
-from evalcore.stats.backtests import ratio
+from evalcore.stats.backtests import jeffreys_test, ratio
 from evalcore.stats.estimate import Inference, wald_limits
+from evalcore.stats.sample import Sample
 from tests.helpers import evaluate, find, limits, scored
 from tests.test_audit import audit, by_period, lights, quarter
 
@@ -93,6 +94,20 @@ def test_a_ratio_of_normal_figures_has_fiellers_interval(r):
     for end in ratio(top, bottom, r).limits(0.05):
         se = np.sqrt(0.16 + 0.09 * end**2 - 2 * r * 0.12 * end)
         assert abs(3 - 2 * end) / se == approx(1.959964)
+
+
+def test_green_is_earned_when_events_hide_among_heavy_rows():
+    """The true rate is 15%. A third of the events are among cases of which one in 20 is verified."""
+    random, green = np.random.default_rng(1), []
+    for _ in range(400):
+        flagged, rest = random.random(200) < 0.5, random.random(40) < 0.0625
+        weight = np.repeat([1.0, 20.0], [200, 40])
+        rate, low, _ = jeffreys_test(Sample(np.append(flagged, rest), weight), 0.1)
+        lower, upper = rate.limits(0.05)
+        assert (rate.p < 0.05) == (not lower <= 0.1 <= upper)
+        assert (low < 0.025) == (lower > 0.1)
+        green.append(upper < 0.15)
+    assert np.mean(green) <= 0.045
 
 
 def test_a_covariate_that_cannot_be_compared_keeps_the_light_from_green():

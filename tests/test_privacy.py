@@ -104,6 +104,14 @@ def test_what_is_published_of_a_single_subject_is_the_same_whoever_it_is(audited
     assert next(each["n"] for each in first if each["metric"] == "auc") == 1
 
 
+def test_a_single_subject_takes_no_part_in_a_test_of_heterogeneity():
+    def tests(**own):
+        results = evaluate(with_lone_site(quarter(0, 80), **own), CALLED, subgroups="site", **QUICK)
+        return [each for each in results["estimates"] if "heterogeneity" in each["metric"]]
+
+    assert tests(y=0, s=0.9) == tests(y=1, s=0.1) != []
+
+
 def test_a_single_baseline_subject_is_not_given_away_by_later_changes():
     later = quarter(1).assign(site="Lone")
     results = audit(with_lone_site(quarter(0)), later, subgroups="site")

@@ -52,8 +52,10 @@ class Results:
         self.content = content
         #: Whether the truth is only a comparator.
         self.agreement: bool = not self.design.get("reference_standard", True)
+        # When hygiene fails they are listed untested, with no figure to show.
         self.criteria: list[Record] = [
-            _known_as(each) | {"goals": [each["bound"]]} for each in content["criteria"]
+            _known_as(each) | {"goals": [each["bound"]]}
+            for each in ([] if self.failed else content["criteria"])
         ]
         goals = defaultdict(list)
         for verdict in self.criteria:

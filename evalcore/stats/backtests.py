@@ -10,15 +10,24 @@ import numpy as np
 from scipy import special
 
 from evalcore.stats.arrays import Floats, totals
-from evalcore.stats.estimate import Inference, NotEstimable
+from evalcore.stats.comparison import tested
+from evalcore.stats.estimate import Inference, NotEstimable, Unseen
 from evalcore.stats.means import bounded_mean, proportion
 from evalcore.stats.sample import Sample
+from evalcore.stats.unseen import guarded, guarded_if_uneven
 
 
 def event_rate(sample: Sample, method: str = "wilson") -> Inference:
     if not len(sample):
         raise NotEstimable("no outcome is known")
-    return proportion(sample.everyone.mean(sample.truth), sample.truth, sample.everyone, method)
+    everyone = sample.everyone
+    rate, weight = everyone.mean(sample.truth), everyone.weight
+
+    def with_unseen(unseen: Unseen) -> float:
+        return (rate * weight + unseen.positive) / (weight + unseen.positive + unseen.negative)
+
+    found = replace(proportion(rate, sample.truth, everyone, method), with_unseen=with_unseen)
+    return guarded_if_uneven(found, sample)
 
 
 def jeffreys_test(sample: Sample, predicted: float) -> tuple[Inference, float | None, float]:
@@ -31,6 +40,11 @@ def jeffreys_test(sample: Sample, predicted: float) -> tuple[Inference, float | 
     low = float(special.betainc(events + 0.5, size - events + 0.5, predicted))
     high = float(special.betainc(size - events + 0.5, events + 0.5, 1 - predicted))
     ends, value = rate.limits, rate.estimate
+    if not sample.even:
+        # The interval also holds the room for an unseen subject, and so must the test.
+        room = guarded(replace(rate, limits=lambda _: (value, value)), sample)
+        least = (tested(room.scaled(1, -predicted)).p or 0) / 2
+        low, high = max(low, least), max(high, least)
 
     def limits(alpha: float) -> tuple[float, float]:
         """Jeffreys's own leave out a rate of 0 or 1."""
@@ -87,7 +101,8 @@ def _weighed(sample: Sample, factor: Floats, cause: str) -> tuple[Sample, np.nda
     own = sample.take(rows)
     if sample.weight is None and np.ptp(factor[rows]) == 0:
         return own, rows
-    return replace(own, weight=sample.weights[rows] * factor[rows]), rows
+    by_class = own.weighted_by_class and np.ptp(factor[rows]) == 0
+    return replace(own, weight=own.weights * factor[rows], weighted_by_class=bool(by_class)), rows
 
 
 def precision(sample: Sample, alerted: Floats, value: Floats) -> Inference:
@@ -99,7 +114,15 @@ def recall(
     sample: Sample, alerted: Floats, value: Floats, other: Floats | None = None
 ) -> Inference:
     """The share of the positives, by value, that are alerted; or less that of `other` alerts."""
-    positives, rows = _weighed(sample, sample.truth * value, "there are no positive cases")
-    if other is None:
-        return bounded_mean(alerted[rows], positives.everyone, (0, 1))
-    return bounded_mean((alerted - other)[rows], positives.everyone, (-1, 1))
+    cause = "there are no positive cases"
+    own, rows = _weighed(sample, value, cause)
+    if not own.positives.count:
+        raise NotEstimable(cause)
+    caught, bounds = (alerted, (0, 1)) if other is None else (alerted - other, (-1, 1))
+    mean, weight = bounded_mean(caught[rows], own.positives, bounds), own.positives.weight
+
+    def with_unseen(unseen: Unseen) -> float:
+        extra = unseen.positive * bounds[unseen.right]
+        return (mean.estimate * weight + extra) / (weight + unseen.positive)
+
+    return guarded_if_uneven(replace(mean, with_unseen=with_unseen, within=bounds), own)

@@ -1,7 +1,6 @@
 """All the cases of one period or split, with or without an outcome, and their frozen bins."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +13,6 @@ from evalcore.analysis.privacy import subjects_of
 from evalcore.analysis.selection import groups_of, rows_of
 from evalcore.analysis.views import Scores, View
 from evalcore.data.model import Dataset, covariate, feature
-from evalcore.stats import auc
 from evalcore.stats.arrays import Floats, Ints
 from evalcore.stats.backtests import event_rate
 from evalcore.stats.estimate import Inference, NotEstimable
@@ -80,9 +78,7 @@ class Cohort:
 
     def area(self, view: View) -> Inference:
         """The AUC by the plan's method. A bootstrap has no limits at other levels to combine."""
-        task = Agenda(self.all, self.study).task(view, "auc")
-        found = task.infer(task.metric.default if task.resampled else task.method)
-        return replace(found, errors=auc.placed(view.ranking).residuals.joined)
+        return Agenda(self.all, self.study).task(view, "auc").without_bootstrap().infer()
 
     def measured(self, piece: Slice, name: str | None) -> tuple[Inference, Ints]:
         """A classifier's AUC or, without a name, the prevalence; and the rows behind it."""
