@@ -17,6 +17,7 @@ class Exit(IntEnum):
     INPUT = 2
     HYGIENE = 3
     NOT_MET = 4
+    UNCHECKED = 5
 
 
 class EvalcoreError(Exception):

@@ -1,14 +1,16 @@
 """`evalcore freeze`, `seal` and `verify`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from evalcore.errors import Exit, InputError, listed
+from evalcore.errors import InputError, listed
+from evalcore.report.numbers import counted
 
 if TYPE_CHECKING:
-    from evalcore.workflow.verify import Verification
+    from evalcore.workflow.verification import Verification
 
 MOST_SHOWN = 200
 
@@ -62,11 +64,11 @@ def verify(
         typer.Option(metavar="FILE...", help="The input files or their folder, to recompute from."),
     ] = None,
     run_code: Annotated[
-        bool, typer.Option("--run-code", help="Allow a trainer that the plan names to run.")
+        bool, typer.Option("--run-code", help="Allow the plan's trainers and templates to run.")
     ] = False,
     cores: Annotated[int | None, typer.Option(min=1, metavar="N", help="Default: all.")] = None,
 ) -> None:
-    """Check a result's hashes and, given its data, recompute every figure."""
+    """Check a result's hashes and, given its data, every number and verdict in its files."""
     from evalcore.workflow import verify as workflow
 
     if more and not data:
@@ -75,38 +77,54 @@ def verify(
     for line in _account(found):
         # Names come from the result, and must not be able to rewrite the terminal.
         print("".join(each if each.isprintable() else ascii(each)[1:-1] for each in line))
-    raise typer.Exit(Exit.OK if found.agrees else Exit.TOOL)
+    raise typer.Exit(found.exit_code)
 
 
-def _account(found: "Verification") -> list[str]:
-    lines = [f"Hashes: all {found.files} files agree, for run {found.run[:12]}."] * bool(
-        found.files
-    )
-    agreement, differences = found.agreement, list(found.faults)
-    if agreement:
-        differences += agreement.differences
-        lines.append(
+def _account(found: "Verification") -> Iterator[str]:
+    if found.files:
+        yield f"Hashes: all {found.files} files agree, for run {found.run[:12]}."
+    if found.foreign:
+        yield f"No part of the result, and not checked: {listed(found.foreign)}."
+    if agreement := found.agreement:
+        yield (
             f"Recomputed from the data, without the cache: {agreement.numbers:,} numbers compared, "
             f"with a tolerance of {agreement.relative:g} relative or {agreement.absolute:g} "
             f"absolute. Within it but not exactly equal: {agreement.inexact:,}."
         )
-        if found.software:
-            advice = " To rule that out, verify with the recorded versions." * bool(differences)
-            lines.append(f"The software differs: {'; '.join(found.software)}.{advice}")
-        if agreement.added or agreement.reworded:
-            lines.append(
-                f"Not compared: {agreement.added:,} records and fields that only this release "
-                f"writes, and {agreement.reworded:,} texts that it words differently."
-            )
-        if any(found.replayed):
-            freezes, seals = found.replayed
-            lines.append(f"Replayed as recorded: freezes {freezes}, earlier seals {seals}.")
-    lines += [f"Differs: {each}" for each in differences[:MOST_SHOWN]]
-    if len(differences) > MOST_SHOWN:
-        lines.append(f"And {len(differences) - MOST_SHOWN:,} more.")
-    if differences:
-        rest = "" if agreement else " Nothing was recomputed."
-        return [*lines, f"NOT VERIFIED. Differences: {len(differences):,}.{rest}"]
-    if agreement:
-        return [*lines, "Verified by hashes and by recomputing."]
-    return [*lines, "Verified by hashes only. Nothing was recomputed; for that, add --data."]
+    if found.redrawn:
+        yield f"Of the bootstrap's figures, {found.redrawn:,} agree within their Monte Carlo error."
+    if found.rendered:
+        yield f"Made again, and the same: {counted(found.rendered, 'file')}."
+    if found.software:
+        advice = " To rule that out, verify with the recorded versions."
+        yield f"The software differs: {'; '.join(found.software)}.{advice if found.exit_code else ''}"
+    if any(found.replayed):
+        freezes, seals, runs = found.replayed
+        yield f"Replayed as recorded: freezes {freezes}, earlier seals {seals}, earlier runs {runs}."
+    yield from _some("Not checked", found.unchecked)
+    yield from _some("Another verdict today", found.verdicts)
+    yield from _some("Differs", found.differences)
+    yield _conclusion(found)
+
+
+def _some(heading: str, lines: list[str]) -> Iterator[str]:
+    yield from (f"{heading}: {each}" for each in lines[:MOST_SHOWN])
+    if len(lines) > MOST_SHOWN:
+        yield f"And {len(lines) - MOST_SHOWN:,} more."
+
+
+def _conclusion(found: "Verification") -> str:
+    """The last line, which says no more than was checked."""
+    if found.differences:
+        rest = "" if found.agreement else " Nothing was recomputed."
+        return f"NOT VERIFIED. Differences: {len(found.differences):,}.{rest}"
+    if found.unchecked:
+        today = f" Today's methods give {counted(len(found.verdicts), 'other verdict')}."
+        return (
+            f"CHECKED ONLY IN PART. Nothing differs, but {counted(len(found.unchecked), 'part')} "
+            f"could not be checked.{today if found.verdicts else ''}"
+        )
+    if not found.agreement:
+        return "Verified by hashes only. Nothing was recomputed; for that, add --data."
+    taken = f" Taken as recorded: {'; '.join(found.as_recorded)}." if found.as_recorded else ""
+    return f"Verified by hashes and by recomputing.{taken}"

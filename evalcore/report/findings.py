@@ -1,5 +1,6 @@
 """The findings that an audit's author keeps in a table of their own."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from evalcore.data.column import Wanted
@@ -22,10 +23,15 @@ _CLOSED = (
 
 
 def read_findings(content: bytes, name: str) -> list[dict[str, Any]]:
-    """Open findings first. Any status that does not say closed leaves a finding open."""
     table = read_file(content, name, Wanted(list(REQUIRED), list(OPTIONAL)), Read())
     cells = {key: list(map(one_line, text(column).to_pylist())) for key, column in table.items()}
-    rows = (dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True))
+    return as_findings(
+        dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)
+    )
+
+
+def as_findings(rows: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Open findings first. Any status that does not say closed leaves a finding open."""
     findings = [
         dict.fromkeys(OPTIONAL, "") | row | {"open": plain(row["status"]) not in _CLOSED}
         for row in rows

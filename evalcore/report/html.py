@@ -3,13 +3,13 @@
 from typing import Any, get_args
 
 import jinja2
-import yaml
 
 from evalcore.errors import InputError
 from evalcore.report import guidance, labels, numbers, references, sections, summary
 from evalcore.report.audit import MEASURES, AuditResults
 from evalcore.report.authored import Authored
 from evalcore.report.pages import page_environment
+from evalcore.report.plan_text import plan_text
 from evalcore.report.procedures import COMPONENTS, TRAINING
 from evalcore.report.results import STATUS, Results, verdict_word
 from evalcore.stats.metrics import METRICS
@@ -17,28 +17,6 @@ from evalcore.study.analyses import TOO_SMALL, Compared
 from evalcore.study.schema import Study
 
 _MONTHS = "January February March April May June July August September October November December"
-
-
-def _plan_text(plan: dict[str, Any]) -> str:
-    """The plan without its empty keys, and without the author's text, which is printed anyway."""
-
-    def pruned(value: Any) -> Any:
-        if isinstance(value, list):
-            return pruned(value[0]) if len(value) == 1 else [pruned(item) for item in value]
-        if not isinstance(value, dict):
-            return value
-        kept = {key: pruned(item) for key, item in value.items()}
-        return {
-            key: item
-            for key, item in kept.items()
-            if item not in (None, [], {}) and item is not False
-        }
-
-    hidden = ("report",) if plan["columns"]["reader"] else ("report", "readers")
-    shown = pruned({key: value for key, value in plan.items() if key not in hidden})
-    return yaml.safe_dump(
-        shown, sort_keys=False, allow_unicode=True, default_flow_style=None, width=60
-    )
 
 
 def render_html(
@@ -84,7 +62,7 @@ def render_html(
         "level": numbers.level(results.design["level"]),
         "alpha": numbers.level(1 - results.design["level"]),
         "used": {record["method"] for record in results.estimates},
-        "plan_text": _plan_text(provenance["plan"]),
+        "plan_text": plan_text(provenance),
         "METRICS": METRICS,
         "COMPARED": get_args(Compared),
         "TOO_SMALL": TOO_SMALL,

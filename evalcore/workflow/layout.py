@@ -18,8 +18,14 @@ class _Code(BaseModel):
     libraries: dict[str, str] = Field(default_factory=dict)
 
 
+class _Versions(BaseModel, extra="allow"):
+    __pydantic_extra__: dict[str, str]
+    evalcore: str = Field(pattern=r"^[0-9]{1,9}(\.[0-9]{1,9}){2}$")
+    python: str
+
+
 class _Software(BaseModel):
-    versions: dict[str, str]
+    versions: _Versions
     source_sha256: str
 
 
@@ -42,6 +48,7 @@ class _Line(BaseModel):
 class _Records(BaseModel):
     freezes: list[_Freeze] = Field(default_factory=list)
     ledger: list[_Line] = Field(default_factory=list)
+    runs: list[_Line] = Field(default_factory=list)
 
 
 class _Share(BaseModel):
@@ -57,6 +64,23 @@ class _Seal(_Line):
     shared: dict[str, _Share]
 
 
+class _Change(BaseModel, extra="forbid"):
+    what: str
+    count: int | None
+
+
+class _Run(_Line):
+    number: int
+    criteria_met: bool | None
+    rows: int
+    positives: int
+    changes: list[_Change] | None
+
+
+class _Standing(BaseModel):
+    runs: list[_Run] = Field(default_factory=list)
+
+
 class _Earlier(_Line):
     results_sha256: str
 
@@ -68,15 +92,20 @@ class _Lock(_Earlier):
     inputs: list[_Input]
 
 
-class Replayed(BaseModel):
+class StoredManifest(BaseModel):
     plan: _Plan
     inputs: list[_Input]
+    author_files: list[_Input]
     code: _Code = _Code()
     software: _Software
     records: _Records = _Records()
     baseline: _Earlier | None = None
     locked_from: _Lock | None = None
+
+
+class StoredResults(BaseModel):
     reuse: list[_Seal] = Field(default_factory=list)
+    freeze: _Standing | None = None
     estimates: list[Json]
     criteria: list[Json]
     checks: list[Json]

@@ -1,5 +1,8 @@
 """The jobs from `results.json` to tables, figures, HTML and PDF."""
 
+from collections.abc import Callable
+from typing import Any
+
 from evalcore.errors import Exit
 from evalcore.report import exports
 from evalcore.report import figures as drawing
@@ -7,43 +10,65 @@ from evalcore.report.html import render_html
 from evalcore.report.pdf import PangoMissing, render_pdf
 from evalcore.report.results import Results
 from evalcore.report.workbook import make_workbook
+from evalcore.study.schema import Study
+from evalcore.workflow import authorship
 from evalcore.workflow.cache import PROBLEM
 from evalcore.workflow.pipeline import Job
 from evalcore.workflow.steps import Files
 from evalcore.workflow.storage import as_json
+
+#: By kind of figure, each panel's file, size and description.
+Index = dict[str, list[dict[str, Any]]]
 
 
 def _results(job: Job) -> Results:
     return Results(job.inputs["results"].json("results.json"))
 
 
-def tables(job: Job) -> Files:
-    return {f"tables/{name}.csv": table for name, table in exports.tables(_results(job)).items()}
+def table_files(results: Results) -> Files:
+    return {f"tables/{name}.csv": table for name, table in exports.tables(results).items()}
 
 
-def figures(job: Job) -> Files:
+def drawn(results: Results, study: Study) -> tuple[Index, Files]:
     files: Files = {}
     index = {}
-    for kind, panels in drawing.draw(_results(job), job.plan.study.report.extras).items():
+    for kind, panels in drawing.draw(results, study.report.extras).items():
         index[kind] = [
             panel.description(f"figures/{kind}-{n}.svg") for n, panel in enumerate(panels, 1)
         ]
         files |= {
             entry["file"]: panel.svg for entry, panel in zip(index[kind], panels, strict=True)
         }
+    return index, files
+
+
+def with_svg(index: Index, read: Callable[[str], bytes]) -> Index:
+    return {
+        kind: [panel | {"svg": read(panel["file"])} for panel in listed]
+        for kind, listed in index.items()
+    }
+
+
+def tables(job: Job) -> Files:
+    return table_files(_results(job))
+
+
+def figures(job: Job) -> Files:
+    index, files = drawn(_results(job), job.plan.study)
     return {"index.json": as_json(index), **files}
 
 
 def html(job: Job) -> Files:
-    drawn = job.inputs["figures"]
-    panels = {
-        kind: [panel | {"svg": drawn.read(panel["file"])} for panel in listed]
-        for kind, listed in drawn.json("index.json").items()
-    }
-    provenance = job.plan.provenance()
+    plan, entry, authored = job.plan, job.inputs["figures"], job.plan.authored()
+    provenance = plan.provenance()
     provenance["results_sha256"] = job.inputs["results"].digests()["results.json"]
-    page = render_html(_results(job), job.plan.study, provenance, panels, job.plan.authored())
-    return {"report.html": page.encode()}
+    panels = with_svg(entry.json("index.json"), entry.read)
+    page = render_html(_results(job), plan.study, provenance, panels, authored)
+    texts, templates = (
+        {role: source.read() for role, source in plan.assets[kind].items()}
+        for kind in ("text", "template")
+    )
+    return {"report.html": page.encode(), **authorship.published(authored, texts, templates)}
 
 
 def workbook(job: Job) -> Files:

@@ -1,9 +1,12 @@
 """A stored result's plan and data put together again, from its manifest and files of equal hash."""
 
+import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Any
+
+import yaml
 
 from evalcore.data import ingest as canonical
 from evalcore.data.model import Dataset
@@ -14,7 +17,7 @@ from evalcore.study.load import parse_study
 from evalcore.study.schema import Study
 from evalcore.workflow.sources import Source
 from evalcore.workflow.storage import file_digest
-from evalcore.workflow.stored import Stored
+from evalcore.workflow.stored import PLAN, REQUIREMENTS, Stored
 
 Json = dict[str, Any]
 
@@ -47,12 +50,26 @@ def with_code(manifest: Json, study: Study, found: dict[str, Path], home: Path) 
     for name in study.trained:
         file, _, function = str(classifiers[name].trainer).rpartition(":")
         if file.endswith(".py"):
-            places = [each for each in names if PurePosixPath(each).name == file]
+            # Before release 0.4.0, a plan gave only the last part of the file's path.
+            alike = [each for each in names if PurePosixPath(each).name == file]
+            places = [file] if file in names else alike
             if len(places) != 1:
                 raise InputError(f"The manifest does not say which file {listed([file])} is.")
             moved = {"trainer": f"{places[0]}:{function}"}
             classifiers[name] = classifiers[name].model_copy(update=moved)
     return study.model_copy(update={"classifiers": classifiers})
+
+
+def companions(manifest: Json) -> dict[str, bytes]:
+    """What a seal adds so that the study can be run again."""
+    versions = manifest["software"]["versions"] | manifest.get("code", {}).get("libraries", {})
+    # evalcore itself is only named: on the package index, that name is someone else's.
+    own = f"# evalcore {versions['evalcore']} on Python {versions['python']}, with:"
+    pins = [f"{name}=={v}" for name, v in versions.items() if name not in ("evalcore", "python")]
+    return {
+        PLAN: yaml.safe_dump(manifest["plan"], sort_keys=False, allow_unicode=True).encode(),
+        REQUIREMENTS: "".join(re.sub(r"\s", " ", line) + "\n" for line in (own, *pins)).encode(),
+    }
 
 
 def bundled_name(number: int, source: Json) -> str:

@@ -2,8 +2,6 @@
 
 import hashlib
 import io
-import re
-import uuid
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,8 +10,6 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import IO, Any
-
-import yaml
 
 from evalcore.data.model import from_parquet
 from evalcore.errors import EvalcoreError, InputError, listed
@@ -77,7 +73,8 @@ def _seal(path: Path, study_file: Path | None, with_data: bool) -> Sealed:
         ledger, results = Ledger.of(origin.study_file, path), Results(stored.results)
         hashes = [source["sha256"] for source in manifest["inputs"]]
         with journal.held(ledger.file) as lines:
-            scratch = path.with_name(f".{uuid.uuid4().hex}{PARTIAL}")
+            scratch = path.with_name(f".{path.name}{PARTIAL}")
+            _sweep(scratch, ledger)
             try:
                 _pack(scratch, _members(stored, inputs if with_data else {}))
                 sha256 = file_digest(scratch)
@@ -105,6 +102,13 @@ def _seal(path: Path, study_file: Path | None, with_data: bool) -> Sealed:
             finally:
                 scratch.unlink(missing_ok=True)
     return Sealed(bundle, ledger.file, line, new, Folder(path).foreign())
+
+
+def _sweep(scratch: Path, ledger: Ledger) -> None:
+    """Remove what a killed seal has left, which may hold every row. Hold the ledger."""
+    of_earlier_releases = scratch.parent.glob(f".{'[0-9a-f]' * 32}{PARTIAL}")
+    for left in (scratch, *of_earlier_releases, *ledger.folder.rglob(f"*{PARTIAL}")):
+        left.unlink(missing_ok=True)
 
 
 def _inputs(manifest: dict[str, Any], origin: Origin) -> dict[str, Path]:
@@ -137,10 +141,8 @@ def _members(stored: Stored, inputs: dict[str, Path]) -> Members:
     members: Members = {
         name: (sha, partial(stored.open, name)) for name, sha in stored.files.items()
     }
-    libraries = manifest.get("code", {}).get("libraries", {})
-    plan = yaml.safe_dump(manifest["plan"], sort_keys=False, allow_unicode=True)
-    members[MANIFEST], members["plan.yaml"] = made(as_json(manifest)), made(plan.encode())
-    members["requirements.txt"] = made(_pins(manifest["software"]["versions"] | libraries))
+    written = {MANIFEST: as_json(manifest), **replay.companions(manifest)}
+    members |= {name: made(content) for name, content in written.items()}
     for number, source in enumerate(
         replay.sealed_with_data(manifest)["inputs"] if inputs else [], 1
     ):
@@ -155,13 +157,6 @@ def _members(stored: Stored, inputs: dict[str, Path]) -> Members:
 
 def _binary(path: Path) -> IO[bytes]:
     return path.open("rb")
-
-
-def _pins(versions: dict[str, str]) -> bytes:
-    """evalcore itself is only named: on the package index, that name is someone else's."""
-    own = f"# evalcore {versions['evalcore']} on Python {versions['python']}, with:"
-    pins = [f"{name}=={v}" for name, v in versions.items() if name not in ("evalcore", "python")]
-    return "".join(re.sub(r"\s", " ", line) + "\n" for line in (own, *pins)).encode()
 
 
 def _pack(path: Path, members: Members) -> None:

@@ -1,8 +1,10 @@
 """The software that makes a result, by version and digest."""
 
 import platform
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -47,6 +49,29 @@ class Software(BaseModel):
             templates_sha256=tree_digest(resources.TEMPLATES, templates),
             platform=f"{platform.system()} {platform.machine()}",
         )
+
+
+def changes_since(manifest: dict[str, Any]) -> list[str]:
+    """How this installation differs from the one that a manifest names."""
+
+    def facts(software: dict[str, Any]) -> dict[str, str]:
+        source = {"evalcore's source": software["source_sha256"][:12]}
+        return software["versions"] | source | {"platform": software.get("platform", "unrecorded")}
+
+    libraries = manifest.get("code", {}).get("libraries", {})
+    old = libraries | facts(manifest["software"])
+    new = {name: _version(name) for name in libraries} | facts(Software.installed().model_dump())
+    return [
+        f"{name} {was}, now {new.get(name, 'unused')}"
+        for name, was in old.items()
+        if was != new.get(name)
+    ]
+
+
+def _version(library: str) -> str:
+    with suppress(metadata.PackageNotFoundError, ValueError):
+        return metadata.version(library)
+    return "not installed"
 
 
 def tree_digest(root: Path, paths: list[Path]) -> str:

@@ -16,17 +16,18 @@ from typing import IO, Any
 
 from evalcore.errors import EvalcoreError, InputError
 from evalcore.study.files import UNPACKED_BYTES, UNPACKED_TIMES
-from evalcore.workflow.folder import MANIFEST, PUBLISHED
+from evalcore.workflow.folder import MANIFEST, PUBLISHED, Folder
 from evalcore.workflow.storage import as_json, key_of
 
 SEAL, RESULTS = "seal.json", "results.json"
+PLAN, REQUIREMENTS = "plan.yaml", "requirements.txt"
 #: The newest format of the manifest, the results and the seal that this release reads.
 FORMAT = 1
 MOST_FILES, MOST_READ_BYTES = 20_000, 500_000_000
 #: A sealed zip's comment: this mark, and the SHA-256 of every byte before it.
 MARK = b"evalcore-seal sha256="
 TRAILER_BYTES = len(MARK) + 64
-_UNREADABLE = (
+UNREADABLE = (
     OSError,
     EOFError,
     ValueError,
@@ -35,7 +36,7 @@ _UNREADABLE = (
     zlib.error,
     lzma.LZMAError,
 )
-_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 class Damaged(EvalcoreError):
@@ -77,13 +78,13 @@ def _open_zip(path: Path) -> tuple[zipfile.ZipFile, list[str]]:
         end = file.read()
     try:
         archive = zipfile.ZipFile(path)
-    except _UNREADABLE:
+    except UNREADABLE:
         if start == b"PK" or end.startswith(MARK):
             raise Damaged(path, [f"{path.name}: the zip's index cannot be read"]) from None
         raise InputError(f"{path} is not a zip. Name an output folder or a sealed zip.") from None
     # A zip that was packed again has no comment, and is judged by its files alone.
     altered = (archive.comment or end.startswith(MARK)) and end != trailer(path)
-    faults = [f"{path.name}: the zip's bytes are not those that were sealed"] * bool(altered)
+    faults = [f"{path.name}: the zip's bytes are not those that were sealed"] if altered else []
     members, most = archive.infolist(), max(UNPACKED_BYTES, UNPACKED_TIMES * size)
     if len(members) > MOST_FILES or sum(each.file_size for each in members) > most:
         archive.close()
@@ -123,10 +124,16 @@ class Stored:
         try:
             self.results: dict[str, Any] = json.loads(self.read(RESULTS))
             newer = self.results["format"] > FORMAT
-        except _MALFORMED:
+        except MALFORMED:
             raise Damaged(path, [f"{RESULTS}: it does not hold results"]) from None
         if newer:
             raise InputError(f"{path} was written by a newer evalcore. Install that one.")
+
+    def foreign(self) -> list[str]:
+        """What else a folder holds, such as a signed copy of the report."""
+        own = {SEAL, *(name.partition("/")[0] for name in self.files)}
+        others = [] if self._archive else Folder(self.path).foreign()
+        return [name for name in others if name not in own]
 
     def read(self, name: str) -> bytes:
         """A listed file's bytes, checked again as they are read."""
@@ -165,7 +172,8 @@ class Stored:
         """The files that could be taken for part of the result."""
         if self._archive:
             return [name for name in self._archive.namelist() if not name.endswith("/")]
-        tops = [self.path / name for name in (*PUBLISHED, SEAL) if name != "private"]
+        sealed = (SEAL, PLAN, REQUIREMENTS, "data") if (self.path / SEAL).exists() else ()
+        tops = [self.path / name for name in (*PUBLISHED, *sealed) if name != "private"]
         found = (each for top in tops for each in (top, *top.rglob("*")) if each.is_file())
         return [p.relative_to(self.path).as_posix() for p in found if p.name != ".DS_Store"]
 
@@ -175,13 +183,13 @@ class Stored:
                 found = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         except KeyError:
             return "it is missing"
-        except _UNREADABLE as error:
+        except UNREADABLE as error:
             return f"it cannot be read: {error}"
         return None if found == expected else "its SHA-256 is not the one recorded"
 
     def _index(self, name: str, faults: list[str]) -> dict[str, Any]:
         """The manifest or the seal, or nothing if it is not exactly as evalcore writes one."""
-        with suppress(*_UNREADABLE, *_MALFORMED):
+        with suppress(*UNREADABLE, *MALFORMED):
             content = self._bytes(name)
             index = json.loads(content)
             if index["format"] != FORMAT:

@@ -1,0 +1,45 @@
+"""The plan as a report prints it: a study file that gives the same results."""
+
+from typing import Any
+
+import yaml
+
+from evalcore.study.load import parse_study
+
+_EMPTY: tuple[Any, ...] = (None, [], {})
+
+
+def plan_text(provenance: dict[str, Any]) -> str:
+    """Without the keys that are empty by default, and without the author's files and text."""
+    plan = provenance["plan"]
+    chosen = parse_study(plan, "the plan").model_dump(mode="json", exclude_defaults=True)
+    shown = plan | {"report": {"extras": plan["report"]["extras"]}}
+    chosen.pop("report", None)
+    if not plan["columns"]["reader"]:
+        del shown["readers"]
+    text = yaml.safe_dump(
+        _pruned(shown, chosen),
+        sort_keys=False,
+        allow_unicode=True,
+        default_flow_style=None,
+        width=60,
+    )
+    if lock := provenance.get("locked_from"):
+        return f"# Run with --locked-from the result of run {lock['run'][:12]}.\n{text}"
+    return text
+
+
+def _pruned(value: Any, chosen: Any) -> Any:
+    """`chosen` is the same value without its defaults, or None if all of it is the default."""
+    if isinstance(value, list):
+        items = [_pruned(item, chosen[n] if chosen else None) for n, item in enumerate(value)]
+        return items[0] if len(items) == 1 else items
+    if not isinstance(value, dict):
+        return value
+    own = chosen or {}
+    kept = {key: _pruned(item, own.get(key)) for key, item in value.items()}
+    return {
+        key: item
+        for key, item in kept.items()
+        if not (item in _EMPTY or item is False) or key in own
+    }

@@ -1,0 +1,157 @@
+"""What a reader sees in a published page, figure, workbook or PDF, read back as text."""
+
+import io
+import re
+import zipfile
+from dataclasses import dataclass, field
+from html import unescape
+from html.parser import HTMLParser
+
+from evalcore.study.files import UNPACKED_BYTES, UNPACKED_TIMES
+
+_NUMBER = r"(?<![\w.])[+−-]?\d+(?:,\d{3})*(?:\.\d+)?(?!\w)"
+_WORDS = (
+    *("met", "tested", "passed", "failed", "waived", "warning", "checked"),
+    *("green", "grey", "amber", "red", "superior", "non-inferior"),
+    *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"),
+)
+_FIGURE = re.compile(rf"{_NUMBER}|\b(?:not\s)?(?:{'|'.join(_WORDS)})\b", re.IGNORECASE)
+_BLOCKS = {"p", "li", "dt", "dd", "th", "td", "figcaption", "h1", "h2", "h3", "div", "section"}
+#: Marks and cross-references, which move with the layout, and what is no part of the text.
+_PASSED_OVER = {"style", "title", "nav", "sup", "a", "pre"}
+
+
+def figures_in(text: str) -> list[str]:
+    """The numbers and verdicts."""
+    return [" ".join(each.split()) for each in _FIGURE.findall(text)]
+
+
+def wording(text: str) -> str:
+    """The text around them."""
+    return _FIGURE.sub("#", text)
+
+
+@dataclass(frozen=True)
+class Block:
+    """A paragraph or a cell. A cell's place is its table, its row's heading and its column."""
+
+    section: str
+    place: tuple[str, ...]
+    classes: tuple[str, ...]
+    text: str
+
+
+@dataclass
+class Page(HTMLParser):
+    blocks: list[Block] = field(default_factory=list)
+    #: By section, the classes and word of each verdict, status and light.
+    badges: dict[str, list[str]] = field(default_factory=dict)
+    images: list[str] = field(default_factory=list)
+    #: What a PDF may repeat on any page: the title, and the headers of tables.
+    repeated: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        super().__init__()
+        self._open: list[str] = []
+        self._text: list[str] = []
+        self._classes: tuple[str, ...] = ()
+        self._section = self._table = self._row = self._column = self._badge = ""
+
+    @classmethod
+    def of(cls, html: str) -> "Page":
+        page = cls()
+        page.feed(html)
+        page._end_block("")
+        return page
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = {name: value or "" for name, value in attrs}
+        classes = tuple(given.get("class", "").split())
+        if tag in _BLOCKS:
+            self._end_block("")
+            self._classes, self._column = classes, given.get("data-label", "")
+        if tag in (*_PASSED_OVER, "thead"):
+            self._open.append(tag)
+        elif tag == "section":
+            self._section = given.get("id", "")
+        elif tag == "table":
+            self._table = given.get("aria-labelledby", "")
+        elif tag == "tr":
+            self._row = ""
+        elif tag == "img":
+            self.images.append(given.get("src", ""))
+            self.blocks.append(Block(self._section, ("alt",), (), given.get("alt", "")))
+        elif "status" in classes:
+            self._badge = " ".join(classes)
+
+    def handle_data(self, data: str) -> None:
+        if self._badge:
+            self.badges.setdefault(self._section, []).append(f"{data} ({self._badge})")
+            self._badge = ""
+        if {"title", "thead"}.intersection(self._open):
+            self.repeated.append(data)
+        if _PASSED_OVER.isdisjoint(self._open):
+            self._text.append(data)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _BLOCKS:
+            self._end_block(tag)
+        if self._open[-1:] == [tag]:
+            self._open.pop()
+        if tag == "table":
+            self._table = self._row = ""
+
+    def _end_block(self, tag: str) -> None:
+        text = re.sub(r"\b(Table|Figure|section) \d+", r"\1", " ".join("".join(self._text).split()))
+        if text and tag != "h2":
+            place = self._table, self._row, self._column
+            self.blocks.append(Block(self._section, place, self._classes, text))
+        if tag == "th":
+            self._row += text
+        self._text, self._classes = [], ()
+
+
+def page_text(content: bytes) -> list[str]:
+    return [block.text for block in Page.of(content.decode()).blocks]
+
+
+def figure_text(content: bytes) -> list[str]:
+    return [unescape(each) for each in re.findall(r"<text\b[^>]*>([^<]*)", content.decode())]
+
+
+def workbook_parts(content: bytes) -> list[tuple[str, bytes]]:
+    """A workbook is a zip, whose packed bytes vary with the library that packed them."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        members = archive.infolist()
+        if sum(each.file_size for each in members) > max(
+            UNPACKED_BYTES, UNPACKED_TIMES * len(content)
+        ):
+            raise ValueError("it unpacks to more than any workbook of evalcore's")
+        if any(each.compress_type > zipfile.ZIP_DEFLATED for each in members):
+            raise ValueError("it is packed by a method other than store or deflate")
+        return [(each.filename, archive.read(each)) for each in members]
+
+
+def workbook_text(content: bytes) -> list[str]:
+    """Each cell that is not empty. No grid is built, since one far cell would make it vast."""
+    parts = {name: part.decode() for name, part in workbook_parts(content) if name.endswith(".xml")}
+    strings = [
+        unescape(re.sub(r"<[^>]*>", "", each))
+        for each in re.findall(r"<si>(.*?)</si>", parts.get("xl/sharedStrings.xml", ""), re.DOTALL)
+    ]
+    cells = []
+    for number, sheet in enumerate(re.findall(r'<sheet name="([^"]*)', parts["xl/workbook.xml"]), 1):
+        xml = parts[f"xl/worksheets/sheet{number}.xml"]
+        for place, kind, inside in re.findall(r'<c r="(\w+)"([^>]*)(?<!/)>(.*?)</c>', xml):
+            value = re.sub(r"<[^>]*>", "", inside)
+            shared = 't="s"' in kind
+            cells.append(f"{sheet}!{place} {strings[int(value)] if shared else value}")
+    return cells
+
+
+def pdf_pages(content: bytes) -> list[str]:
+    """The text of each page, without the page numbers, which move with the fonts."""
+    from pypdf import PdfReader
+
+    numbers = re.compile(r"Page \d+ of \d+|(\s+\.){2,}\s*\d+$", re.MULTILINE)
+    return [numbers.sub("", page.extract_text()) for page in PdfReader(io.BytesIO(content)).pages]

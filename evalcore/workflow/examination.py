@@ -1,0 +1,182 @@
+"""Checking a stored result against its data: first the results, then the files made from them.
+
+What the manifest says of the software can turn a difference into something that could not be
+checked. It never turns one into an agreement.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from evalcore import __version__
+from evalcore.errors import InputError, listed
+from evalcore.report.numbers import counted
+from evalcore.report.results import Results
+from evalcore.study.schema import Study
+from evalcore.workflow import replay
+from evalcore.workflow.agreement import Agreement, Json
+from evalcore.workflow.allowances import Allowances
+from evalcore.workflow.coherence import contradictions
+from evalcore.workflow.earlier_files import EarlierFiles, completed
+from evalcore.workflow.recompute import Replay, earlier_results
+from evalcore.workflow.rerender import OwnFiles
+from evalcore.workflow.software import changes_since
+from evalcore.workflow.stored import MALFORMED, RESULTS, Stored
+from evalcore.workflow.verification import Verification
+
+#: Relative and absolute. Even on one platform, two processors may differ in the last digits.
+SAME_SOFTWARE, OTHER_SOFTWARE = (1e-10, 1e-13), (1e-6, 1e-9)
+
+
+def examine(
+    stored: Stored,
+    data: Sequence[Path],
+    scratch: Path,
+    found: Verification,
+    run_code: bool,
+    cores: int | None,
+) -> None:
+    manifest = stored.manifest
+    coded = [name for name, own in manifest["plan"]["classifiers"].items() if own.get("trainer")]
+    if coded and not run_code:
+        raise InputError(
+            f"The hashes agree, but recomputing would run the trainer of {listed(coded)}. If you "
+            "have read that code and trust it, add --run-code."
+        )
+    given = [each for path in data for each in (path.rglob("*") if path.is_dir() else [path])]
+    inputs = _inputs(stored, given, scratch, found)
+    if found.faults:
+        return
+    found.software = changes_since(manifest)
+    release = manifest["software"]["versions"]["evalcore"]
+    originals = replay.locate({"inputs": manifest["author_files"]}, given)
+    try:
+        study = replay.study_of(manifest)
+    except InputError as error:
+        _refused(error, release, found)
+        return
+    again = Replay(stored, study, inputs, earlier_results(manifest, given))
+    with _written_by_evalcore(found):
+        found.faults += again.faults()
+    if found.faults:
+        return
+    _note_what_is_replayed(again, found)
+    fresh = _recomputed(again, release, scratch, found, cores)
+    if release == __version__:
+        if fresh:
+            _compare(stored.results, fresh, found)
+        if not found.differences:
+            OwnFiles(stored, study, originals, found, run_code).check()
+        return
+    allowances = Allowances(release, _traits(study, fresh), study.intervals.model_dump())
+    with _written_by_evalcore(found):
+        if fresh:
+            _compare_releases(stored.results, fresh, allowances, found)
+        found.faults += (f"{RESULTS}: {each}" for each in contradictions(Results(stored.results)))
+    if not found.differences:
+        whole = Results(completed(stored.results, fresh or {}))
+        EarlierFiles(stored, study, originals, found, run_code, whole, allowances).check()
+
+
+@contextmanager
+def _written_by_evalcore(found: Verification) -> Iterator[None]:
+    try:
+        yield
+    except MALFORMED:
+        found.faults.append(f"{RESULTS} or its manifest: evalcore did not write it")
+
+
+def _inputs(
+    stored: Stored, given: list[Path], scratch: Path, found: Verification
+) -> dict[str, Path]:
+    manifest = stored.manifest
+    lock = manifest.get("locked_from") or {}
+    needed = {
+        "inputs": [*replay.sealed_with_data(manifest)["inputs"], *lock.get("models", {}).values()]
+    }
+    # Data that are named must be the right ones, unless they can only be part of what is needed.
+    sealed = replay.unpack(stored, scratch) if lock or replay.code_of(manifest) or not given else []
+    inputs = replay.locate(needed, [*given, *sealed])
+    found.faults += (
+        f"{name}: this input was left out of --data, or has changed"
+        for name in replay.lacking(needed, inputs)
+    )
+    return inputs
+
+
+def _note_what_is_replayed(again: Replay, found: Verification) -> None:
+    records, manifest = again.records, again.stored.manifest
+    found.replayed = len(records["freezes"]), len(records["ledger"]), len(records["runs"])
+    if any(found.replayed):
+        found.as_recorded.append("the study's history of freezes, runs and seals")
+    for key, what in (("baseline", "the baseline"), ("locked_from", "what was locked")):
+        if manifest.get(key) and key not in again.earlier:
+            run = manifest[key]["run"][:12]
+            found.as_recorded.append(f"{what}, since --data lacks the result of run {run}")
+
+
+def _recomputed(
+    again: Replay, release: str, scratch: Path, found: Verification, cores: int | None
+) -> Json | None:
+    (home := scratch / "code").mkdir()
+    try:
+        cases = again.dataset()
+        with _written_by_evalcore(found):
+            found.faults += again.hidden_changes(cases)
+        return again.results(cases, home, cores)
+    except InputError as error:
+        # A trainer may fail for want of a library, which says nothing of the result.
+        if again.study.trained and release == __version__:
+            raise
+        _refused(error, release, found)
+        return None
+
+
+def _refused(error: InputError, release: str, found: Verification) -> None:
+    if release == __version__:
+        found.faults.append(f"{RESULTS}: this release gives no result for its plan and data: {error}")
+    else:
+        found.unchecked.append(
+            f"{RESULTS}, since this release refuses what evalcore {release} accepted: {error}"
+        )
+
+
+def _compare(stored: Json, fresh: Json, found: Verification) -> None:
+    found.agreement = close = Agreement(*SAME_SOFTWARE)
+    close.compare(stored, fresh)
+    if close.differences and found.software:
+        found.agreement = Agreement(*OTHER_SOFTWARE)
+        found.agreement.compare(stored, fresh)
+        if rough := len(close.differences) - len(found.agreement.differences):
+            found.unchecked.append(
+                f"the last digits of {counted(rough, 'number')}, which other software may change"
+            )
+
+
+def _traits(study: Study, fresh: Json | None) -> list[str]:
+    held = {
+        "clusters": fresh and fresh["design"]["cluster"],
+        "subjects": study.columns.subject,
+        "weights": study.columns.weight,
+        "audit": study.audit,
+    }
+    return [trait for trait, has in held.items() if has]
+
+
+def _compare_releases(
+    stored: Json, fresh: Json, allowances: Allowances, found: Verification
+) -> None:
+    found.agreement = Agreement(*OTHER_SOFTWARE, allowances)
+    found.agreement.compare(stored, fresh)
+    found.faults += (
+        f"{RESULTS}: the release that it names did not write `{key}`"
+        for key in stored
+        if allowances.added(key)
+    )
+    found.redrawn, found.verdicts = allowances.redrawn, allowances.verdicts
+    found.unchecked += (
+        f"{counted(count, 'value')}, since release {release} changed {name}"
+        for (release, name), count in sorted(allowances.uncompared.items())
+    )
+    if allowances.reworded:
+        found.unchecked.append(f"{counted(allowances.reworded, 'message')}, now worded otherwise")

@@ -1,0 +1,130 @@
+"""A stored result computed again from its inputs, without the cache."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from pathlib import Path
+
+from evalcore.data.model import Dataset
+from evalcore.errors import EvalcoreError
+from evalcore.hygiene.traces import Trace
+from evalcore.study.schema import Study
+from evalcore.workflow import replay, stages
+from evalcore.workflow.earlier import Earlier, as_baseline, locked_facts
+from evalcore.workflow.folder import MANIFEST
+from evalcore.workflow.freeze import standing
+from evalcore.workflow.locked import locked
+from evalcore.workflow.plan import refit_files
+from evalcore.workflow.replay import Json
+from evalcore.workflow.storage import as_json, content_digest
+from evalcore.workflow.stored import RESULTS, Stored
+
+
+@dataclass(frozen=True)
+class Replay:
+    stored: Stored
+    study: Study
+    #: The input files, by digest.
+    inputs: dict[str, Path]
+    #: Under `baseline` and `locked_from`, those of the earlier results that were given.
+    earlier: Mapping[str, Path]
+
+    @property
+    def records(self) -> dict[str, list[Json]]:
+        """An earlier release kept fewer kinds."""
+        kept = self.stored.manifest.get("records", {})
+        return {kind: kept.get(kind, []) for kind in ("freezes", "ledger", "runs")}
+
+    @property
+    def _seals(self) -> list[Json]:
+        return self.stored.results.get("reuse", [])
+
+    @property
+    def _runs(self) -> list[Json]:
+        return (self.stored.results.get("freeze") or {}).get("runs", [])
+
+    def faults(self) -> Iterator[str]:
+        """Where what is replayed contradicts the manifest, or an earlier result that was given."""
+        for what, own, lines, fields in (
+            ("seals", self._seals, self.records["ledger"], ("seal", "date", "run", "criteria_met")),
+            ("runs", self._runs, self.records["runs"], ("number", "run", "criteria_met")),
+        ):
+            if [[each[f] for f in fields] for each in own] != [
+                [line.get(f) for f in fields] for line in lines
+            ]:
+                yield f"{RESULTS}: its earlier {what} are not those in the manifest"
+        hashes = {source["sha256"] for source in self.stored.manifest["inputs"]}
+        for seal, line in zip(self._seals, self.records["ledger"], strict=False):
+            if seal["same_file"] == hashes.isdisjoint(line["inputs"]):
+                yield f"{RESULTS}: it is wrong on whether seal {seal['seal']} had the same file"
+        for record in self.records["freezes"]:
+            if content_digest(_as_hashed(record["plan"])) != record["sha256"]:
+                yield f"{MANIFEST}: a frozen plan does not have the SHA-256 that is given for it"
+        if path := self.earlier.get("locked_from"):
+            facts = locked_facts(Earlier.of(path, "--data", ("thresholds", "flow")))
+            lock = self.stored.manifest["locked_from"]
+            if any(facts[key] != lock[key] for key in ("thresholds", "plan", "inputs")):
+                yield f"{MANIFEST}: what it has locked is not what the earlier result holds"
+
+    def dataset(self) -> Dataset:
+        manifest = self.stored.manifest
+        cases = replay.dataset(manifest, self.study, self.inputs)
+        if not (lock := manifest.get("locked_from")):
+            return cases
+        development = lock["plan"] and replay.dataset(lock, replay.study_of(lock), self.inputs)
+        return locked(cases, lock, development)[0]
+
+    def hidden_changes(self, cases: Dataset) -> Iterator[str]:
+        """The digests of an earlier run's columns show whether its data were these."""
+        if self._runs and not self.study.audit:
+            trace = Trace.of(cases, self.study)
+            for own, line in zip(self._runs, self.records["runs"], strict=True):
+                if trace.changes(line, None) and not own["changes"]:
+                    yield f"{RESULTS}: it leaves out what has changed since run {own['number']}"
+
+    def results(self, cases: Dataset, home: Path, cores: int | None) -> Json:
+        """`home` is an empty folder for the trainers' files."""
+        manifest, study, inputs = self.stored.manifest, self.study, self.inputs
+        freezes, audit = self.records["freezes"], self.stored.results.get("audit")
+        # Without the result that is the baseline, it is replayed as this one stored it.
+        path = self.earlier.get("baseline")
+        baseline = as_baseline(path).results if path else {"audit": audit}
+        models = (manifest.get("locked_from") or {}).get("models", {})
+        fresh = stages.evaluate(
+            cases,
+            replay.with_code(manifest, study, inputs, home),
+            cores,
+            seals=self._seals if any(self.records.values()) else None,
+            runs=self._runs,
+            freeze=standing(freezes, study, [each["sha256"] for each in replay.code_of(manifest)]),
+            earlier=(manifest["baseline"], baseline) if manifest.get("baseline") else None,
+            recorded=audit and audit["baseline"]["changed_from"],
+            folder=home,
+            models={name: inputs[model["sha256"]].read_bytes() for name, model in models.items()},
+            refit_scores=refit_files(replay.tables_of(manifest, study, inputs), study),
+        )
+        return json.loads(as_json(fresh))
+
+
+def _as_hashed(frozen: Json) -> Json:
+    """A freeze's plan without the stand-ins that make it a valid study."""
+    plan = deepcopy(frozen)
+    del plan["data"]
+    for part in (plan["truth"], *plan["classifiers"].values()):
+        del part["file"]
+    return plan | {"waive": sorted(plan["waive"])}
+
+
+def earlier_results(manifest: Json, given: Sequence[Path]) -> dict[str, Path]:
+    """The baseline and the source of a lock, if they are among these files as a zip or a folder."""
+    wanted = {key: manifest[key] for key in ("baseline", "locked_from") if manifest.get(key)}
+    places = [each for each in given if each.suffix == ".zip"]
+    places += [each.parent for each in given if each.name == MANIFEST]
+    found = {}
+    for place in places if wanted else ():
+        with suppress(EvalcoreError):
+            facts = Earlier.of(place, "--data", ()).public()
+            found |= {key: place for key, own in wanted.items() if facts.items() <= own.items()}
+    return found
