@@ -140,7 +140,9 @@ def workbook_text(content: bytes) -> list[str]:
         for each in re.findall(r"<si>(.*?)</si>", parts.get("xl/sharedStrings.xml", ""), re.DOTALL)
     ]
     cells = []
-    for number, sheet in enumerate(re.findall(r'<sheet name="([^"]*)', parts["xl/workbook.xml"]), 1):
+    for number, sheet in enumerate(
+        re.findall(r'<sheet name="([^"]*)', parts["xl/workbook.xml"]), 1
+    ):
         xml = parts[f"xl/worksheets/sheet{number}.xml"]
         for place, kind, inside in re.findall(r'<c r="(\w+)"([^>]*)(?<!/)>(.*?)</c>', xml):
             value = re.sub(r"<[^>]*>", "", inside)

@@ -9,8 +9,9 @@ from typing import Any
 
 from evalcore.report.reading import figures_in, wording
 from evalcore.report.results import STATUS, verdict_word
+from evalcore.study.schema import Study
 from evalcore.workflow.agreement import ABSENT, IDENTITY, Difference, Json, Place
-from evalcore.workflow.releases import CHANGES, Change, Patterns, Records
+from evalcore.workflow.releases import CHANGES, Change, Patterns, Records, Trait
 
 #: Of the Monte Carlo error. A report has hundreds of figures, and none may be accused by chance.
 STANDARD_ERRORS = 5
@@ -21,6 +22,20 @@ _NORMAL = NormalDist()
 
 def number_of(release: str) -> tuple[int, ...]:
     return tuple(map(int, release.split(".")))
+
+
+def traits_of(study: Study, fresh: Json) -> list[Trait]:
+    """`fresh` are the recomputed results; empty if there are none."""
+    clusters = fresh and fresh["design"]["cluster"]
+    held: dict[Trait, object] = {
+        "clusters": clusters,
+        # In an audit, subjects who recur over the years may not do so within a period.
+        "lone_subjects": study.columns.subject and (study.audit or not clusters),
+        "weights": study.columns.weight,
+        "audit": study.audit,
+        "withheld": fresh and any(each["method"] == "withheld" for each in fresh["estimates"]),
+    }
+    return [trait for trait, has in held.items() if has]
 
 
 class Allowances:
@@ -50,6 +65,12 @@ class Allowances:
             return True
         if difference.old is ABSENT and covering["added"]:
             self.verdicts += _new_alarm(difference)
+            return True
+        if difference.new is ABSENT and covering["removed"]:
+            return self._excuse(covering["removed"][-1], difference)
+        # In a fixed order, another verdict on one criterion decides whether the next is tested.
+        if self.verdicts and difference.place.path in ("criteria.tested", "criteria.met"):
+            self.verdicts += _other_verdict(difference)
             return True
         same_estimate = all(each.fields and "estimate" not in each.fields for each in changed)
         if changed and (not same_estimate or _keeps_its_side(difference)):

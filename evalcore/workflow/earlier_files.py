@@ -37,7 +37,11 @@ def completed(stored: Any, fresh: Any, path: str = "") -> Any:
         return stored
     if path not in IDENTITY:
         alike = len(stored) == len(fresh)
-        return [completed(*pair, path) for pair in zip(stored, fresh, strict=True)] if alike else stored
+        return (
+            [completed(*pair, path) for pair in zip(stored, fresh, strict=True)]
+            if alike
+            else stored
+        )
     pairs = list(paired(stored, fresh, IDENTITY[path]))
     records = [completed(old, new) for _, old, new in pairs if old is not ABSENT]
     if path == "estimates":
@@ -73,9 +77,11 @@ class EarlierFiles(StoredFiles):
 
     def _check_tables(self) -> dict[str, list[Record]]:
         """Gives the records of each stored table, with only the columns that it has."""
-        tables = {}
+        tables, results = {}, self.stored.results
         with self.reading(RESULTS):
-            for table, records in exports.records(Results(self.stored.results)).items():
+            # Release 0.1.0 counted neither.
+            flow = {"no_result": {}, "joins": []} | results["flow"]
+            for table, records in exports.records(Results(results | {"flow": flow})).items():
                 name = f"tables/{table}.csv"
                 if name not in self.stored.files and self.allowances.added(name):
                     continue
@@ -110,7 +116,9 @@ class EarlierFiles(StoredFiles):
             index, drawn = render.drawn(self.whole, self.study)
             new = Page.of(self.page(self.whole, render.with_svg(index, drawn.__getitem__)))
         except (*MALFORMED, StopIteration, RuntimeError, jinja2.TemplateError):
-            unchecked.append(f"{PAGE} and its figures, since this release cannot render its results")
+            unchecked.append(
+                f"{PAGE} and its figures, since this release cannot render its results"
+            )
             return
         self._check_figures(figures, drawn)
         faults = [*_other_verdicts(old, new), *_other_figures(old.blocks, new.blocks)]
@@ -144,7 +152,8 @@ class EarlierFiles(StoredFiles):
 
 def _key(block: Block) -> Hashable:
     """A cell of figures is known by its place alone."""
-    is_figure = "figure" in block.classes and any(block.place[1:])
+    in_cell = "figure" in block.classes and any(block.place[1:])
+    is_figure = in_cell and any(map(str.isdigit, block.text))
     return block.section, block.place, "" if is_figure else wording(block.text)
 
 

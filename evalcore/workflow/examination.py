@@ -12,10 +12,9 @@ from evalcore import __version__
 from evalcore.errors import InputError, listed
 from evalcore.report.numbers import counted
 from evalcore.report.results import Results
-from evalcore.study.schema import Study
 from evalcore.workflow import replay
 from evalcore.workflow.agreement import Agreement, Json
-from evalcore.workflow.allowances import Allowances
+from evalcore.workflow.allowances import Allowances, traits_of
 from evalcore.workflow.coherence import contradictions
 from evalcore.workflow.earlier_files import EarlierFiles, completed
 from evalcore.workflow.recompute import Replay, earlier_results
@@ -68,7 +67,7 @@ def examine(
         if not found.differences:
             OwnFiles(stored, study, originals, found, run_code).check()
         return
-    allowances = Allowances(release, _traits(study, fresh), study.intervals.model_dump())
+    allowances = Allowances(release, traits_of(study, fresh or {}), study.intervals.model_dump())
     with _written_by_evalcore(found):
         if fresh:
             _compare_releases(stored.results, fresh, allowances, found)
@@ -134,7 +133,9 @@ def _recomputed(
 
 def _refused(error: InputError, release: str, found: Verification) -> None:
     if release == __version__:
-        found.faults.append(f"{RESULTS}: this release gives no result for its plan and data: {error}")
+        found.faults.append(
+            f"{RESULTS}: this release gives no result for its plan and data: {error}"
+        )
     else:
         found.unchecked.append(
             f"{RESULTS}, since this release refuses what evalcore {release} accepted: {error}"
@@ -151,16 +152,6 @@ def _compare(stored: Json, fresh: Json, found: Verification) -> None:
             found.unchecked.append(
                 f"the last digits of {counted(rough, 'number')}, which other software may change"
             )
-
-
-def _traits(study: Study, fresh: Json | None) -> list[str]:
-    held = {
-        "clusters": fresh and fresh["design"]["cluster"],
-        "subjects": study.columns.subject,
-        "weights": study.columns.weight,
-        "audit": study.audit,
-    }
-    return [trait for trait, has in held.items() if has]
 
 
 def _compare_releases(

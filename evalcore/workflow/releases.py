@@ -11,8 +11,8 @@ from typing import Literal
 Patterns = tuple[str, ...]
 #: Each named field of a record, as text, fits one of its patterns. A null field is empty text.
 Records = Mapping[str, Patterns]
-#: Rows that share a subject or case; a column of subjects, even if none recurs; weights; an audit.
-Trait = Literal["clusters", "subjects", "weights", "audit"]
+#: `allowances.traits_of` says what each means.
+Trait = Literal["clusters", "lone_subjects", "weights", "audit", "withheld"]
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,9 @@ class Change:
     release: str
     #: What a reader calls it.
     name: str
-    #: `changed` may differ in any way, `added` is absent before the release, and `redrawn` must
-    #: agree within the bootstrap's Monte Carlo error.
-    effect: Literal["changed", "added", "redrawn"]
+    #: What is `changed` may differ in any way. What is `added` is absent before the release, and
+    #: what is `removed` after it. What is `redrawn` must agree within its Monte Carlo error.
+    effect: Literal["changed", "added", "removed", "redrawn"]
     #: Keys of `results.json`, nested ones joined by dots, or the names of published files.
     parts: Patterns
     #: The fields of those parts, or of their records. Without any, all of them and whole records.
@@ -45,6 +45,7 @@ INTERVAL = (
     *("lower", "upper", "se", "df", "p", "p_adjusted", "p_one_sided", "method", "note"),
     *("superior", "non_inferior", "limit", "worst_case", "met"),
 )
+RESAMPLED = (*(each for each in INTERVAL if each != "method"), "replicates_dropped")
 BOOTSTRAP = ("bca", "percentile")
 #: Other software's methods, which are what they are unless a plan makes one the primary.
 CLASSICAL = (
@@ -53,5 +54,159 @@ CLASSICAL = (
 )
 SECONDARY: Records = {"primary": ("False",), "method": CLASSICAL}
 
-CHANGES: tuple[Change, ...] = (
+LIGHTS = ("audit.lights", "audit.current")
+SNAPSHOTS = ("snapshot", "audit.baseline.snapshot")
+
+_IN_0_1_0 = (
+    *("auc", "average_precision", "sensitivity", "specificity", "ppv", "npv", "accuracy"),
+    *("lr_positive", "lr_negative"),
 )
+_OF_0_2_0 = (
+    Change(
+        "0.2.0",
+        "further results",
+        "added",
+        (
+            *("design.reference_standard", "design.acceptance", "flow.excluded.immature"),
+            *("best_points", "hulls", "dominance", "population", "snapshot", "tables.xlsx"),
+            *("checks.needs", "confusion.no_result", "estimates.too_small", "estimates.paired"),
+            *("estimates.superior", "curves.against_prevalence", "curves.precision_recall_band"),
+            *("curves.calibration_*", "curves.net_benefit"),
+        ),
+    ),
+    Change("0.2.0", "further metrics", "added", ("estimates",), unless={"metric": _IN_0_1_0}),
+    Change(
+        "0.2.0",
+        "further methods for the AUC",
+        "added",
+        ("estimates",),
+        where={"method": ("hanley_mcneil", "jackknife")},
+    ),
+    Change(
+        "0.2.0",
+        "comparisons on further metrics",
+        "added",
+        ("estimates",),
+        where={"versus": SET},
+        unless={"metric": ("auc",)},
+    ),
+    Change(
+        "0.2.0",
+        "further checks",
+        "added",
+        ("checks",),
+        where={
+            "id": (
+                *("capacity", "development_steps", "fingerprint_overlap", "lookalike_ids"),
+                *("resubstitution_gap", "site_overlap", "split_shift", "test_reuse"),
+                *("threshold_source", "time_order", "too_good"),
+            )
+        },
+    ),
+    Change(
+        "0.2.0",
+        "the primary interval of average precision",
+        "added",
+        ("estimates",),
+        where={"metric": ("average_precision",), "primary": ("True",)},
+    ),
+    Change(
+        "0.2.0",
+        "the primary interval of average precision",
+        "changed",
+        ("estimates",),
+        ("primary", *INTERVAL),
+        where={"metric": ("average_precision",)},
+        traits=("clusters", "lone_subjects", "weights"),
+    ),
+    Change(
+        "0.2.0",
+        "the primary interval of average precision",
+        "changed",
+        ("estimates",),
+        ("primary",),
+        where={"metric": ("average_precision",)},
+    ),
+)
+_OF_0_3_0 = (
+    Change("0.3.0", "rows after the audit's day", "added", ("flow.after_as_of",)),
+    Change(
+        "0.3.0", "the bootstrap's draws", "redrawn", FIGURES, RESAMPLED, where={"method": BOOTSTRAP}
+    ),
+    Change(
+        "0.3.0",
+        "the interval of the jackknife over training",
+        "changed",
+        ("estimates",),
+        INTERVAL,
+        where={"metric": ("auc_jackknife",)},
+    ),
+    Change(
+        "0.3.0",
+        "intervals for subjects who never recur",
+        "changed",
+        (*FIGURES, *LIGHTS),
+        INTERVAL,
+        traits=("lone_subjects",),
+    ),
+    Change(
+        "0.3.0",
+        "intervals for subjects who never recur",
+        "changed",
+        ("estimates",),
+        where={"method": ("hanley_mcneil", "hosmer_lemeshow", "spiegelhalter", "wald")},
+        traits=("lone_subjects",),
+    ),
+)
+_OF_0_4_0 = (
+    Change("0.4.0", "the overall verdict", "added", ("passed",)),
+    Change(
+        "0.4.0",
+        "criteria where hygiene fails",
+        "added",
+        ("criteria",),
+        where={"tested": ("False",), "n": ("",)},
+    ),
+    Change("0.4.0", "the author's files", "added", ("author/*",)),
+    Change("0.4.0", "the runs of a frozen plan", "added", ("freeze.runs",)),
+    Change(
+        "0.4.0",
+        "the default intervals with subjects or weights",
+        "changed",
+        FIGURES,
+        INTERVAL,
+        unless=SECONDARY,
+        traits=("clusters", "weights"),
+    ),
+    Change(
+        "0.4.0",
+        "the intervals of differences between classifiers",
+        "changed",
+        FIGURES,
+        INTERVAL,
+        where={"versus": SET},
+        unless={"method": CLASSICAL},
+    ),
+    Change(
+        "0.4.0",
+        "the intervals of likelihood ratios, observed over expected, the calibration intercept "
+        "and partial areas",
+        "changed",
+        FIGURES,
+        INTERVAL,
+        where={
+            "metric": ("lr_*", "observed_over_expected*", "calibration_intercept*", "partial_auc*")
+        },
+        unless={"method": CLASSICAL},
+    ),
+    Change(
+        "0.4.0",
+        "the intervals of predictive values at a stated prevalence",
+        "changed",
+        FIGURES,
+        INTERVAL,
+        where={"metric": ("ppv*", "npv*", "false_per_true_positive*"), "at": ("*prevalence*",)},
+    ),
+    Change("0.4.0", "what a snapshot publishes", "changed", SNAPSHOTS),
+)
+CHANGES = (*_OF_0_2_0, *_OF_0_3_0, *_OF_0_4_0)
