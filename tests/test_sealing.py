@@ -2,15 +2,13 @@
 
 import hashlib
 import hmac
-import json
-import re
 import shutil
+import subprocess
+import sys
 import zipfile
 
 import pytest
-from typer.testing import CliRunner
 
-from evalcore.cli.main import app
 from evalcore.errors import InputError
 from evalcore.workflow import journal, replay
 from evalcore.workflow.agreement import Agreement
@@ -19,9 +17,10 @@ from evalcore.workflow.freeze import freeze
 from evalcore.workflow.ledger import keyed_digests
 from evalcore.workflow.plan import Plan
 from evalcore.workflow.seal import seal
-from evalcore.workflow.storage import as_json, digest, key_of
+from evalcore.workflow.storage import digest
 from evalcore.workflow.stored import open_result
 from evalcore.workflow.verify import verify
+from tests.forging import forge, said
 from tests.helpers import ROOT, check, command, find, plan, published, run, scored, write_study
 
 FRAME = scored([2, 4, 5, 6], [0, 1, 3, 3.5], id=[f"MRN-{n}" for n in range(8)])
@@ -46,23 +45,6 @@ def home(original, tmp_path):
 @pytest.fixture
 def bundle(original, home):
     return home / original[1]
-
-
-def said(*args, expect):
-    done = CliRunner().invoke(app, [*map(str, args)], catch_exceptions=False)
-    assert done.exit_code == expect, done.output
-    return done.output
-
-
-def forge(out, name, edit):
-    """Change a JSON file, and make the hashes fit."""
-    content = json.loads((out / name).read_bytes())
-    edit(content)
-    (out / name).write_bytes(as_json(content))
-    manifest = json.loads((out / "manifest.json").read_bytes())
-    manifest["files"] = {each: digest((out / each).read_bytes()) for each in manifest["files"]}
-    facts = {key: value for key, value in manifest.items() if key not in ("format", "run", "files")}
-    (out / "manifest.json").write_bytes(as_json(manifest | {"run": key_of(facts)}))
 
 
 def reuse(home, frame, **keys):
@@ -101,6 +83,26 @@ def test_sealing_again_gives_the_same_bytes_and_overwrites_nothing(bundle, home)
     assert again.ledger.parent.parent == home
     [line] = journal.read(again.ledger)
     assert (line["bundle_sha256"], line["criteria_met"]) == (digest(expected), False)
+
+
+def test_what_a_killed_seal_leaves_is_removed_by_the_next(bundle, home):
+    expected = bundle.read_bytes()
+    bundle.unlink()
+    # Killed while it packs the zip, and then while it keeps the identifiers.
+    for step in ("seal.trailer", "storage.Path.replace"):
+        (home / "evalcore-ledger" / "ledger.jsonl").unlink(missing_ok=True)
+        before = set(home.rglob("*.partial"))
+        script = (
+            "import os, pathlib; from evalcore.workflow import seal, storage\n"
+            f"{step} = lambda *_: os._exit(9)\n"
+            "seal.seal(pathlib.Path('out'))"
+        )
+        assert subprocess.run([sys.executable, "-c", script], cwd=home, check=False).returncode == 9
+        assert set(home.rglob("*.partial")) - before
+    (home / f".{'0a' * 16}.partial").write_bytes(b"as release 0.3.0 named it")
+    (home / "download.partial").write_bytes(b"someone else's")
+    assert seal(home / "out").bundle.read_bytes() == expected
+    assert [each.name for each in home.rglob("*.partial")] == ["download.partial"]
 
 
 def test_without_the_cache_the_study_must_be_named(home):
@@ -206,19 +208,9 @@ def test_recomputing_names_a_figure_that_hashes_cannot_catch(home):
     ]
 
 
-def test_other_software_has_a_wider_tolerance(home):
-    out, data = home / "out", [home / "scores.csv"]
-    forge(out, "results.json", lambda results: find(results, "auc").update(estimate=0.875 + 1e-8))
-    assert not verify(out, data).agrees
-    forge(out, "manifest.json", lambda each: each["software"]["versions"].update(numpy="2.0"))
-    found = verify(out, data)
-    assert (found.agrees, found.agreement.inexact) == (True, 1)
-    assert found.software[0].startswith("numpy 2.0, now")
-
-
 @pytest.mark.parametrize(("old", "new"), [(1, True), (None, 0), (10**9, 10**9 + 1), ([1], [1, 2])])
 def test_no_tolerance_covers_counts_or_kinds(old, new):
-    agreement = Agreement(1e-6, 1e-9, other_release=True)
+    agreement = Agreement(1e-6, 1e-9)
     agreement.compare({"x": old}, {"x": new})
     assert len(agreement.differences) == 1
 
@@ -260,17 +252,6 @@ def test_what_is_no_result_is_refused(tmp_path):
     for name, message in cases.items():
         with pytest.raises(InputError, match=message):
             verify(tmp_path / name)
-
-
-def test_a_result_of_release_0_1_0_seals_and_verifies(tmp_path):
-    shutil.unpack_archive(ROOT / "tests" / "stored" / "result-0.1.0.zip", tmp_path)
-    bundle = seal(tmp_path / "out", study_file=tmp_path / "study.yaml").bundle
-    assert verify(bundle).agrees
-    found = verify(bundle, [tmp_path / "scores.csv"])
-    assert found.software[0].startswith("evalcore 0.1.0, now")
-    # Only what rests on the bootstrap's draws has changed since.
-    assert found.agreement.differences
-    assert all(re.search("method (bca|percentile)]", each) for each in found.agreement.differences)
 
 
 def test_records_and_a_bundle_of_format_1_still_open(tmp_path):

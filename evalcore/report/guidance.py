@@ -171,7 +171,11 @@ def checklist(
         "heterogeneity": ("subgroups", study.columns.site and results.classifiers, "Not tested"),
         "standalone": ("discrimination", results.classifiers, ""),
         "tables": ("operating_points", results.operating_points, only_means),
-        "new_sites": ("hygiene", checks["site_overlap"] != "not_checked", "Not checked"),
+        "new_sites": (
+            "hygiene",
+            checks.get("site_overlap") not in (None, "not_checked"),
+            "Not checked",
+        ),
         "equivocal": ("data", True, ""),
         "version": ("data", study.classifiers[results.lead].version, "The plan gives no version"),
         "baseline": ("data", varied, "The plan names no subgroups"),

@@ -84,6 +84,7 @@ def _of_lights(audit: Record) -> Iterator[str]:
                 f"the light {light['measure']} of {light['period']}: {colour} does not follow "
                 "from its size and p-value"
             )
-    for light in audit["current"]:
+    # The light for the data sums up every period.
+    for light in (each for each in audit["current"] if each["measure"] != "data"):
         if {key: value for key, value in light.items() if key != "before"} not in audit["lights"]:
             yield f"the current light {light['measure']}: it is not that of its period"

@@ -15,7 +15,7 @@ import jinja2
 
 from evalcore.report import exports, reading
 from evalcore.report.authored import data_uri
-from evalcore.report.numbers import counted
+from evalcore.report.numbers import counted, fixed
 from evalcore.report.reading import Block, Page, figures_in, wording
 from evalcore.report.results import Record, Results, figure_key
 from evalcore.workflow import render
@@ -32,7 +32,9 @@ def completed(stored: Any, fresh: Any, path: str = "") -> Any:
             key: completed(each, fresh.get(key), f"{path}.{key}".removeprefix("."))
             for key, each in stored.items()
         }
-        return own | {key: each for key, each in fresh.items() if key not in stored}
+        # What else an audit finds today would be lights that its page never had.
+        added = {} if path == "audit" else fresh
+        return own | {key: each for key, each in added.items() if key not in stored}
     if not (isinstance(stored, list) and isinstance(fresh, list)):
         return stored
     if path not in IDENTITY:
@@ -79,9 +81,11 @@ class EarlierFiles(StoredFiles):
         """Gives the records of each stored table, with only the columns that it has."""
         tables, results = {}, self.stored.results
         with self.reading(RESULTS):
-            # Release 0.1.0 counted neither.
+            # Release 0.1.0 had fewer counts and curves.
             flow = {"no_result": {}, "joins": []} | results["flow"]
-            for table, records in exports.records(Results(results | {"flow": flow})).items():
+            curves = [defaultdict(dict, each) for each in results["curves"]]
+            readable = Results(results | {"flow": flow, "curves": curves})
+            for table, records in exports.records(readable).items():
                 name = f"tables/{table}.csv"
                 if name not in self.stored.files and self.allowances.added(name):
                     continue
@@ -122,13 +126,17 @@ class EarlierFiles(StoredFiles):
             return
         self._check_figures(figures, drawn)
         faults = [*_other_verdicts(old, new), *_other_figures(old.blocks, new.blocks)]
+        faults += _unfounded(old, new, self.whole.audit)
         self.found.faults += (f"{PAGE}: {each}" for each in faults)
         known = set(map(_key, new.blocks))
         left = sum(bool(figures_in(each.text)) for each in old.blocks if _key(each) not in known)
         unchecked.append(
-            f"the wording and layout of {PAGE}, and the numbers in {counted(left, 'passage')} that "
-            "this release words otherwise. Its other numbers and verdicts follow from the results"
+            f"the wording and layout of {PAGE}, whose templates were another release's"
         )
+        if left:
+            unchecked.append(
+                f"the numbers in {counted(left, 'passage')} of {PAGE}, now worded otherwise"
+            )
 
     def _check_figures(self, figures: set[str], drawn: dict[str, bytes]) -> None:
         def labels(svg: bytes) -> list[Block]:
@@ -182,11 +190,22 @@ def _other_verdicts(old: Page, new: Page) -> Iterator[str]:
     )
     if now_first and not (was_first and _gist(was_first) == _gist(now_first)):
         yield misprint(was_first.text if was_first else "", now_first.text)
+
+
+def _unfounded(old: Page, new: Page, audit: Record | None) -> Iterator[str]:
+    """Decimals in page one's summary and reasons, however worded, that the results do not give."""
     printed = {each for block in new.blocks for each in figures_in(block.text)}
-    for block in (each for each in old.blocks if "lead" in each.classes):
-        for number in figures_in(block.text):
-            if "." in number and number not in printed:
-                yield f"its summary has {number}, which the results do not give"
+    # A light's reason may give its size, its p-value or a limit, to any number of places.
+    values = [0.001, 0.999]
+    if audit:
+        values += [light[key] or 0 for light in audit["current"] for key in ("size", "p")]
+        values += [each for limit in audit["limits"].values() for each in limit.values()]
+    for block in old.blocks:
+        if block.section == "summary" and ("lead" in block.classes or "text" in block.classes):
+            for number in (each for each in figures_in(block.text) if "." in each):
+                places = len(number.partition(".")[2])
+                if number not in {*printed, *(fixed(abs(each), places) for each in values)}:
+                    yield f"page one has {number}, which the results do not give"
 
 
 def _gist(verdict: Block) -> tuple[bool, ...]:

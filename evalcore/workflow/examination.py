@@ -69,7 +69,11 @@ def examine(
         return
     allowances = Allowances(release, traits_of(study, fresh or {}), study.intervals.model_dump())
     with _written_by_evalcore(found):
-        if fresh:
+        if fresh and Results(fresh).failed and not Results(stored.results).failed:
+            _compare_releases(*_at_the_gate(stored.results, fresh), allowances, found)
+            found.unchecked.append("every estimate, since hygiene fails under this release")
+            fresh = None
+        elif fresh:
             _compare_releases(stored.results, fresh, allowances, found)
         found.faults += (f"{RESULTS}: {each}" for each in contradictions(Results(stored.results)))
     if not found.differences:
@@ -152,6 +156,13 @@ def _compare(stored: Json, fresh: Json, found: Verification) -> None:
             found.unchecked.append(
                 f"the last digits of {counted(rough, 'number')}, which other software may change"
             )
+
+
+def _at_the_gate(stored: Json, fresh: Json) -> tuple[Json, Json]:
+    """Of either result, the checks that fail today."""
+    failing = {each["id"] for each in fresh["checks"] if each["status"] == "fail"}
+    old, new = ([c for c in each["checks"] if c["id"] in failing] for each in (stored, fresh))
+    return {"checks": old}, {"checks": new}
 
 
 def _compare_releases(

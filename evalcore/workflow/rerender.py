@@ -12,7 +12,7 @@ from pathlib import Path
 import yaml
 from pypdf.errors import PyPdfError
 
-from evalcore.errors import InputError, listed
+from evalcore.errors import listed
 from evalcore.report import exports, reading
 from evalcore.report.html import render_html
 from evalcore.report.pdf import PangoMissing, render_pdf
@@ -21,7 +21,7 @@ from evalcore.report.workbook import make_workbook
 from evalcore.study.schema import Study
 from evalcore.workflow import authorship, render, replay
 from evalcore.workflow.folder import MANIFEST
-from evalcore.workflow.stored import MALFORMED, PLAN, RESULTS, UNREADABLE, Stored
+from evalcore.workflow.stored import MALFORMED, RESULTS, UNREADABLE, Stored
 from evalcore.workflow.verification import Verification
 
 PAGE, PDF, WORKBOOK = "report.html", "report.pdf", "tables.xlsx"
@@ -134,7 +134,7 @@ class StoredFiles:
 
 def misprint(old: str, new: str) -> str:
     """Two texts, from shortly before they part."""
-    parted = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
+    parted = next((n for n, (a, b) in enumerate(zip_longest(old, new)) if a != b), 0)
     start = max(parted - 40, 0)
     return f"it says {old[start:][:120]!r} where the results give {new[start:][:120]!r}"
 
