@@ -80,7 +80,7 @@ def test_its_folder_seals_to_the_same_bytes_and_diffs(name, tmp_path):
         (project.out / each).unlink()
     sealed = seal(project.out, study_file=project.study)
     assert (sealed.bundle.read_bytes(), sealed.line["seal"]) == (expected, 1)
-    run_directly(project.study, pages=False)
+    assert run_directly(project.study, pages=False).results["reuse"] == []
     said("diff", project.bundle, tmp_path / "out", "-o", tmp_path / "diff.html", expect=0)
     assert "evalcore" in (tmp_path / "diff.html").read_text("utf-8")
 
@@ -120,7 +120,7 @@ def test_either_is_a_baseline(name, data, keys, tmp_path):
         f"audit: {{baseline_result: {project.bundle.name}}}"
     )
     estimates = run_directly(project.study, pages=False).results["estimates"]
-    [change] = (each for each in estimates if each["metric"] == "auc_change")
+    change = next(each for each in estimates if each["metric"] == "auc_change")
     first = next(each for each in project.results["estimates"] if each["metric"] == "auc")
     assert change["versus_estimate"] == first["estimate"]
 
@@ -165,8 +165,9 @@ def test_forged_results_are_told_from_an_earlier_release(dossier, named):
         ("report.html", '"status fail">Not met', '"status pass">Met'),
         ("report.html", "One of the three acceptance criteria was not", "All three criteria were"),
         ("report.html", '"Limit">80.7%', '"Limit">90.7%'),
+        ("report.html", "above: 0.9", "above: 0.7"),
         ("tables/criteria.csv", "True,False", "True,True"),
-        ("figures/roc-1.svg", "0.904", "0.954"),
+        ("figures/flow-1.svg", "189", "289"),
     ],
 )
 def test_forged_files_are_too(dossier, name, old, new):

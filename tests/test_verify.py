@@ -92,7 +92,7 @@ def test_a_dossier_verifies_from_its_zip_and_its_data_alone(sealed):
         ("report.html", "We enrolled 8", "We enrolled 80"),
         ("report.html", "</style>", ".fail { display: none }</style>"),
         ("tables/criteria.csv", "True,False", "True,True"),
-        ("figures/roc-1.svg", "0.875", "0.975"),
+        ("figures/roc-1.svg", ">0.2<", ">0.3<"),
         ("figures/roc-1.svg", "stroke-width", "stroke-opacity"),
         ("plan.yaml", "0.99", "0.09"),
         ("author/summary.md", "8", "80"),

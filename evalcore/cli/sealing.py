@@ -96,11 +96,11 @@ def _account(found: "Verification") -> Iterator[str]:
     if found.rendered:
         yield f"Made again, and the same: {counted(found.rendered, 'file')}."
     if found.software:
-        advice = " To rule that out, verify with the recorded versions."
-        yield f"The software differs: {'; '.join(found.software)}.{advice if found.exit_code else ''}"
+        advice = "" if found.agrees else " To rule that out, verify with the recorded versions."
+        yield f"The software differs: {'; '.join(found.software)}.{advice}"
     if any(found.replayed):
         freezes, seals, runs = found.replayed
-        yield f"Replayed as recorded: freezes {freezes}, earlier seals {seals}, earlier runs {runs}."
+        yield f"Replayed as recorded: freezes {freezes}, earlier seals {seals}, other runs {runs}."
     yield from _some("Not checked", found.unchecked)
     yield from _some("Another verdict today", found.verdicts)
     yield from _some("Differs", found.differences)

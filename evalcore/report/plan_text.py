@@ -11,8 +11,8 @@ _EMPTY: tuple[Any, ...] = (None, [], {})
 
 def plan_text(provenance: dict[str, Any]) -> str:
     """Without the keys that are empty by default, and without the author's files and text."""
-    plan = provenance["plan"]
-    chosen = parse_study(plan, "the plan").model_dump(mode="json", exclude_defaults=True)
+    study = parse_study(provenance["plan"], "the plan")
+    plan, chosen = (study.model_dump(mode="json", exclude_defaults=each) for each in (False, True))
     shown = plan | {"report": {"extras": plan["report"]["extras"]}}
     chosen.pop("report", None)
     if not plan["columns"]["reader"]:

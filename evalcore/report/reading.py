@@ -49,6 +49,8 @@ class Page(HTMLParser):
     images: list[str] = field(default_factory=list)
     #: What a PDF may repeat on any page: the title, and the headers of tables.
     repeated: list[str] = field(default_factory=list)
+    #: The last preformatted text under provenance, which is the plan.
+    plan: str = ""
 
     def __post_init__(self) -> None:
         super().__init__()
@@ -70,6 +72,8 @@ class Page(HTMLParser):
         if tag in _BLOCKS:
             self._end_block("")
             self._classes, self._column = classes, given.get("data-label", "")
+        if tag == "pre" and self._section == "provenance":
+            self.plan = ""
         if tag in (*_PASSED_OVER, "thead"):
             self._open.append(tag)
         elif tag == "section":
@@ -90,6 +94,8 @@ class Page(HTMLParser):
             self._badge = ""
         if {"title", "thead"}.intersection(self._open):
             self.repeated.append(data)
+        if "pre" in self._open and self._section == "provenance":
+            self.plan += data
         if _PASSED_OVER.isdisjoint(self._open):
             self._text.append(data)
 

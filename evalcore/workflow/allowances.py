@@ -165,12 +165,15 @@ def within_monte_carlo_error(difference: Difference, design: Json) -> bool | Non
     room = STANDARD_ERRORS * math.sqrt(2)
     match _last_key(difference):
         case "lower" | "upper" if None not in (record.get("lower"), record.get("upper")):
-            reach = max(abs(record[end] - record["estimate"]) for end in _LIMITS)
-            scale = max(record.get("se") or 0, reach / -_NORMAL.inv_cdf(tail))
-            # With few cases in a class, a figure moves in steps.
-            fewest = min(record["positives"], record["n"] - record["positives"])
-            step = 2 / max(fewest, 1)
-            return bool(abs(old - new) <= scale * (room * _quantile_error(tail, replicates) + step))
+            z = -_NORMAL.inv_cdf(tail)
+            near, far = sorted(abs(record[end] - record["estimate"]) for end in _LIMITS)
+            se = record.get("se") or (near + far) / (2 * z)
+            # BCa may take a skewed figure's limit from among the last few replicates.
+            beyond = max(min(_NORMAL.cdf(-far / se), tail), 1 / replicates)
+            error = max(se, far / z) * _quantile_error(beyond, replicates)
+            # A figure moves in steps of up to one case of the smaller class.
+            step = 1 / max(min(record["positives"], record["n"] - record["positives"]), 1)
+            return bool(abs(old - new) <= room * error + step)
         case "se":
             # A standard deviation's own error, allowing for a kurtosis of 9.
             return bool(abs(old - new) <= room * new * math.sqrt(2 / replicates))

@@ -56,7 +56,7 @@ def recovered(stored: Stored, study: Study, given: Mapping[str, Path]) -> Recove
         return next((given[each].read_bytes() for each in digests if each in given), None)
 
     found = {section: content(name, _text_file(section)) for section, name in report.text.items()}
-    texts = {section: each for section, each in found.items() if each is not None}
+    texts: Files = {section: each for section, each in found.items() if each is not None}
     known = {each["sha256"] for each in sources}
     templates = {
         name.removeprefix(_TEMPLATES): stored.read(name)

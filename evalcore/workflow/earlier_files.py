@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import jinja2
+import yaml
 
 from evalcore.report import exports, reading
 from evalcore.report.authored import data_uri
@@ -72,10 +73,11 @@ class EarlierFiles(StoredFiles):
         with self.reading(PAGE):
             page = stored.read(PAGE).decode()
             self._check_page(page, figures)
-            if WORKBOOK in stored.files or not self.allowances.added(WORKBOOK):
-                if self.has(WORKBOOK) and self.check_workbook(page, tables):
-                    self.found.unchecked.append(f"how {WORKBOOK} is laid out. Its cells are right")
-            self.check_pdf(page)
+            due = WORKBOOK in stored.files or not self.allowances.added(WORKBOOK)
+            if due and self.has(WORKBOOK) and self.check_workbook(page, tables):
+                self.found.unchecked.append(f"how {WORKBOOK} is laid out. Its cells are right")
+            if not self.found.faults:
+                self.check_pdf(page)
 
     def _check_tables(self) -> dict[str, list[Record]]:
         """Gives the records of each stored table, with only the columns that it has."""
@@ -116,6 +118,12 @@ class EarlierFiles(StoredFiles):
         for what, mark in (("run", stored.manifest["run"][:12]), (RESULTS, stored.files[RESULTS])):
             if mark not in page:
                 self.fault(PAGE, f"it is the report of another {what}")
+        if any(isinstance(each, yaml.AliasEvent) for each in yaml.parse(old.plan)):
+            raise ValueError("its plan has an alias")
+        planned = set(_values(stored.manifest["plan"]))
+        for key, value in _values(yaml.safe_load(old.plan)):
+            if (key, value) not in planned:
+                self.fault(PAGE, f"its plan has {value!r} under {key}, and the manifest's has not")
         try:
             index, drawn = render.drawn(self.whole, self.study)
             new = Page.of(self.page(self.whole, render.with_svg(index, drawn.__getitem__)))
@@ -158,6 +166,18 @@ class EarlierFiles(StoredFiles):
             )
 
 
+def _values(plan: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    """Each with its key, but not its position: a list of one is printed as its item."""
+    if isinstance(plan, dict):
+        for name, each in plan.items():
+            yield from _values(each, f"{key}.{name}".removeprefix("."))
+    elif isinstance(plan, list):
+        for each in plan:
+            yield from _values(each, key)
+    else:
+        yield key, plan
+
+
 def _key(block: Block) -> Hashable:
     """A cell of figures is known by its place alone."""
     in_cell = "figure" in block.classes and any(block.place[1:])
@@ -165,11 +185,15 @@ def _key(block: Block) -> Hashable:
     return block.section, block.place, "" if is_figure else wording(block.text)
 
 
+def _by_key(blocks: list[Block]) -> dict[Hashable, list[str]]:
+    texts = defaultdict(list)
+    for block in blocks:
+        texts[_key(block)].append(block.text)
+    return texts
+
+
 def _other_figures(old: list[Block], new: list[Block], *, ordered: bool = True) -> Iterator[str]:
-    stored, today = defaultdict(list), defaultdict(list)
-    for blocks, texts in ((old, stored), (new, today)):
-        for block in blocks:
-            texts[_key(block)].append(block.text)
+    stored, today = _by_key(old), _by_key(new)
     for key, own in stored.items():
         for number, text in enumerate(own if key in today else ()):
             in_step = ordered and len(own) == len(today[key])
@@ -182,6 +206,9 @@ def _other_verdicts(old: Page, new: Page) -> Iterator[str]:
     """Those that must be right however they are worded."""
     for section in old.badges | new.badges:
         was, now = (page.badges.get(section, []) for page in (old, new))
+        if section == "summary":
+            # Page one gathers the checks that were not made under one badge, or gives each its own.
+            was, now = ([b for b in each if not b.startswith("Not checked")] for each in (was, now))
         if was != now:
             yield f"in the section {section!r}, {misprint(', '.join(was), ', '.join(now))}"
     was_first, now_first = (

@@ -122,7 +122,7 @@ def earlier_results(manifest: Json, given: Sequence[Path]) -> dict[str, Path]:
     wanted = {key: manifest[key] for key in ("baseline", "locked_from") if manifest.get(key)}
     places = [each for each in given if each.suffix == ".zip"]
     places += [each.parent for each in given if each.name == MANIFEST]
-    found = {}
+    found: dict[str, Path] = {}
     for place in places if wanted else ():
         with suppress(EvalcoreError):
             facts = Earlier.of(place, "--data", ()).public()

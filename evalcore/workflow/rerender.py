@@ -75,7 +75,9 @@ class StoredFiles:
         return False
 
     def page(self, results: Results, panels: render.Index) -> str:
-        provenance = self.stored.manifest | {"results_sha256": self.stored.files[RESULTS]}
+        # Release 0.1.0 knew no lock.
+        provenance = {"locked_from": None} | self.stored.manifest
+        provenance["results_sha256"] = self.stored.files[RESULTS]
         return render_html(results, self.study, provenance, panels, self.author.authored)
 
     def check_seal(self) -> set[str]:
@@ -189,9 +191,9 @@ class OwnFiles(StoredFiles):
                 self.check_pdf(page)
 
     def _check(self, name: str, expected: bytes, read: Reader) -> None:
-        if self.has(name) and not self.is_same(name, expected):
-            if self.same_text(name, expected, read):
-                self._other_bytes(name)
+        differs = self.has(name) and not self.is_same(name, expected)
+        if differs and self.same_text(name, expected, read):
+            self._other_bytes(name)
 
     def _other_bytes(self, name: str) -> None:
         if self.found.software:
@@ -220,7 +222,7 @@ class OwnFiles(StoredFiles):
         if self.author.authored.templates and not self.run_code:
             self.found.unchecked.append(
                 f"{PAGE}, and so what {PDF} and {WORKBOOK} repeat of it, since it is made by the "
-                "author's templates. If you have read author/templates/ and trust it, add --run-code"
+                "author's templates. If you trust those in author/templates/, add --run-code"
             )
             return
         page = self.page(results, render.with_svg(index, self.stored.read))
