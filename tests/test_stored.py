@@ -197,6 +197,14 @@ def test_a_result_cannot_claim_a_release_that_did_not_write_it(dossier):
     assert "requirements.txt: it does not follow" in dossier.differences()
 
 
+def test_a_plan_that_cannot_be_read_excuses_no_other_file(audit):
+    forge(audit.out, "manifest.json", lambda manifest: manifest["plan"].update(curve=7))
+    retype(audit.out, "tables/lights.csv", "red", "green")
+    found = audit.differences()
+    assert "tables/lights.csv: it does not follow" in found
+    assert "report.html: it is the report of another run" in found
+
+
 def test_data_that_this_release_refuses_cannot_be_recomputed(audit, monkeypatch):
     def refuse(_):
         raise InputError("loans.csv: a reason.")
@@ -206,7 +214,7 @@ def test_data_that_this_release_refuses_cannot_be_recomputed(audit, monkeypatch)
     assert "refuses what evalcore 0.3.0 accepted: loans.csv: a reason." in output
 
 
-@pytest.mark.parametrize("cases", [15, 200])
+@pytest.mark.parametrize("cases", [60, 300])
 def test_other_draws_agree_within_monte_carlo_error_and_a_moved_limit_does_not(cases):
     random = np.random.default_rng(cases)
     frame = scored(random.normal(1, size=cases), random.normal(size=cases))
@@ -218,7 +226,7 @@ def test_other_draws_agree_within_monte_carlo_error_and_a_moved_limit_does_not(c
         }
 
     def compared(old):
-        allowances = Allowances("0.2.0", [], {"level": 0.95, "replicates": 2000})
+        allowances = Allowances("0.2.0", None, {"design": {"level": 0.95, "replicates": 2000}})
         agreement = Agreement(1e-6, 1e-9, allowances)
         agreement.compare(old, today)
         return agreement.differences, allowances.redrawn

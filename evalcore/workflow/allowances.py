@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from statistics import NormalDist
 from typing import Any
 
 from evalcore.report.reading import figures_in, wording
 from evalcore.report.results import STATUS, verdict_word
+from evalcore.study.analyses import TOO_SMALL
 from evalcore.study.schema import Study
 from evalcore.workflow.agreement import ABSENT, IDENTITY, Difference, Json, Place
 from evalcore.workflow.releases import CHANGES, Change, Patterns, Records, Trait
@@ -25,15 +26,14 @@ def number_of(release: str) -> tuple[int, ...]:
 
 
 def traits_of(study: Study, fresh: Json) -> list[Trait]:
-    """`fresh` are the recomputed results; empty if there are none."""
-    clusters = fresh and fresh["design"]["cluster"]
+    clusters = fresh["design"]["cluster"]
     held: dict[Trait, object] = {
         "clusters": clusters,
         # In an audit, subjects who recur over the years may not do so within a period.
         "lone_subjects": study.columns.subject and (study.audit or not clusters),
         "weights": study.columns.weight,
         "audit": study.audit,
-        "withheld": fresh and any(each["method"] == "withheld" for each in fresh["estimates"]),
+        "withheld": any(each["method"] == "withheld" for each in fresh["estimates"]),
     }
     return [trait for trait, has in held.items() if has]
 
@@ -41,14 +41,16 @@ def traits_of(study: Study, fresh: Json) -> list[Trait]:
 class Allowances:
     """Judges differences for an `Agreement`, and keeps count of those that it has explained."""
 
-    def __init__(self, release: str, traits: Collection[str], design: Json) -> None:
+    def __init__(self, release: str, study: Study | None, fresh: Json | None) -> None:
+        """The plan and the recomputed results are None if this release refuses them."""
+        traits = traits_of(study, fresh) if study and fresh else []
         self.changes = [
             change
             for change in CHANGES
             if number_of(change.release) > number_of(release)
             and (not change.traits or any(trait in traits for trait in change.traits))
         ]
-        self.design = design
+        self.design: Json = fresh["design"] if fresh else {}
         #: By release and name of a change, how many values could not be compared.
         self.uncompared = Counter[tuple[str, str]]()
         self.redrawn = self.reworded = 0
@@ -151,8 +153,17 @@ def _quantile_error(tail: float, replicates: int) -> float:
     return math.sqrt((tail * (1 - tail) / density**2 + 2 * math.pi) / replicates)
 
 
+def _limit_error(record: Json, tail: float, replicates: int) -> float:
+    z = -_NORMAL.inv_cdf(tail)
+    near, far = sorted(abs(record[end] - record["estimate"]) for end in _LIMITS)
+    se = record.get("se") or (near + far) / (2 * z)
+    # BCa may take a skewed figure's limit from among the last few replicates.
+    beyond = max(min(_NORMAL.cdf(-far / se), tail), 1 / replicates)
+    return float(max(se, far / z) * _quantile_error(beyond, replicates))
+
+
 def within_monte_carlo_error(difference: Difference, design: Json) -> bool | None:
-    """Whether two sets of replicates could differ so. None if that is not known of this field.
+    """Whether two sets of replicates could differ so. None if that is not known.
 
     Every scale is taken from the recomputed record, so a stored one cannot widen its own room.
     """
@@ -165,15 +176,12 @@ def within_monte_carlo_error(difference: Difference, design: Json) -> bool | Non
     room = STANDARD_ERRORS * math.sqrt(2)
     match _last_key(difference):
         case "lower" | "upper" if None not in (record.get("lower"), record.get("upper")):
-            z = -_NORMAL.inv_cdf(tail)
-            near, far = sorted(abs(record[end] - record["estimate"]) for end in _LIMITS)
-            se = record.get("se") or (near + far) / (2 * z)
-            # BCa may take a skewed figure's limit from among the last few replicates.
-            beyond = max(min(_NORMAL.cdf(-far / se), tail), 1 / replicates)
-            error = max(se, far / z) * _quantile_error(beyond, replicates)
+            fewest = min(record["positives"], record["n"] - record["positives"])
             # A figure moves in steps of up to one case of the smaller class.
-            step = 1 / max(min(record["positives"], record["n"] - record["positives"]), 1)
-            return bool(abs(old - new) <= room * error + step)
+            if abs(old - new) <= room * _limit_error(record, tail, replicates) + 1 / max(fewest, 1):
+                return True
+            # With few cases, one odd replicate can move a limit by any amount.
+            return None if fewest < TOO_SMALL else False
         case "se":
             # A standard deviation's own error, allowing for a kurtosis of 9.
             return bool(abs(old - new) <= room * new * math.sqrt(2 / replicates))

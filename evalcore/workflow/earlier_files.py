@@ -112,7 +112,7 @@ class EarlierFiles(StoredFiles):
         if any(each.startswith("data:image/svg") and each not in drawings for each in old.images):
             self.fault(PAGE, "it shows a figure that is not the one in figures/")
         unchecked = self.found.unchecked
-        if self.study.report.templates:
+        if stored.manifest["plan"]["report"]["templates"]:
             unchecked.append(f"{PAGE} and its figures, since it is made by the author's templates")
             return
         for what, mark in (("run", stored.manifest["run"][:12]), (RESULTS, stored.files[RESULTS])):
@@ -124,6 +124,9 @@ class EarlierFiles(StoredFiles):
         for key, value in _values(yaml.safe_load(old.plan)):
             if (key, value) not in planned:
                 self.fault(PAGE, f"its plan has {value!r} under {key}, and the manifest's has not")
+        if not self.study:
+            unchecked.append(f"{PAGE} and its figures, since this release cannot read its plan")
+            return
         try:
             index, drawn = render.drawn(self.whole, self.study)
             new = Page.of(self.page(self.whole, render.with_svg(index, drawn.__getitem__)))

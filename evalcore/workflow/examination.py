@@ -14,7 +14,7 @@ from evalcore.report.numbers import counted
 from evalcore.report.results import Results
 from evalcore.workflow import replay
 from evalcore.workflow.agreement import Agreement, Json
-from evalcore.workflow.allowances import Allowances, traits_of
+from evalcore.workflow.allowances import Allowances
 from evalcore.workflow.coherence import contradictions
 from evalcore.workflow.earlier_files import EarlierFiles, completed
 from evalcore.workflow.recompute import Replay, earlier_results
@@ -49,25 +49,31 @@ def examine(
     found.software = changes_since(manifest)
     release = manifest["software"]["versions"]["evalcore"]
     originals = replay.locate({"inputs": manifest["author_files"]}, given)
+    study, fresh = None, None
     try:
-        study = replay.study_of(manifest)
+        with _written_by_evalcore(found):
+            study = replay.study_of(manifest)
+            again = Replay(stored, study, inputs, earlier_results(manifest, given))
+            fresh = _recomputed(again, scratch, found, cores)
     except InputError as error:
-        _refused(error, release, found)
-        return
-    again = Replay(stored, study, inputs, earlier_results(manifest, given))
-    with _written_by_evalcore(found):
-        found.faults += again.faults()
+        if release != __version__:
+            refusal = f"this release refuses what evalcore {release} accepted: {error}"
+            found.unchecked.append(f"{RESULTS}, since {refusal}")
+        elif study and study.trained:
+            raise  # A trainer may fail for want of a library, which says nothing of the result.
+        else:
+            found.faults.append(f"{RESULTS}: its plan and data give no result: {error}")
     if found.faults:
         return
-    _note_what_is_replayed(again, found)
-    fresh = _recomputed(again, release, scratch, found, cores)
     if release == __version__:
-        if fresh:
+        assert study
+        assert fresh
+        with _written_by_evalcore(found):
             _compare(stored.results, fresh, found)
         if not found.differences:
             OwnFiles(stored, study, originals, found, run_code).check()
         return
-    allowances = Allowances(release, traits_of(study, fresh or {}), study.intervals.model_dump())
+    allowances = Allowances(release, study, fresh)
     with _written_by_evalcore(found):
         if fresh and Results(fresh).failed and not Results(stored.results).failed:
             _compare_releases(*_at_the_gate(stored.results, fresh), allowances, found)
@@ -76,17 +82,21 @@ def examine(
         elif fresh:
             _compare_releases(stored.results, fresh, allowances, found)
         found.faults += (f"{RESULTS}: {each}" for each in contradictions(Results(stored.results)))
-    if not found.differences:
         whole = Results(completed(stored.results, fresh or {}))
-        EarlierFiles(stored, study, originals, found, run_code, whole, allowances).check()
+    if not found.differences:
+        EarlierFiles(stored, study, originals, found, whole, allowances).check()
 
 
 @contextmanager
 def _written_by_evalcore(found: Verification) -> Iterator[None]:
     try:
         yield
-    except MALFORMED:
-        found.faults.append(f"{RESULTS} or its manifest: evalcore did not write it")
+    except InputError:
+        raise
+    except MALFORMED as error:
+        found.faults.append(
+            f"{RESULTS} or its manifest: evalcore did not write it ({error!r:.200})"
+        )
 
 
 def _inputs(
@@ -119,31 +129,16 @@ def _note_what_is_replayed(again: Replay, found: Verification) -> None:
 
 
 def _recomputed(
-    again: Replay, release: str, scratch: Path, found: Verification, cores: int | None
+    again: Replay, scratch: Path, found: Verification, cores: int | None
 ) -> Json | None:
-    (home := scratch / "code").mkdir()
-    try:
-        cases = again.dataset()
-        with _written_by_evalcore(found):
-            found.faults += again.hidden_changes(cases)
-        return again.results(cases, home, cores)
-    except InputError as error:
-        # A trainer may fail for want of a library, which says nothing of the result.
-        if again.study.trained and release == __version__:
-            raise
-        _refused(error, release, found)
+    found.faults += again.faults()
+    if found.faults:
         return None
-
-
-def _refused(error: InputError, release: str, found: Verification) -> None:
-    if release == __version__:
-        found.faults.append(
-            f"{RESULTS}: this release gives no result for its plan and data: {error}"
-        )
-    else:
-        found.unchecked.append(
-            f"{RESULTS}, since this release refuses what evalcore {release} accepted: {error}"
-        )
+    _note_what_is_replayed(again, found)
+    cases = again.dataset()
+    found.faults += again.hidden_changes(cases)
+    (home := scratch / "code").mkdir()
+    return again.results(cases, home, cores)
 
 
 def _compare(stored: Json, fresh: Json, found: Verification) -> None:

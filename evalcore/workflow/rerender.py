@@ -33,14 +33,15 @@ class StoredFiles:
     """The checks that hold for a result of any release."""
 
     stored: Stored
-    study: Study
+    #: None if this release refuses the plan.
+    study: Study | None
     #: The author's files that were given, by digest.
     originals: Mapping[str, Path]
     found: Verification
-    run_code: bool
 
     @cached_property
     def author(self) -> authorship.Recovered:
+        assert self.study
         return authorship.recovered(self.stored, self.study, self.originals)
 
     def fault(self, name: str, fault: str) -> None:
@@ -75,6 +76,7 @@ class StoredFiles:
         return False
 
     def page(self, results: Results, panels: render.Index) -> str:
+        assert self.study
         # Release 0.1.0 knew no lock.
         provenance = {"locked_from": None} | self.stored.manifest
         provenance["results_sha256"] = self.stored.files[RESULTS]
@@ -99,7 +101,7 @@ class StoredFiles:
     def check_workbook(self, page: str, tables: dict[str, list[Record]]) -> bool:
         """Whether it has the right cells, but other bytes."""
         with self.reading(WORKBOOK):
-            expected = make_workbook(page, tables, self.study.date)
+            expected = make_workbook(page, tables, self.study.date if self.study else None)
             parts = map(reading.workbook_parts, (self.stored.read(WORKBOOK), expected))
             if next(parts) != next(parts):
                 return self.same_text(WORKBOOK, expected, reading.workbook_text)
@@ -110,8 +112,8 @@ class StoredFiles:
         """No manifest names Pango or the system's fonts, so other bytes alone are no difference."""
         if PDF not in self.stored.files:
             return
-        fonts = self.author.authored.fonts
         with self.reading(PDF):
+            fonts = self.author.authored.fonts if self.study else []
             try:
                 expected, _ = render_pdf(page, fonts)
             except PangoMissing:
@@ -122,7 +124,7 @@ class StoredFiles:
             logging.getLogger("pypdf").setLevel(logging.ERROR)
             if fault := _other_figures(self.stored.read(PDF), expected, page):
                 self.fault(PDF, fault)
-            elif len(fonts) < len(self.study.report.fonts):
+            elif self.study and len(fonts) < len(self.study.report.fonts):
                 self.found.unchecked.append(
                     f"how {PDF} is drawn, since --data lacks {listed(self.study.report.fonts)}. "
                     "Its text has the right numbers and verdicts"
@@ -162,8 +164,12 @@ def _other_figures(stored: bytes, expected: bytes, page: str) -> str | None:
     return None
 
 
+@dataclass
 class OwnFiles(StoredFiles):
     """Of a result that names this release."""
+
+    study: Study
+    run_code: bool
 
     def check(self) -> None:
         stored, results = self.stored, Results(self.stored.results)

@@ -36,7 +36,7 @@ UNREADABLE = (
     zlib.error,
     lzma.LZMAError,
 )
-MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 
 
 class Damaged(EvalcoreError):
