@@ -160,7 +160,11 @@ def test_shared_subjects_are_paired_across_periods():
     paired = evalcore.compare(first.y, second.s, first.s, subject=first.id)
     assert limits(change) == approx([paired.lower, paired.upper])
     strangers = by_period(first, second.assign(id=second.id + 1000), columns={"subject": "id"})
-    assert np.ptp(limits(find(strangers, "auc_change"))) > 3 * np.ptp(limits(change))
+    then, now = (find(strangers, "auc", period=name) for name in "12")
+    # Zou and Donner's lower limit for two independent figures.
+    reach = math.hypot(now["estimate"] - now["lower"], then["upper"] - then["estimate"])
+    assert find(strangers, "auc_change")["lower"] == approx(change["estimate"] - reach)
+    assert change["lower"] > change["estimate"] - reach
 
 
 def test_immature_outcomes_are_counted_and_left_out():

@@ -97,7 +97,7 @@ def test_a_ratio_of_normal_figures_has_fiellers_interval(r):
 
 
 def test_green_is_earned_when_events_hide_among_heavy_rows():
-    """The true rate is 15%. A third of the events are among cases of which one in 20 is verified."""
+    """The true rate is 15%. A third of the events are in cases of which one in 20 is verified."""
     random, green = np.random.default_rng(1), []
     for _ in range(400):
         flagged, rest = random.random(200) < 0.5, random.random(40) < 0.0625

@@ -159,7 +159,7 @@ def _show_lights(console: Console, audit: AuditResults) -> None:
 def _show_procedures(console: Console, results: Results) -> None:
     procedures = results.procedures
     for each in procedures.described:
-        for metric in procedures.present("auc_632_plus", "auc_cross_validation"):
+        for metric in procedures.leading:
             if found := procedures.get(each["classifier"], metric):
                 name, how = each["classifier"], TRAINING[metric].lower()
                 console.print(f"Training of {name}: AUC {numbers.inline(found)} by {how}")

@@ -3,19 +3,31 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from evalcore.analysis import formulas
+from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.audit.cohort import Cohort, Json, Slice
 from evalcore.analysis.audit.snapshots import snapshot
-from evalcore.stats.arrays import Ints
+from evalcore.analysis.views import View
+from evalcore.stats.arrays import Floats, Ints
+from evalcore.stats.comparison import mover, tested
 from evalcore.stats.estimate import Inference, NotEstimable, critical_value
 from evalcore.stats.sample import correlation
 from evalcore.stats.stability import Spread
+from evalcore.stats.unseen import guarded_difference
 
-#: A period's figure, the baseline's, and their correlation.
-Sides = tuple[Inference, Inference, float]
+
+class Sides(NamedTuple):
+    """A period's figure, the baseline's, their correlation, and the first minus the second."""
+
+    now: Inference
+    then: Inference
+    r: float
+    change: Inference
 
 
 @dataclass(eq=False)
@@ -70,7 +82,17 @@ class Baseline:
             raise NotEstimable("the baseline's rows are needed to find shared subjects")
         [own] = (each for each in self.cohort.slices if each[:2] == piece[:2])
         then, own_rows = self.cohort.measured(own, name)
-        return now, then, _shared(cohort, rows, now, self.cohort, own_rows, then)
+        errors = _aligned_errors(cohort, rows, now, self.cohort, own_rows, then)
+        r = correlation(*errors) if errors else 0.0
+        change = mover(now, then, r)
+        if now.method in ("delong", "obuchowski"):
+            change = replace(change, method=now.method)
+        if name and errors and r:
+            sample = cohort.sample.take(rows)
+            change = _on_the_same_cases(cohort, rows, self.cohort, own_rows, name) or (
+                guarded_difference(change, now, then, sample, lambda: errors[0] - errors[1])
+            )
+        return Sides(now, then, r, tested(change))
 
     def stored_sides(self, cohort: Cohort, piece: Slice, name: str | None) -> Sides:
         """From the baseline's stored limits, as if no subject were in both."""
@@ -80,7 +102,7 @@ class Baseline:
         )
         if stored["lower"] is not None:
             then = replace(then, limits=_rescaled(stored, self.snapshot["level"]))
-        return now, then, 0
+        return Sides(now, then, 0, tested(replace(mover(now, then, 0), method="unpaired")))
 
 
 def _rescaled(stored: Json, level: float) -> Callable[[float], tuple[float, float]]:
@@ -92,17 +114,44 @@ def _rescaled(stored: Json, level: float) -> Callable[[float], tuple[float, floa
     return limits
 
 
-def _shared(
+def _aligned_errors(
     one: Cohort, rows: Ints, first: Inference, other: Cohort, other_rows: Ints, second: Inference
-) -> float:
-    """The correlation of two cohorts' figures, through the subjects that they share."""
+) -> tuple[Floats, Floats] | None:
+    """Two cohorts' errors over one list of subjects; None if nothing tells who is in both."""
     if one.identifiers is None or other.identifiers is None or not (first.errors and second.errors):
-        return 0.0
+        return None
     sides = []
     for cohort, own, errors in ((one, rows, first.errors()), (other, other_rows, second.errors())):
         assert cohort.identifiers is not None
         subject = cohort.sample.subject
         firsts = own if subject is None else own[np.unique(subject[own], return_index=True)[1]]
         sides.append(pd.Series(errors, cohort.identifiers.iloc[firsts].to_numpy()))
-    aligned = sides[0].align(sides[1], fill_value=0)
-    return correlation(*(each.to_numpy() for each in aligned))
+    ours, theirs = sides[0].align(sides[1], fill_value=0)
+    return ours.to_numpy(), theirs.to_numpy()
+
+
+def _on_the_same_cases(
+    one: Cohort, rows: Ints, other: Cohort, other_rows: Ints, name: str
+) -> Inference | None:
+    """A fixed set of cases that is scored again is compared as two classifiers are."""
+    if len(rows) != len(other_rows):
+        return None
+    ours, theirs = _cases(one, rows), _cases(other, other_rows)
+    if not np.array_equal(ours.to_numpy(), theirs.to_numpy()):
+        return None
+    now, before = one.scores[name], np.full(len(one.sample), np.nan)
+    before[ours.index] = other.scores[name].values[theirs.index]
+    agenda = Agenda(one.all, one.study)
+    tasks = (
+        agenda.task(View(one.sample, scores, rows), "auc").without_bootstrap()
+        for scores in (now, replace(now, values=before))
+    )
+    return formulas.inferred(agenda.versus(*tasks), formulas.Sides())[0]
+
+
+def _cases(cohort: Cohort, rows: Ints) -> pd.DataFrame:
+    """Whose each row is, its outcome and its weight, sorted by those."""
+    assert cohort.identifiers is not None
+    facts = {"who": cohort.identifiers.iloc[rows].to_numpy(), "truth": cohort.sample.truth[rows]}
+    frame = pd.DataFrame(facts | {"weight": cohort.sample.weights[rows]}, index=rows)
+    return frame.sort_values(list(frame))

@@ -31,23 +31,13 @@ def _tested(difference: Callable[[], Inference]) -> Inference:
     return tested(difference())
 
 
-def _difference(now: Inference, then: Inference, r: float) -> Inference:
-    """From plain variances, this is the test that other software names after those."""
-    found = tested(mover(now, then, r))
-    return replace(found, method=now.method) if now.method in ("delong", "obuchowski") else found
+def _change(sides: Callable[[], Sides]) -> Inference:
+    return sides().change
 
 
-def _ratio(now: Inference, then: Inference, r: float) -> Inference:
-    return replace(backtests.ratio(now, then, r), p=_difference(now, then, r).p)
-
-
-def _compared(
-    compare: Callable[[Inference, Inference, float], Inference],
-    sides: Callable[[], Sides],
-    method: str,
-) -> Inference:
-    found = compare(*sides())
-    return replace(found, method=method) if method == "unpaired" else found
+def _ratio(sides: Callable[[], Sides]) -> Inference:
+    now, then, r, change = sides()
+    return replace(backtests.ratio(now, then, r), p=change.p, method=change.method)
 
 
 class Measures:
@@ -115,7 +105,8 @@ class Measures:
     def _crowding(self, now: Spread, then: Spread) -> Inference:
         if not self.baseline.comparable(self.cohort, then).size:
             raise NotEstimable("the baseline has no grades")
-        return _ratio(stability.herfindahl(now), stability.herfindahl(then), 0)
+        indices = stability.herfindahl(now), stability.herfindahl(then)
+        return replace(backtests.ratio(*indices, 0), p=tested(mover(*indices, 0)).p)
 
     def _changes(self, piece: Slice, rows: Ints, name: str | None) -> Iterator[Record]:
         """The change from the baseline in a classifier's AUC or, without a name, in prevalence."""
@@ -125,16 +116,15 @@ class Measures:
         ways = {"mover": baseline.sides}
         if not baseline.cohort:
             ways = {"unpaired": baseline.stored_sides} | ways
-        metrics = {"auc_change" if name else "prevalence_change": _difference}
+        metrics = {"auc_change" if name else "prevalence_change": _change}
         if name is None and piece[0] is None:
             metrics["prevalence_ratio"] = _ratio
         for number, (method, way) in enumerate(ways.items()):
             sides = cache(partial(way, self.cohort, piece, name))
             for metric, compare in metrics.items():
-                change = partial(_compared, compare, sides, method)
-                found = self._record(piece, rows, name, metric, method, change)
+                found = self._record(piece, rows, name, metric, method, partial(compare, sides))
                 with suppress(NotEstimable):
-                    now, then, _ = sides()
+                    now, then, *_ = sides()
                     found |= {"classifier_estimate": now.estimate, "versus_estimate": then.estimate}
                 yield found | {"primary": not number}
 
