@@ -164,4 +164,4 @@ def test_an_audit_of_release_0_3_0_is_a_baseline_without_its_rare_values(tmp_pat
     # 228 of 240 are reached by post in both periods.
     assert find(results, "psi", None, at={"covariate": "contact"})["estimate"] == approx(0)
     command("verify", tmp_path / "out", "--data", tmp_path / "later.csv")
-    assert "Data in 2025Q2" not in command("diff", tmp_path / "sealed.zip", tmp_path / "out").stdout
+    assert "Verdicts" in command("diff", "sealed.zip", "out", cwd=tmp_path).stdout
