@@ -7,6 +7,7 @@ positive and of a negative there. The same function serves the sample's curve an
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -15,7 +16,8 @@ from scipy import special
 from evalcore.stats.arrays import Floats
 from evalcore.stats.curves import thinned
 from evalcore.stats.envelope import Model, Placed
-from evalcore.stats.estimate import Inference, Unseen
+from evalcore.stats.estimate import Inference, Unseen, critical_value
+from evalcore.stats.means import wilson
 from evalcore.stats.memo import kept
 from evalcore.stats.points import turned
 from evalcore.stats.ranking import Ranking, with_rows
@@ -23,6 +25,10 @@ from evalcore.stats.tally import Tally
 
 Curve = tuple[Floats, Floats]
 Functional = Callable[[Floats, Floats], tuple[Floats, Floats, Floats]]
+
+
+#: The share of the critical value at which false-positive rates are raised. Set by simulation.
+_RAISED = 0.8
 
 
 def precision_of_tally(tally: Tally) -> Floats:
@@ -43,7 +49,42 @@ def average_precision(ranking: Ranking, prevalence: float | None = None) -> Infe
         return _precision(fpr, tpr, prevalence=prevalence or grown)[0]
 
     model = _precision_model(min(max(share, 1e-7), 1 - 1e-7), own)
-    return placed.envelope(model, _with_unseen(ranking, placed.estimate, figure))
+    area = placed.envelope(model, _with_unseen(ranking, placed.estimate, figure))
+    return _with_top_negatives(area, placed, curve, share)
+
+
+def _with_top_negatives(
+    area: Inference, placed: Placed, curve: Curve, prevalence: float
+) -> Inference:
+    """Allow, in the lower limit, for the top few negatives having been missed.
+
+    Each can outweigh many positives, so that the figure is far from linear in them. The limit
+    shrinks as the figure would with half a negative more at the top. It is also at most the figure
+    with every false-positive rate raised toward its Wilson limit.
+    """
+    limits, (positives, size), df = area.limits, placed.sizes, placed.df
+    if not (limits and area.estimate):
+        return area
+    keep = thinned(*curve)
+    fpr, tpr = curve[0][keep], np.append(0, curve[1][keep])
+
+    def figure(raised: Floats) -> float:
+        return float(_precision(np.append(0, raised), tpr, prevalence=prevalence)[0])
+
+    offset = area.estimate - figure(fpr)
+    shrink = min((figure((fpr * size + 0.5) / (size + 0.5)) + offset) / area.estimate, 1)
+    # How many positives one negative outweighs. At 1 or fewer, no single negative matters much.
+    outweighs = (1 - prevalence) / prevalence * positives / size
+
+    def lowered(alpha: float) -> tuple[float, float]:
+        lower, upper = limits(alpha)
+        lower *= shrink
+        if outweighs > 1:
+            z = (1 - 1 / outweighs) * _RAISED * critical_value(alpha, df)
+            lower = min(lower, figure(wilson(fpr, size, z)) + offset)
+        return max(lower, 0.0), upper
+
+    return replace(area, limits=lowered)
 
 
 def _precision(fpr: Floats, tpr: Floats, *, prevalence: float) -> tuple[Floats, Floats, Floats]:
