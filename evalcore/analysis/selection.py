@@ -17,7 +17,7 @@ from evalcore.data.scales import check_thresholds
 from evalcore.data.spellings import may_differ
 from evalcore.errors import InputError, suggestion
 from evalcore.stats.arrays import Bools, Ints
-from evalcore.stats.sample import Sample
+from evalcore.stats.sample import Sample, weighted_by_class
 from evalcore.study.analyses import Rule
 from evalcore.study.fields import Percent, label_form, plain
 from evalcore.study.schema import Study, Subgroup
@@ -112,13 +112,17 @@ def split_of(data: Dataset, study: Study, split: str) -> Evaluated:
 def rows_of(data: Dataset, study: Study, rows: Bools) -> Evaluated:
     weight = data.cases["weight"].to_numpy()[rows]
     weighted = study.columns.weight and not np.isnan(weight).any()
+    sample = Sample(data.positive[rows], weight if weighted else None, _subjects(data, rows))
+    classifiers = [
+        Scores(name, data.score(name)[rows], each.direction, scale=each.scale)
+        for name, each in study.classifiers.items()
+    ]
+    enriched = study.sampling == "enriched"
+    by_class = weighted_by_class(sample, (each.values for each in classifiers), enriched=enriched)
     return Evaluated(
-        Sample(data.positive[rows], weight if weighted else None, _subjects(data, rows)),
-        [
-            Scores(name, data.score(name)[rows], each.direction, scale=each.scale)
-            for name, each in study.classifiers.items()
-        ],
-        enriched=study.sampling == "enriched",
+        replace(sample, weighted_by_class=by_class),
+        classifiers,
+        enriched=enriched,
         agreement=not study.truth.reference_standard,
     )
 
