@@ -39,9 +39,13 @@ def test_a_percentage_is_its_share_wherever_the_plan_is_on_the_scores_scale(scor
 
 @pytest.mark.parametrize("typed", ["7%", "0.35%", "100%", "-12.5%", "0%"])
 def test_a_percentage_is_written_back_as_typed(typed):
-    study = parse_study(plan({"threshold": typed}, data="a"), "plan")
+    keys = plan({"threshold": typed}, data="a", subgroups=[{"column": "g", "cuts": typed}, "h"])
+    study = parse_study(keys, "plan")
     again = Study.model_validate_json(study.model_dump_json())
     assert again == study and again.model_dump()["classifiers"]["s"]["threshold"] == [typed]
+    # A ledger knows an evaluation by this dump, so a key that is not set must stay out of it.
+    groups = again.model_dump(exclude_defaults=True)["subgroups"]
+    assert groups == [{"column": "g", "cuts": [typed]}, {"column": "h"}]
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ _PLACE = rb"""(?:[^>]*?\s)??r\s*=\s*["']([A-Za-z]+)(\d+)["']"""
 _FILLED = re.compile(_CELL + _PLACE + rb"[^>]*+(?<!/)>(?!</)")
 _UNPLACED = re.compile(rb"<" + _PREFIX + rb"c(?! r=)(?![^>]*\sr\s*=)[\s>/]")
 _ROW_OR_CELL = re.compile(rb"<" + _PREFIX + rb"(row|c)(?=[\s>/])([^>]*)>")
-_VALUE = rb"\s*(?:<" + _PREFIX + rb"(?:v|is)(?:\s[^>]*)?>([^<]*))?"
+_VALUE = rb"\s*(?:<" + _PREFIX + rb"v(?:\s[^>]*)?>([^<]*))?"
 _FORMULA = re.compile(
     rb"(" + _CELL + _PLACE + rb"[^>]*+>)\s*<" + _PREFIX + rb"f\b([^>]*+)>(?:(?<=/>)|[^<]*+</[^>]*>)"
     rb"(\s*<" + _PREFIX + rb"(?:v|is)\b)?(?:[^>]*+>([^<]*))?"
@@ -176,7 +176,7 @@ class SheetXml:
 
     def _formulas(self, columns: Collection[int]) -> Iterator[tuple[int, int, bytes | None]]:
         """The column, row and saved result of each. An array's is that of its first cell."""
-        if not re.search(rb"[<:]f[\s>/]", self.xml):
+        if b"<f" not in self.xml and b":f" not in self.xml:
             return
         for cell in _FORMULA.finditer(self.xml):
             tag, letters, row, keys, saved, value = cell.groups()

@@ -105,9 +105,13 @@ class Classifier(Model):
     @field_serializer("threshold", mode="wrap")
     def _as_ratings(self, cuts: Any, dump: SerializerFunctionWrapHandler) -> Any:
         """A rank could be read back as the rating of that name, so the rating is written."""
+        written = [
+            as_typed(cut) if isinstance(cut, float) else rule
+            for cut, rule in zip(cuts, dump(cuts), strict=True)
+        ]
         return [
             self.ratings[int(cut) - 1] if self.ratings and isinstance(cut, float) else cut
-            for cut in as_typed(cuts, dump(cuts))
+            for cut in written
         ]
 
     @model_validator(mode="after")

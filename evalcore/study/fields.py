@@ -15,6 +15,7 @@ from pydantic import (
     Discriminator,
     Field,
     FiniteFloat,
+    PlainSerializer,
     StringConstraints,
     Tag,
     ValidatorFunctionWrapHandler,
@@ -69,10 +70,9 @@ def keeping_percent(given: Any, validate: ValidatorFunctionWrapHandler) -> list[
     return [own if isinstance(own, Percent) else valid for own, valid in pairs]
 
 
-def as_typed(values: list[Any], dumped: list[Any]) -> list[Any]:
-    """A dumped list with its per cent signs again, so that the plan reads back as it was."""
-    pairs = zip(values, dumped, strict=True)
-    return [own.typed if isinstance(own, Percent) else other for own, other in pairs]
+def as_typed(value: Any) -> Any:
+    """A percentage with its sign again, so that a dumped plan reads back as it was."""
+    return value.typed if isinstance(value, Percent) else value
 
 
 def _as_text(value: Any) -> Any:
@@ -106,7 +106,8 @@ Text = Annotated[str, StringConstraints(min_length=1), BeforeValidator(_as_text)
 Line = Annotated[str, StringConstraints(min_length=1), BeforeValidator(_as_line)]
 Texts = Annotated[list[Text], BeforeValidator(as_list)]
 Lines = Annotated[list[Line], BeforeValidator(as_list)]
-Numbers = Annotated[list[FiniteFloat], BeforeValidator(as_list), AfterValidator(distinct)]
+Number = Annotated[FiniteFloat, PlainSerializer(as_typed)]
+Numbers = Annotated[list[Number], BeforeValidator(as_list), AfterValidator(distinct)]
 Paths = Annotated[Texts, Field(min_length=1)]
 #: Paths or globs of files that are stacked, or those of each split.
 Files = Annotated[

@@ -7,8 +7,6 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     BeforeValidator,
     Field,
-    SerializerFunctionWrapHandler,
-    field_serializer,
     field_validator,
     model_validator,
 )
@@ -38,7 +36,6 @@ from evalcore.study.fields import (
     Text,
     Texts,
     as_list,
-    as_typed,
     keeping_percent,
     label_form,
     plain,
@@ -112,10 +109,6 @@ class Subgroup(Model):
     exact: bool | None = None
 
     _percent = field_validator("cuts", mode="wrap")(keeping_percent)
-
-    @field_serializer("cuts", mode="wrap")
-    def _as_typed(self, cuts: list[float], dump: SerializerFunctionWrapHandler) -> Any:
-        return as_typed(cuts, dump(cuts))
 
     @field_validator("cuts")
     @classmethod
