@@ -26,14 +26,17 @@ def number_of(release: str) -> tuple[int, ...]:
 
 
 def traits_of(study: Study, fresh: Json) -> list[Trait]:
-    clusters = fresh["design"]["cluster"]
+    clusters, intervals = fresh["design"]["cluster"], study.intervals
+    methods = {each["method"] for each in fresh["estimates"]}
     held: dict[Trait, object] = {
         "clusters": clusters,
         # In an audit, subjects who recur over the years may not do so within a period.
         "lone_subjects": study.columns.subject and (study.audit or not clusters),
         "weights": study.columns.weight,
         "audit": study.audit,
-        "withheld": any(each["method"] == "withheld" for each in fresh["estimates"]),
+        "withheld": "withheld" in methods,
+        "chosen_intervals": (intervals.auc, intervals.proportion) != ("envelope", "wilson"),
+        "calls": "matched" in methods,
     }
     return [trait for trait, has in held.items() if has]
 

@@ -12,7 +12,9 @@ Patterns = tuple[str, ...]
 #: Each named field of a record, as text, fits one of its patterns. A null field is empty text.
 Records = Mapping[str, Patterns]
 #: `allowances.traits_of` says what each means.
-Trait = Literal["clusters", "lone_subjects", "weights", "audit", "withheld"]
+Trait = Literal[
+    "clusters", "lone_subjects", "weights", "audit", "withheld", "chosen_intervals", "calls"
+]
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,12 @@ class Change:
 
 SET = ("?*",)
 FIGURES = ("estimates", "criteria")
-#: An interval, and all that follows from it.
-INTERVAL = (
-    *("lower", "upper", "se", "df", "p", "p_adjusted", "p_one_sided", "method", "note"),
+#: Confidence limits, and all that follows from them.
+LIMITS = (
+    *("lower", "upper", "p", "p_adjusted", "p_one_sided", "note"),
     *("superior", "non_inferior", "limit", "worst_case", "met"),
 )
-RESAMPLED = (*(each for each in INTERVAL if each != "method"), "replicates_dropped")
+INTERVAL = (*LIMITS, "se", "df", "method")
 BOOTSTRAP = ("bca", "percentile")
 #: Other software's methods, which are what they are unless a plan makes one the primary.
 CLASSICAL = (
@@ -131,7 +133,12 @@ _OF_0_2_0 = (
 _OF_0_3_0 = (
     Change("0.3.0", "rows after the audit's day", "added", ("flow.after_as_of",)),
     Change(
-        "0.3.0", "the bootstrap's draws", "redrawn", FIGURES, RESAMPLED, where={"method": BOOTSTRAP}
+        "0.3.0",
+        "the bootstrap's draws",
+        "redrawn",
+        FIGURES,
+        (*LIMITS, "se", "replicates_dropped"),
+        where={"method": BOOTSTRAP},
     ),
     Change(
         "0.3.0",
@@ -159,6 +166,13 @@ _OF_0_3_0 = (
     ),
 )
 _PRIVACY, _LIGHTS = "what is published of few subjects", "the rules for an audit's lights"
+_UNSEEN = "default intervals, to leave room for failures that the sample missed"
+_DIFFERENCES = "the intervals and tests of differences"
+_RATIOS = "the intervals of likelihood ratios, and of predictive values at a stated prevalence"
+_RESTATED: dict[str, Patterns] = {
+    "metric": ("ppv*", "npv*", "false_per_true_positive*"),
+    "at": ("*prevalence*",),
+}
 _OF_0_4_0 = (
     Change("0.4.0", "the overall verdict", "added", ("passed",)),
     Change(
@@ -172,41 +186,92 @@ _OF_0_4_0 = (
     Change("0.4.0", "the runs of a frozen plan", "added", ("freeze.runs",)),
     Change(
         "0.4.0",
-        "the default intervals with subjects or weights",
+        _UNSEEN,
         "changed",
         FIGURES,
         INTERVAL,
         unless=SECONDARY,
         traits=("clusters", "weights"),
     ),
+    Change("0.4.0", _UNSEEN, "changed", FIGURES, LIMITS, where={"method": ("envelope", "orh*")}),
     Change(
         "0.4.0",
-        "the intervals of differences between classifiers",
+        _UNSEEN,
         "changed",
         FIGURES,
-        INTERVAL,
-        where={"versus": SET},
-        unless={"method": CLASSICAL},
+        LIMITS,
+        where={"metric": ("calibration_intercept*", "observed_over_expected*")},
+        unless=SECONDARY,
+    ),
+    Change(
+        "0.4.0", _DIFFERENCES, "changed", FIGURES, INTERVAL, where={"versus": SET}, unless=SECONDARY
     ),
     Change(
         "0.4.0",
-        "the intervals of likelihood ratios, observed over expected, the calibration intercept "
-        "and partial areas",
+        _DIFFERENCES,
+        "changed",
+        ("estimates",),
+        INTERVAL,
+        where={"metric": ("*_difference", "auc_change")},
+        unless=SECONDARY,
+    ),
+    Change(
+        "0.4.0",
+        _DIFFERENCES,
+        "changed",
+        ("estimates",),
+        ("estimate", *INTERVAL),
+        where={"metric": ("*_heterogeneity",)},
+    ),
+    Change(
+        "0.4.0",
+        _DIFFERENCES,
+        "added",
+        ("estimates",),
+        where={"method": ("tango_guarded", "mcnemar")},
+    ),
+    Change(
+        "0.4.0",
+        _DIFFERENCES,
+        "changed",
+        ("estimates",),
+        ("primary", "margin"),
+        where={"method": ("tango",)},
+    ),
+    Change(
+        "0.4.0",
+        "the bootstrap's p-values",
+        "changed",
+        ("estimates",),
+        ("p", "p_adjusted"),
+        where={"method": BOOTSTRAP},
+    ),
+    Change("0.4.0", _RATIOS, "added", ("estimates",), where=_RESTATED | {"method": ("score",)}),
+    Change("0.4.0", _RATIOS, "changed", FIGURES, ("primary", *INTERVAL), where=_RESTATED),
+    Change(
+        "0.4.0", _RATIOS, "added", ("estimates",), where={"metric": ("lr_*",), "method": ("score",)}
+    ),
+    Change(
+        "0.4.0", _RATIOS, "changed", FIGURES, ("primary", *INTERVAL), where={"metric": ("lr_*",)}
+    ),
+    Change(
+        "0.4.0",
+        "which figures follow the plan's choice of intervals",
         "changed",
         FIGURES,
-        INTERVAL,
+        (*INTERVAL, "replicates_dropped"),
         where={
-            "metric": ("lr_*", "observed_over_expected*", "calibration_intercept*", "partial_auc*")
+            "metric": ("gini*", "snr*", "f1*", "false_per_true_positive*", "auc_resubstitution")
         },
-        unless={"method": CLASSICAL},
+        traits=("chosen_intervals",),
     ),
     Change(
         "0.4.0",
-        "the intervals of predictive values at a stated prevalence",
+        "comparisons with yes-or-no calls",
         "changed",
         FIGURES,
-        INTERVAL,
-        where={"metric": ("ppv*", "npv*", "false_per_true_positive*"), "at": ("*prevalence*",)},
+        where={"versus": SET, "metric": ("*_at_s*",)},
+        traits=("calls",),
     ),
     Change("0.4.0", "the spellings that were merged", "added", ("flow.merged",)),
     Change(
@@ -272,14 +337,6 @@ _OF_0_4_0 = (
         where={"metric": ("psi", "*_change"), "level": SET},
     ),
     Change("0.4.0", "the ECB test", "changed", ("estimates",), where={"method": ("ecb",)}),
-    Change(
-        "0.4.0",
-        "the interval of a change in AUC",
-        "changed",
-        ("estimates",),
-        INTERVAL,
-        where={"metric": ("auc_change",)},
-    ),
     Change(
         "0.4.0",
         "the checks of an audit, which see every period",
