@@ -23,7 +23,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit codes: 0 done; 1 the tool or its environment failed, or verify or qualify found a "
     "difference; 2 the plan or the data cannot be used; 3 a hygiene check failed; 4 a criterion is "
-    "not met, or an audit has a red light.",
+    "not met, or an audit has a red light; 5 verify could not check a part.",
 )
 
 Study = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file, in YAML or JSON.")]

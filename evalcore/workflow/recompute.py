@@ -105,6 +105,9 @@ class Replay:
             models={name: inputs[model["sha256"]].read_bytes() for name, model in models.items()},
             refit_scores=refit_files(replay.tables_of(manifest, study, inputs), study),
         )
+        # A run that could not make its PDF has not passed, whatever its figures.
+        if self.stored.results.get("unfinished") and "report.pdf" not in self.stored.files:
+            fresh |= {"passed": False, "unfinished": True}
         return json.loads(as_json(fresh))
 
 

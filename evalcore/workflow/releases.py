@@ -47,7 +47,7 @@ LIMITS = (
     *("lower", "upper", "p", "p_adjusted", "p_one_sided", "note"),
     *("superior", "non_inferior", "limit", "worst_case", "met"),
 )
-INTERVAL = (*LIMITS, "se", "df", "method")
+INTERVAL = (*LIMITS, "se", "df", "method", "replicates_dropped")
 BOOTSTRAP = ("bca", "percentile")
 #: Other software's methods, which are what they are unless a plan makes one the primary.
 CLASSICAL = (
@@ -173,6 +173,18 @@ _RESTATED: dict[str, Patterns] = {
     "metric": ("ppv*", "npv*", "false_per_true_positive*"),
     "at": ("*prevalence*",),
 }
+_TRAINING = "the intervals and the variance of a training procedure"
+_CHOSEN = "which figures follow the plan's choice of intervals"
+_DERIVED: dict[str, Patterns] = {
+    "metric": (
+        "gini*",
+        "snr*",
+        "f1*",
+        "false_per_true_positive*",
+        "auc_resubstitution",
+        "*_difference",
+    )
+}
 _OF_0_4_0 = (
     Change("0.4.0", "the overall verdict", "added", ("passed",)),
     Change(
@@ -256,14 +268,62 @@ _OF_0_4_0 = (
     ),
     Change(
         "0.4.0",
-        "which figures follow the plan's choice of intervals",
+        _UNSEEN,
+        "changed",
+        ("curves.roc_band", "curves.precision_recall_band"),
+        ("lower", "upper"),
+    ),
+    Change(
+        "0.4.0", _UNSEEN, "changed", ("estimates",), INTERVAL, where={"metric": ("*_at_budget",)}
+    ),
+    Change(
+        "0.4.0",
+        _CHOSEN,
         "changed",
         FIGURES,
-        (*INTERVAL, "replicates_dropped"),
-        where={
-            "metric": ("gini*", "snr*", "f1*", "false_per_true_positive*", "auc_resubstitution")
-        },
+        ("primary", *INTERVAL),
+        where=_DERIVED,
         traits=("chosen_intervals",),
+    ),
+    Change(
+        "0.4.0",
+        _CHOSEN,
+        "added",
+        ("estimates",),
+        where=_DERIVED | {"primary": ("True",)},
+        traits=("chosen_intervals",),
+    ),
+    Change(
+        "0.4.0", _CHOSEN, "removed", ("estimates",), where=_DERIVED, traits=("chosen_intervals",)
+    ),
+    Change(
+        "0.4.0",
+        _TRAINING,
+        "changed",
+        ("estimates",),
+        INTERVAL,
+        where={
+            "metric": (
+                "auc_out_of_bag",
+                "auc_632*",
+                "auc_cross_validation",
+                "auc_refitted",
+                "auc_learning_curve",
+                "auc_resubstitution",
+            )
+        },
+    ),
+    Change(
+        "0.4.0",
+        _TRAINING,
+        "changed",
+        ("estimates",),
+        ("estimate", *INTERVAL),
+        where={"metric": ("auc_variance_training",)},
+    ),
+    Change("0.4.0", _TRAINING, "added", ("training.refits.disjoint",)),
+    Change(
+        "0.4.0", _TRAINING, "changed", ("training.failures",), where={"refits": ("*disjoint*",)}
     ),
     Change(
         "0.4.0",
