@@ -81,7 +81,7 @@ def home(original, tmp_path):
 def test_what_changed_is_counted_or_without_the_private_folder_named(
     home, frame, counted, uncounted
 ):
-    before = "(60 test cases, 30 positive; criteria not met)"
+    before = "(60 test rows, 30 positive; criteria not met)"
     found = reuse(home, frame)
     assert (found["status"], found["count"]) == ("warn", 1)
     assert found["message"].endswith(f"{before}, {counted}.")

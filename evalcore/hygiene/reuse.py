@@ -38,7 +38,8 @@ def test_reuse(evidence: Evidence) -> Finding:
 def _of_runs(evidence: Evidence) -> Finding | None:
     if not (changed := [run for run in evidence.runs if run["changes"]]):
         return None
-    said = [f"The frozen plan was run before on other data, {_counted(len(changed), 'time')}."]
+    times = "once" if len(changed) == 1 else f"{len(changed):,} times"
+    said = [f"The frozen plan was run {times} before on other data."]
     if len(changed) > _MOST_RUNS:
         said.append("The first and the latest are given here, and all in results.json.")
     shown = changed if len(changed) <= _MOST_RUNS else [changed[0], changed[-1]]
@@ -46,7 +47,7 @@ def _of_runs(evidence: Evidence) -> Finding | None:
 
 
 def _since(run: dict[str, Any]) -> str:
-    facts = f"{_counted(run['rows'], 'test case')}, {run['positives']:,} positive"
+    facts = f"{_counted(run['rows'], 'test row')}, {run['positives']:,} positive"
     if run["criteria_met"] is False:
         facts += "; criteria not met"
     changes = [_change(**each) for each in run["changes"]]
