@@ -1,5 +1,6 @@
 """What earlier releases stored: it opens whole, and `verify` tells it from a forgery."""
 
+import copy
 import json
 import shutil
 import zipfile
@@ -10,6 +11,7 @@ import pytest
 
 from evalcore.errors import InputError
 from evalcore.report.results import Results
+from evalcore.study.load import load_study
 from evalcore.workflow import journal, recompute
 from evalcore.workflow.agreement import Agreement
 from evalcore.workflow.allowances import Allowances
@@ -189,12 +191,15 @@ def test_so_are_another_studys_workbook_and_a_light(audit):
     assert "green does not follow" in next(contradictions(Results(audit.results)))
 
 
-def test_a_result_cannot_claim_a_release_that_did_not_write_it(dossier):
-    def backdate(manifest):
-        manifest["software"]["versions"]["evalcore"] = "0.2.0"
-
-    forge(dossier.out, "manifest.json", backdate)
-    assert "requirements.txt: it does not follow" in dossier.differences()
+def test_a_verdict_that_todays_method_would_not_give_is_said_plainly(dossier):
+    results = run_directly(dossier.study, pages=False).results
+    stored = copy.deepcopy(results)
+    stored["criteria"][2].update(lower=0.85, limit=0.85, met=True)
+    allowances = Allowances("0.3.0", load_study(dossier.study), results)
+    agreement = Agreement(1e-6, 1e-9, allowances)
+    agreement.compare(stored, results)
+    [verdict] = allowances.verdicts
+    assert (agreement.differences, verdict[-23:]) == ([], "was Met, and is Not met")
 
 
 def test_a_plan_that_cannot_be_read_excuses_no_other_file(audit):

@@ -38,7 +38,7 @@ def sealed(tmp_path_factory):
     Image.new("RGB", (60, 20), "navy").save(home / "logo.jpg", comment="A. Photographer")
     freeze(write_study(home, None, AUTHORED))
     run(write_study(home, FRAME, AUTHORED), pdf=True, expect=4)
-    return seal(home / "out").bundle, shutil.copy(home / "scores.csv", home.parent)
+    return seal(home / "out").bundle, (home / "scores.csv").rename(home.parent / "given.csv")
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def differences(sealed, out):
 
     def find_them():
         assert verify(out).agrees
-        found = verify(out, [out.parent.joinpath(sealed[1])])
+        found = verify(out, [sealed[1]])
         assert found.exit_code == 1
         return "\n".join(found.differences)
 
@@ -170,6 +170,15 @@ def test_a_frozen_plan_must_have_its_digest(out, differences):
 
     forge(out, "manifest.json", rewrite)
     assert "a frozen plan does not have the SHA-256" in differences()
+
+
+@pytest.mark.parametrize(
+    ("release", "named"), [("0.3.0", "did not write `passed`"), ("9.0.0", "report.html")]
+)
+def test_claiming_another_release_hides_no_edit(out, differences, release, named):
+    retype(out, "report.html", NOT_MET, MET)
+    forge(out, "manifest.json", lambda each: each["software"]["versions"].update(evalcore=release))
+    assert named in differences()
 
 
 def test_other_software_that_gives_the_same_files_verifies(made_elsewhere):
