@@ -8,7 +8,7 @@ were, such as shuffling rows, computes no figure again.
 from typing import TYPE_CHECKING, Any
 
 from evalcore.study.analyses import Rule
-from evalcore.study.schema import Study
+from evalcore.study.schema import Read, Study
 from evalcore.workflow.steps import CANONICAL, classifier_of, kind
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _DECLARATIONS = ("developed_on", "parameters", "training_cases")
 #: What no fit reads, so that changing it repeats none.
 _AFTER_FITTING = (
     *("waive", "read", "threshold", "prevalence", "utilities", "curve", "calibration"),
-    *("comparison", "intersections", "readers", *_GOALS, *_DECLARATIONS),
+    *("comparison", "intersections", "range", "readers", *_GOALS, *_DECLARATIONS),
 )
 
 
@@ -28,7 +28,7 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
     upstream = [pipeline.entry(need).key for need in pipeline.needs(step)]
     match kind(step):
         case "ingest":
-            cuts = [(each.column, bool(each.cuts)) for each in study.subgroups]
+            cuts = [(each.column, bool(each.cuts), each.exact) for each in study.subgroups]
             unused = ("intervals", "sampling", "waive", "subgroups", "direction", "threshold")
             files = {
                 key: [(source.public(), split) for source, split in found]
@@ -41,10 +41,13 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
                 cuts,
                 files,
                 plan.locked_from,
+                bool(plan.baseline),
             ]
         case "hygiene":
-            # The snapshot holds intervals.
-            return [upstream, _settings(study, *_GOALS), plan.earlier_seals, plan.earlier_runs]
+            # The snapshot holds intervals, though none from the bootstrap.
+            intervals = study.intervals.model_dump(exclude={"replicates", "seed", "batch"})
+            settings = _settings(study, "intervals", *_GOALS)
+            return [upstream, settings, intervals, plan.earlier_seals, plan.earlier_runs]
         case "fit" | "refit":
             return _fit_depends_on(pipeline, step)
         case "criteria" | "metrics" | "compare" | "bootstrap" | "sweep" | "readers" | "training":
@@ -67,6 +70,8 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
                 _settings(study, "read"),
                 plan.freeze,
                 pipeline.changed_baseline,
+                plan.unfinished,
+                study.audit and str(study.date),  # The day on which its feed is judged.
             ]
         case "tables":
             return upstream
@@ -117,6 +122,8 @@ def _settings(study: Study, *unused: str) -> dict[str, Any]:
         ("title", "date", "report", "dossier", "data", *unused), True
     )
     exclude["classifiers"] = {"__all__": {"version", "file", "refit_scores", *unused}}
+    if "read" in unused:  # It also says how the plan's levels are matched with the data's.
+        exclude["read"] = Read.model_fields.keys() - {"exact"}
     exclude["truth"] = {"file"}
     exclude["audit"] = {"findings", "signatures", "baseline_result", "baseline_sha256", *unused}
     return study.model_dump(mode="json", exclude=exclude)
