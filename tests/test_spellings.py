@@ -51,6 +51,7 @@ def test_spellings_that_may_differ_need_exact(tmp_path, values):
     [
         *(("F", "f"), ("Male", "male"), ("Yes", "YES"), ("No", "no"), ("Low", "low"), ("UK", "uk")),
         *(("Site A", "site a"), ("St Mary", "ST MARY"), ("1", "1.0"), ("Stage II", "stage ii")),
+        *(("Male", "Male."), ("Male", "\uff2d\uff41\uff4c\uff45")),
     ],
 )
 def test_words_and_letters_are_merged_and_listed(tmp_path, usual, other):

@@ -23,6 +23,7 @@ from pydantic import (
 )
 
 Split = Literal["train", "tune", "test"]
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def one_line(text: str) -> str:
@@ -37,8 +38,9 @@ def plain(name: str) -> str:
 
 
 def word_form(spelling: str) -> str:
-    """pandas writes 1 as 1.0 in any column that has a blank."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", plain(spelling))
+    """Without full-width letters, a word's full stop, or the .0 that pandas adds to a 1."""
+    word = plain(spelling).translate(_FULL_WIDTH)
+    return re.sub(r"^(-?\d+)[.,]0+$|([^\W\d_]{3})\.$", r"\1\2", word)
 
 
 def label_form(spelling: str) -> str:
