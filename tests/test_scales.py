@@ -8,7 +8,7 @@ from evalcore.data.scales import check_scales
 from evalcore.study.load import parse_study
 from evalcore.study.schema import Study
 from tests.files import load
-from tests.helpers import command, evaluate, find, plan, scored, write_study
+from tests.helpers import ROOT, command, evaluate, find, plan, scored, write_study
 
 PERCENT = ["42.1%", "7%", "50%", "81%"]
 SHARES = [0.421, 0.07, 0.5, 0.81]
@@ -106,6 +106,14 @@ def test_cuts_of_a_column_of_percentages_need_their_sign():
         evaluate(frame, subgroups={"column": "ltv", "cuts": 80})
     results = evaluate(frame, subgroups={"column": "ltv", "cuts": "80%"})
     assert [find(results, "auc", level=level)["n"] for level in ("<80%", "≥80%")] == [2, 2]
+
+
+def test_a_fitted_classifiers_threshold_is_checked_once_it_has_scores():
+    frame = scored([2, 4], [1, 3], part=["train", "test"] * 2)
+    trainer = f"{ROOT / 'tests' / 'trainers.py'}:Neighbour"
+    fitted = {"score": None, "trainer": trainer, "features": "s", "threshold": 50}
+    with pytest.raises(InputError, match=r"s\.threshold: .*0 (to|and) 1"):
+        evaluate(frame, fitted, columns={"split": "part"})
 
 
 def test_the_command_refuses_it_too(tmp_path):
