@@ -109,7 +109,7 @@ def test_cuts_of_a_column_of_percentages_need_their_sign():
 
 
 def test_a_fitted_classifiers_threshold_is_checked_once_it_has_scores():
-    frame = scored([2, 4], [1, 3], part=["train", "test"] * 2)
+    frame = scored([5, 6, 7, 8], [1, 2, 3, 4], part=["train", "test"] * 4)
     trainer = f"{ROOT / 'tests' / 'trainers.py'}:Neighbour"
     fitted = {"score": None, "trainer": trainer, "features": "s", "threshold": 50}
     with pytest.raises(InputError, match=r"s\.threshold: .*0 (to|and) 1"):
