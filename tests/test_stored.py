@@ -14,7 +14,7 @@ from evalcore.report.results import Results
 from evalcore.study.load import load_study
 from evalcore.workflow import journal, recompute
 from evalcore.workflow.agreement import Agreement
-from evalcore.workflow.allowances import Allowances
+from evalcore.workflow.allowances import Allowances, other_comparisons
 from evalcore.workflow.coherence import contradictions
 from evalcore.workflow.seal import seal
 from evalcore.workflow.verify import verify
@@ -200,6 +200,14 @@ def test_a_verdict_that_todays_method_would_not_give_is_said_plainly(dossier):
     agreement.compare(stored, results)
     [verdict] = allowances.verdicts
     assert (agreement.differences, verdict[-23:]) == ([], "was Met, and is Not met")
+
+
+def test_a_comparison_is_judged_by_the_primary_method_of_each_release(dossier):
+    record = find(dossier.results, "specificity", "new", versus="old")
+    demoted = record | {"primary": False, "superior": None}
+    for superior, count in ((True, 0), (False, 1)):
+        today = {"estimates": [record | {"method": "another", "superior": superior}, demoted]}
+        assert len(list(other_comparisons({"estimates": [record]}, today))) == count
 
 
 def test_a_plan_that_cannot_be_read_excuses_no_other_file(audit):

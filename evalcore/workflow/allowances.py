@@ -11,7 +11,7 @@ from evalcore.report.reading import figures_in, wording
 from evalcore.report.results import STATUS, verdict_word
 from evalcore.study.analyses import TOO_SMALL
 from evalcore.study.schema import Study
-from evalcore.workflow.agreement import ABSENT, IDENTITY, Difference, Json, Place
+from evalcore.workflow.agreement import ABSENT, IDENTITY, Difference, Json, Place, paired
 from evalcore.workflow.releases import CHANGES, Change, Patterns, Records, Trait
 
 #: Of the Monte Carlo error. A report has hundreds of figures, and none may be accused by chance.
@@ -209,9 +209,16 @@ def _other_verdict(difference: Difference) -> Iterator[str]:
         yield f"{subject} was {STATUS.get(str(old), old)}, and is {STATUS[new]}"
     elif place.path in ("audit.lights.light", "audit.current.light"):
         yield f"{subject} was {old}, and is {new}"
-    elif place.path in ("estimates.superior", "estimates.non_inferior"):
-        was, now = ("shown" if each else "not shown" for each in (old, new))
-        yield f"{place.name} was {was}, and is {now}"
+
+
+def other_comparisons(stored: Json, fresh: Json) -> Iterator[str]:
+    """Verdicts on differences. They are the primary record's, whose method may be another today."""
+    old, new = ([r for r in each.get("estimates", ()) if r["primary"]] for each in (stored, fresh))
+    for label, was, now in paired(old, new, IDENTITY["estimates"]):
+        for claim in ("superior", "non_inferior") if ABSENT not in (was, now) else ():
+            if was.get(claim) is not None and was[claim] != bool(now[claim]):
+                before, today = ("shown" if each[claim] else "not shown" for each in (was, now))
+                yield f"estimates{label}.{claim} was {before}, and is {today}"
 
 
 def _new_alarm(difference: Difference) -> Iterator[str]:

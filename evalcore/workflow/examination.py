@@ -14,7 +14,7 @@ from evalcore.report.numbers import counted
 from evalcore.report.results import Results
 from evalcore.workflow import replay
 from evalcore.workflow.agreement import Agreement, Json
-from evalcore.workflow.allowances import Allowances
+from evalcore.workflow.allowances import Allowances, other_comparisons
 from evalcore.workflow.coherence import contradictions
 from evalcore.workflow.earlier_files import EarlierFiles, completed
 from evalcore.workflow.recompute import Replay, earlier_results
@@ -170,7 +170,9 @@ def _compare_releases(
         for key in stored
         if allowances.added(key)
     )
-    found.redrawn, found.verdicts = allowances.redrawn, allowances.verdicts
+    found.redrawn = allowances.redrawn
+    if not found.differences:
+        found.verdicts = [*allowances.verdicts, *other_comparisons(stored, fresh)]
     found.unchecked += (
         f"{counted(count, 'value')}, since release {release} changed {name}"
         for (release, name), count in sorted(allowances.uncompared.items())
