@@ -160,3 +160,11 @@ def test_a_column_that_the_development_files_spell_otherwise_is_pointed_out(tmp_
     assert freeze.misspelt(write_study(tmp_path, None, keys)) == [
         "No development file has the column 'Age'. Did you mean 'Age (years)'?"
     ]
+
+
+def test_an_audits_waiver_of_a_period_is_listed_and_moves_no_figure():
+    keys = plan(data="scores.csv", audit={}, columns={"period": "quarter"})
+    waived = keys | {"audit": {"waive": {"2025Q2": "The feed was off."}}}
+    found = deviations(parse_study(keys, "old"), parse_study(waived, "new"))
+    assert found["changes"] == [{"key": "audit.waive", "change": "added"}]
+    assert not found["exploratory"]["everything"]
