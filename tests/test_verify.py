@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shutil
 import zipfile
 
@@ -16,7 +17,7 @@ from evalcore.workflow.software import Software
 from evalcore.workflow.verify import verify
 from tests.direct import run_directly
 from tests.forging import forge, rehash, retype, said
-from tests.helpers import find, plan, run, scored, write_study
+from tests.helpers import ROOT, command, find, plan, run, scored, write_study
 
 FRAME = scored([2, 4, 5, 6], [0, 1, 3, 3.5])
 KEYS = plan(
@@ -255,3 +256,11 @@ def test_an_audit_is_checked_against_its_findings_and_baseline_where_they_are_gi
     assert "the baseline" not in said("verify", out, "--data", data, tmp_path / "first", expect=0)
     retype(out, "author/findings.json", '"open": true', '"open": false')
     assert "author/findings.json" in said("verify", out, "--data", data, expect=1)
+
+
+def test_a_run_that_lacked_pango_verifies_as_unfinished(tmp_path):
+    study, out = write_study(tmp_path, FRAME, plan()), tmp_path / "out"
+    (tmp_path / "weasyprint.py").write_text("raise OSError('cannot load library pango')")
+    paths = os.pathsep.join([str(tmp_path), str(ROOT)])
+    command("run", study, "-o", out, env=os.environ | {"PYTHONPATH": paths}, expect=1)
+    assert verify(out, [tmp_path / "scores.csv"]).agrees
