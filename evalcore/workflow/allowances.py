@@ -177,17 +177,17 @@ def within_monte_carlo_error(difference: Difference, design: Json) -> bool | Non
     replicates -= record.get("replicates_dropped") or 0
     # Both sides have the error.
     room = STANDARD_ERRORS * math.sqrt(2)
+    fewest = max(min(record["positives"], record["n"] - record["positives"]), 1)
+    # With few cases, a few odd replicates can move a limit or a spread by any amount.
+    outside = None if fewest < TOO_SMALL else False
     match _last_key(difference):
         case "lower" | "upper" if None not in (record.get("lower"), record.get("upper")):
-            fewest = min(record["positives"], record["n"] - record["positives"])
             # A figure moves in steps of up to one case of the smaller class.
-            if abs(old - new) <= room * _limit_error(record, tail, replicates) + 1 / max(fewest, 1):
-                return True
-            # With few cases, one odd replicate can move a limit by any amount.
-            return None if fewest < TOO_SMALL else False
+            most = room * _limit_error(record, tail, replicates) + 1 / fewest
+            return True if abs(old - new) <= most else outside
         case "se":
             # A standard deviation's own error, allowing for a kurtosis of 9.
-            return bool(abs(old - new) <= room * new * math.sqrt(2 / replicates))
+            return True if abs(old - new) <= room * new * math.sqrt(2 / replicates) else outside
         case "p" if 0 <= old <= 1:
             tails = [max(p / 2, 1 / (replicates + 1)) for p in (old, new)]
             gap = abs(_NORMAL.inv_cdf(tails[0]) - _NORMAL.inv_cdf(tails[1]))
