@@ -16,7 +16,7 @@ from evalcore.errors import InputError, listed, suggestion
 from evalcore.stats.arrays import Bools
 from evalcore.stats.metrics import METRICS, RESTATED
 from evalcore.study.dossier import Criterion
-from evalcore.study.fields import label_form
+from evalcore.study.fields import from_percent, label_form
 
 #: Goals outside these can never be missed or never be met, as 80 for 80% cannot.
 _UNBOUNDED = (
@@ -142,7 +142,7 @@ class _Reader:
             self.refuse(f"{name!r} is not a subgroup column. {hint}")
         group = groups[name]
         # A level that the test set lacks has no rows, so its criterion is not met.
-        levels = [find_level(each, group.levels) or each for each in self.criterion.level]
+        levels = [find_level(x, group.levels, group.exact) or x for x in self.criterion.level]
         codes = {level: code for code, level in enumerate(group.levels)}
         levels = levels or [*group.levels, *group.unlabelled]
         return [(level, group.codes == codes.get(level, -1)) for level in levels]
@@ -190,7 +190,9 @@ class _Reader:
         if named is None and len(scores.thresholds) == 1:
             return scores.thresholds[0]
         choices = self._choices(scores)
-        found = {cut for name, cut in choices if named and _same(name, named)}
+        # Ratings may differ only in case, as Aa and AA do.
+        found = {cut for name, cut in choices if name == named}
+        found = found or {cut for name, cut in choices if named and _same(name, named)}
         if len(found) != 1:
             self.refuse(
                 f"set `{key}` to one of the thresholds of {scores.name!r}: "
@@ -241,7 +243,7 @@ class _Reader:
 
 def _same(name: str, typed: str) -> bool:
     try:
-        return float(name) == float(typed)
+        return float(name) == float(from_percent(typed))
     except ValueError:
         return label_form(name) == label_form(typed)
 

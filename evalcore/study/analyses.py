@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from evalcore.errors import listed, suggestion
-from evalcore.study.fields import Line, Model, Split, as_list, distinct
+from evalcore.study.fields import Line, Model, Split, as_list, distinct, from_percent
 
 if TYPE_CHECKING:
     from evalcore.study.schema import Study
@@ -55,7 +55,7 @@ def _range(ends: list[float]) -> list[float]:
 
 
 _FEW = (BeforeValidator(as_list), AfterValidator(distinct), Field(max_length=MOST_POINTS))
-Share = Annotated[float, AfterValidator(_share)]
+Share = Annotated[float, BeforeValidator(from_percent), AfterValidator(_share)]
 Shares = Annotated[list[Share], *_FEW]
 Range = Annotated[list[float], BeforeValidator(as_list), AfterValidator(_range)]
 Utility = Annotated[float, Field(ge=-1e12, le=1e12)]
