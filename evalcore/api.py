@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,7 @@ def compare(
     subject: Any = None,
     weight: Any = None,
     sampling: str = "cohort",
-    method: str = "mover",
+    method: str = "guarded",
     level: float = 0.95,
     replicates: int = 2000,
     seed: int = 1,
@@ -70,10 +71,11 @@ def compare(
     `direction` applies to both, or is a pair. The other options are those of `auc`.
     """
     first, second = (direction, direction) if isinstance(direction, str) else direction
-    primary = "envelope" if method == "mover" else method
+    primary = "envelope" if method in ("guarded", "mover") else method
     intervals = {"auc": primary, "level": level, "replicates": replicates, "seed": seed}
     columns = {"truth": truth, "new": new, "old": old, "subject": subject, "weight": weight}
-    return _estimate(columns, {"new": first, "old": second}, positive, sampling, intervals, cores)
+    directions = {"new": first, "old": second}
+    return _estimate(columns, directions, positive, sampling, intervals, cores, method == "mover")
 
 
 def evaluate(
@@ -82,7 +84,8 @@ def evaluate(
     """What `results.json` would hold for a data frame, computed in memory.
 
     `plan` is a study file's path, or its keys as a mapping; `data` is not needed and is ignored.
-    If a hygiene check fails, `estimates` is empty and `checks` says why.
+    `passed` says whether the command would exit 0. If a hygiene check fails, `estimates` is empty,
+    no criterion is met, and `checks` says why.
     """
     keys = plan if isinstance(plan, Mapping) else read_plan(Path(plan))
     study = parse_study(
@@ -119,6 +122,7 @@ def _estimate(
     sampling: str,
     intervals: dict[str, Any],
     cores: int | None,
+    by_mover: bool = False,
 ) -> Estimate:
     roles = {name: name for name in ("subject", "weight") if columns[name] is not None}
     plan = {
@@ -136,6 +140,8 @@ def _estimate(
     views = list(agenda.test.overall())
     sides = [agenda.task(view, "auc") for view in (agenda.pair(*views) if views[1:] else views)]
     task = agenda.versus(*sides) if sides[1:] else sides[0]
+    if by_mover:
+        task = replace(task, method="mover")
     if task.resampled:
         [(_, result, _)] = by_bootstrap(agenda.test, [task], study.intervals, _checked(cores))
     else:

@@ -97,7 +97,7 @@ def _procedure(results: Results) -> str | None:
     """Beside a locked model, page one gives no figure of the procedure: only that refits failed."""
     procedures, said = results.procedures, []
     for each in procedures.described[: 3 * (not results.flow["analysed"]["rows"])]:
-        for metric in procedures.present("auc_632_plus", "auc_cross_validation")[:1]:
+        for metric in procedures.leading[:1]:
             found = procedures.get(each["classifier"], metric)
             assert found
             said.append(
