@@ -8,7 +8,7 @@ from evalcore.data.scales import check_scales
 from evalcore.study.load import parse_study
 from evalcore.study.schema import Study
 from tests.files import load
-from tests.helpers import command, evaluate, find, plan, scored, write_study
+from tests.helpers import ROOT, command, evaluate, find, plan, scored, write_study
 
 PERCENT = ["42.1%", "7%", "50%", "81%"]
 SHARES = [0.421, 0.07, 0.5, 0.81]
@@ -39,9 +39,13 @@ def test_a_percentage_is_its_share_wherever_the_plan_is_on_the_scores_scale(scor
 
 @pytest.mark.parametrize("typed", ["7%", "0.35%", "100%", "-12.5%", "0%"])
 def test_a_percentage_is_written_back_as_typed(typed):
-    study = parse_study(plan({"threshold": typed}, data="a"), "plan")
+    keys = plan({"threshold": typed}, data="a", subgroups=[{"column": "g", "cuts": typed}, "h"])
+    study = parse_study(keys, "plan")
     again = Study.model_validate_json(study.model_dump_json())
     assert again == study and again.model_dump()["classifiers"]["s"]["threshold"] == [typed]
+    # A ledger knows an evaluation by this dump, so a key that is not set must stay out of it.
+    groups = again.model_dump(exclude_defaults=True)["subgroups"]
+    assert groups == [{"column": "g", "cuts": [typed]}, {"column": "h"}]
 
 
 @pytest.mark.parametrize(
@@ -102,6 +106,14 @@ def test_cuts_of_a_column_of_percentages_need_their_sign():
         evaluate(frame, subgroups={"column": "ltv", "cuts": 80})
     results = evaluate(frame, subgroups={"column": "ltv", "cuts": "80%"})
     assert [find(results, "auc", level=level)["n"] for level in ("<80%", "≥80%")] == [2, 2]
+
+
+def test_a_fitted_classifiers_threshold_is_checked_once_it_has_scores():
+    frame = scored([5, 6, 7, 8], [1, 2, 3, 4], part=["train", "test"] * 4)
+    trainer = f"{ROOT / 'tests' / 'trainers.py'}:Neighbour"
+    fitted = {"score": None, "trainer": trainer, "features": "s", "threshold": 50}
+    with pytest.raises(InputError, match=r"s\.threshold: .*0 (to|and) 1"):
+        evaluate(frame, fitted, columns={"split": "part"})
 
 
 def test_the_command_refuses_it_too(tmp_path):

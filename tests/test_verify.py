@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shutil
 import zipfile
 
@@ -16,7 +17,7 @@ from evalcore.workflow.software import Software
 from evalcore.workflow.verify import verify
 from tests.direct import run_directly
 from tests.forging import forge, rehash, retype, said
-from tests.helpers import find, plan, run, scored, write_study
+from tests.helpers import ROOT, command, find, plan, run, scored, write_study
 
 FRAME = scored([2, 4, 5, 6], [0, 1, 3, 3.5])
 KEYS = plan(
@@ -38,7 +39,7 @@ def sealed(tmp_path_factory):
     Image.new("RGB", (60, 20), "navy").save(home / "logo.jpg", comment="A. Photographer")
     freeze(write_study(home, None, AUTHORED))
     run(write_study(home, FRAME, AUTHORED), pdf=True, expect=4)
-    return seal(home / "out").bundle, shutil.copy(home / "scores.csv", home.parent)
+    return seal(home / "out").bundle, (home / "scores.csv").rename(home.parent / "given.csv")
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def differences(sealed, out):
 
     def find_them():
         assert verify(out).agrees
-        found = verify(out, [out.parent.joinpath(sealed[1])])
+        found = verify(out, [sealed[1]])
         assert found.exit_code == 1
         return "\n".join(found.differences)
 
@@ -172,6 +173,15 @@ def test_a_frozen_plan_must_have_its_digest(out, differences):
     assert "a frozen plan does not have the SHA-256" in differences()
 
 
+@pytest.mark.parametrize(
+    ("release", "named"), [("0.3.0", "did not write `passed`"), ("9.0.0", "report.html")]
+)
+def test_claiming_another_release_hides_no_edit(out, differences, release, named):
+    retype(out, "report.html", NOT_MET, MET)
+    forge(out, "manifest.json", lambda each: each["software"]["versions"].update(evalcore=release))
+    assert named in differences()
+
+
 def test_other_software_that_gives_the_same_files_verifies(made_elsewhere):
     output = said("verify", made_elsewhere, "--data", made_elsewhere.parent, expect=0)
     assert "numpy 2.0, now" in output
@@ -246,3 +256,11 @@ def test_an_audit_is_checked_against_its_findings_and_baseline_where_they_are_gi
     assert "the baseline" not in said("verify", out, "--data", data, tmp_path / "first", expect=0)
     retype(out, "author/findings.json", '"open": true', '"open": false')
     assert "author/findings.json" in said("verify", out, "--data", data, expect=1)
+
+
+def test_a_run_that_lacked_pango_verifies_as_unfinished(tmp_path):
+    study, out = write_study(tmp_path, FRAME, plan()), tmp_path / "out"
+    (tmp_path / "weasyprint.py").write_text("raise OSError('cannot load library pango')")
+    paths = os.pathsep.join([str(tmp_path), str(ROOT)])
+    command("run", study, "-o", out, env=os.environ | {"PYTHONPATH": paths}, expect=1)
+    assert verify(out, [tmp_path / "scores.csv"]).agrees
