@@ -98,7 +98,7 @@ def evaluate(
             "plan: it takes the truth, scores or splits from separate files, which one data frame "
             "cannot stand for. Name columns of the frame, or use `evalcore run`."
         )
-    watch = SplitWatch(study.read.not_splits)
+    watch = SplitWatch(study)
     table = read_frame(frame, study.needed_columns(), None if study.has_splits else watch)
     watch.refuse(by_file=False)
     data, _ = ingest([Part(table)], study)

@@ -1,12 +1,14 @@
 """Training rows never pass for test rows because the plan does not name their column."""
 
+from contextlib import nullcontext
+
 import pandas as pd
 import pytest
 
 import evalcore
 from evalcore import InputError
 from tests.files import FORMATS, load
-from tests.helpers import plan, scored
+from tests.helpers import evaluate, plan, scored
 
 REFUSED = r"column 'Usage': it holds .* takes every row as test.*not_splits: \[Usage\]"
 
@@ -97,3 +99,11 @@ def test_a_frame_may_say_that_a_column_is_no_split():
     frame = pd.concat([marked(["train", "test"])] * 2)
     results = evalcore.evaluate(frame, plan(read={"not_splits": ["Usage"]}))
     assert results["flow"]["analysed"]["rows"] == 4
+
+
+@pytest.mark.parametrize(("early", "refused"), [("tune", False), ("train", True)])
+def test_an_audit_refuses_only_training_rows(early, refused):
+    frame = scored(range(20, 60), range(40), part=[early, "test"] * 40, quarter=[1, 1, 2, 2] * 20)
+    keys = {"profile": "audit", "columns": {"period": "quarter"}}
+    with pytest.raises(InputError, match="part") if refused else nullcontext():
+        assert evaluate(frame, **keys)["flow"]["analysed"]["rows"] == 80

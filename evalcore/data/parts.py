@@ -115,7 +115,7 @@ def read_rerun(
 def read_parts(
     files: Mapping[str, Sequence[tuple[File, Split | None]]], study: Study
 ) -> list[Part]:
-    watch = SplitWatch(study.read.not_splits)
+    watch = SplitWatch(study)
 
     def read(key: str, file: File, split: Split | None, held: Sequence[str] = ()) -> Part:
         wanted = _wanted(key, split, study, held)

@@ -12,6 +12,7 @@ from typing import Any
 
 from evalcore.errors import InputError, listed
 from evalcore.study.fields import label_form, one_line, plain
+from evalcore.study.schema import Study
 
 _MOST_VALUES = 100
 _SPLIT_WORDS = {
@@ -63,7 +64,7 @@ class _Seen:
         words = self.words
         return not words or is_flag(self.name) or not all(map(_NUMBER.fullmatch, words))
 
-    def marks_splits(self) -> bool:
+    def marks_splits(self, *, audit: bool) -> bool:
         words = self.words
         if is_flag(self.name) and {"0", "1"} <= set(map(label_form, words)):
             return True
@@ -71,14 +72,17 @@ class _Seen:
             return True
         # Among many departments or purposes, a few may be called development or evaluation.
         splits = list(filter(None, map(_suggested_split, words)))
+        if audit and "train" not in splits:  # An audit often starts from the validation sample.
+            return False
         return len(set(splits)) > 1 and 3 * len(splits) >= len(words)
 
 
 class SplitWatch:
     """The values of the columns of all files, by name, since each file may hold one split."""
 
-    def __init__(self, not_splits: Iterable[str]) -> None:
-        self._not_splits = set(map(plain, not_splits))
+    def __init__(self, study: Study) -> None:
+        self._not_splits = set(map(plain, study.read.not_splits))
+        self._audit = study.audit is not None
         self._seen: dict[str, _Seen] = {}
 
     def see(self, source: str, name: str, cells: Iterable[Any]) -> bool:
@@ -110,7 +114,7 @@ class SplitWatch:
             own = columns.setdefault(plain(seen.name), _Seen(seen.source, one_line(seen.name)))
             own.cells |= seen.cells
         for name, seen in columns.items():
-            if name not in self._not_splits and seen.marks_splits():
+            if name not in self._not_splits and seen.marks_splits(audit=self._audit):
                 stack = " and list the files under `data` without splits" if by_file else ""
                 raise InputError(
                     f"{seen.source}, column {seen.name!r}: it holds {listed(seen.words)}, but the "

@@ -69,12 +69,11 @@ class Feed:
         return fault | {"light": "amber", "message": message}
 
     def _changed(self) -> Iterator[Record]:
-        """A digest that the plan does not pin also moves when a column is added to the plan."""
+        """Where the plan pins no digest, the folder's first one stands for it."""
         if self.baseline["changed_from"]:
-            pinned = self.audit.baseline_sha256
-            whose = "the plan pins" if pinned else "it had before; the plan pins none"
+            whose = "the plan pins" if self.audit.baseline_sha256 else "it had before"
             message = f"The baseline’s digest is not the one that {whose}."
-            yield _fault("baseline_changed", self.names[-1], message, "red" if pinned else "amber")
+            yield _fault("baseline_changed", self.names[-1], message)
 
     def _dead(self) -> Iterator[Record]:
         """A period may be delivered only once its outcomes are mature."""
