@@ -139,9 +139,13 @@ def power_law(random: Generator, patients: int) -> Ints:
     return random.choice(sizes, patients, p=sizes**-2.2 / (sizes**-2.2).sum())
 
 
-def few_large(random: Generator, patients: int) -> Ints:
-    large = random.random(patients) < 0.05
+def few_large(random: Generator, patients: int, share: float = 0.05) -> Ints:
+    large = random.random(patients) < share
     return np.where(large, random.integers(15, 26, patients), random.integers(1, 4, patients))
+
+
+def fewer_large(random: Generator, patients: int) -> Ints:
+    return few_large(random, patients, 0.02)
 
 
 def lesions(patients: int, sizes: Callable[[Generator, int], Ints]) -> Design:
@@ -309,3 +313,4 @@ def cells() -> Iterator[Cell]:
         yield Cell(design, aucs, "ratings", 0.8)
     for design, aucs, r in product(DEPENDENT, (PAIRS[1], PAIRS[2], PAIRS[4]), (0.3, 0.8)):
         yield Cell(design, aucs, 1, r)
+    yield Cell(lesions(100, fewer_large), (0.9,), 1)

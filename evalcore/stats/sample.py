@@ -193,9 +193,14 @@ class Part:
 
 
 def _plausible_most(sizes: Floats) -> float:
-    """Where subjects differ in size, one that was not drawn may be larger than any that was."""
-    mean = sizes.mean()
-    return float(max(sizes.max(), min(mean + 8 * sizes.std(), 5 * mean)))
+    """Where subjects differ in size, one that was not drawn may be larger than any that was.
+
+    That matters less with more subjects, since a kind that all of them missed is rarer. The
+    constants were set by simulation.
+    """
+    mean, largest = sizes.mean(), sizes.max()
+    beyond = max(min(mean + 8 * sizes.std(), 5 * mean) - largest, 0)
+    return float(largest + beyond * min(40 / len(sizes), 1) ** 2)
 
 
 def weighted_by_class(sample: Sample, scores: Iterable[Floats], *, enriched: bool) -> bool:
