@@ -12,7 +12,7 @@ from scipy.optimize import brentq
 from scipy.special import log_ndtr, ndtr, ndtri
 
 from evalcore.stats.arrays import Bools, Floats, Ints
-from evalcore.stats.sample import Sample, weighted_by_class
+from evalcore.stats.sample import Sample
 
 AUCS = (0.7, 0.8, 0.9, 0.95, 0.98)
 SIZES = ((15, 15), (15, 150), (30, 30), (30, 300), (100, 100), (100, 1000), (300, 300))
@@ -128,7 +128,8 @@ def case_control(positives: int, negatives: int) -> Design:
 
     def draw(random: Generator, fixed: bool) -> tuple[Sample, Floats]:
         truth = _classes(random, fixed, positives, positives + negatives)
-        return Sample(truth, np.where(truth, 1.0, 10.0)), random.normal(size=(2, len(truth)))
+        sample = Sample(truth, np.where(truth, 1.0, 10.0), weighted_by_class=True)
+        return sample, random.normal(size=(2, len(truth)))
 
     prevalence = positives / (positives + 10 * negatives)
     return Design(f"{positives}/{negatives}, weighted by class", "weights", prevalence, draw)
@@ -226,8 +227,7 @@ class Cell:
             chance = np.where(logits[-1] >= self.populations[-1].thresholds[0], 1, self.verified)
             kept = random.random(len(truth)) < chance
             sample, logits = Sample(truth[kept], 1 / chance[kept]), [x[kept] for x in logits]
-        by_class = weighted_by_class(sample, logits, enriched=False)
-        return replace(sample, weighted_by_class=by_class), logits
+        return sample, logits
 
     def whole(self) -> tuple[Sample, list[Floats]]:
         """The population, as far as each classifier's own figures depend on it."""

@@ -55,6 +55,13 @@ def test_the_auc_criterion_is_refused(codes, names):
         evalcore.evaluate(frame, keys | {"criteria": [goal]})
 
 
+def test_a_few_unsure_readings_make_no_curve():
+    frame, keys, _ = reader_study((0, 2))
+    frame.loc[[3, 200], "call"] = 1
+    with pytest.raises(evalcore.InputError, match="only yes/no calls"):
+        evalcore.evaluate(frame, keys | {"criteria": [AGAINST | {"metric": "auc"}]})
+
+
 def test_the_model_is_read_at_each_readers_own_specificity(tmp_path):
     frame, keys, (y, score, calls) = reader_study()
     keys["criteria"] = [AGAINST | {"metric": "sensitivity_at_specificity"}]

@@ -110,3 +110,14 @@ def test_a_p_value_is_the_level_at_which_its_interval_leaves_out_0(seed):
                 assert not r["superior"] or r["p"] < 1 - level
                 checked += 1
     assert checked > 40
+
+
+def test_declining_hard_cases_is_not_superiority():
+    frame = cases(3, 600).assign(b=lambda rows: rows.s)
+    frame["s"] += np.where(frame.y, 0.1, -0.1)
+    keys = {"truth": "y", "classifiers": {name: {"score": name} for name in "sb"}}
+    assert find(evalcore.evaluate(frame, keys), "auc", versus="b")["superior"]
+    frame.loc[::4, "s"] = np.nan
+    record = find(evalcore.evaluate(frame, keys), "auc", versus="b")
+    assert record["lower"] > 0
+    assert not record["superior"]

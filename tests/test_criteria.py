@@ -247,3 +247,18 @@ def test_passed_is_true_exactly_when_the_command_exits_0(tmp_path, goals, code):
     keys = plan(criteria=[{"metric": "auc", "above": each} for each in goals])
     results = run(write_study(tmp_path, scored(range(20, 60), range(40)), keys), expect=code)
     assert results["passed"] is (code == 0)
+
+
+@pytest.mark.parametrize(
+    ("goal", "fault"),
+    [
+        ({"metric": "brier", "versus": "b", "above": -0.02}, "Write `below: 0.02`"),
+        ({"metric": "lr_negative", "above": 0.1}, "Write `below: 0.1`"),
+        ({"metric": "auc", "above": -0.02}, "cannot be missed"),
+    ],
+)
+def test_a_goal_that_asks_nothing_of_a_classifier_is_refused(goal, fault):
+    each = {"score": "s", "scale": "probability", "threshold": 0.5}
+    keys = {"classifiers": {"s": each, "b": each}, "criteria": [goal | {"classifier": "s"}]}
+    with pytest.raises(InputError, match=fault):
+        evaluate(scored([0.4, 0.7, 0.9], [0.1, 0.3, 0.6]), **keys)

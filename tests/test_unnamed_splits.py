@@ -107,3 +107,19 @@ def test_an_audit_refuses_only_training_rows(early, refused):
     keys = {"profile": "audit", "columns": {"period": "quarter"}}
     with pytest.raises(InputError, match="part") if refused else nullcontext():
         assert evaluate(frame, **keys)["flow"]["analysed"]["rows"] == 80
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("is_test", [0, 1]),
+        ("holdout", [True, False]),
+        ("used_for_training", ["yes", "no"]),
+        ("In sample", ["Y", "N"]),
+        ("set", ["train", None]),
+        ("set", ["Training", "Training"]),
+    ],
+)
+def test_flags_and_lone_marks_of_training_are_refused(name, values):
+    with pytest.raises(InputError, match="takes every row as test"):
+        evalcore.evaluate(marked(values * 3, name), plan())

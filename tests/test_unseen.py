@@ -93,18 +93,17 @@ def verified_sample(flagged_negatives=40):
     return scored([0.9] * 80, negatives, w=[1] * (80 + flagged_negatives) + [8] * 50)
 
 
-@pytest.mark.parametrize("flagged_negatives", [40, 0])
-def test_a_missed_positive_could_be_as_heavy_as_an_unflagged_negative(flagged_negatives):
-    results = evaluate(verified_sample(flagged_negatives), {"threshold": 0.5}, **WEIGHTED)
+@pytest.mark.parametrize(("flagged", "sampling"), [(40, "cohort"), (0, "cohort"), (40, "enriched")])
+def test_a_missed_positive_could_be_as_heavy_as_an_unflagged_negative(flagged, sampling):
+    results = evaluate(verified_sample(flagged), {"threshold": 0.5}, sampling=sampling, **WEIGHTED)
     missed = 8 * stats.gamma.isf(0.025, 0.8)
     # The closed form approximates the gamma distribution.
     assert find(results, "sensitivity")["lower"] == approx(80 / (80 + missed), abs=0.005)
 
 
-@pytest.mark.parametrize("sampling", ["cohort", "enriched"])
-def test_weights_by_class_leave_each_class_its_own_interval(sampling):
+def test_weights_by_class_leave_each_class_its_own_interval():
     frame = scored([1] * 70 + [0] * 10, [1] * 5 + [0] * 45, w=[1] * 80 + [30] * 50)
-    results = evaluate(frame, sampling=sampling, **WEIGHTED)
+    results = evaluate(frame, sampling="enriched", **WEIGHTED)
     for metric, counts in (("sensitivity", (70, 80)), ("specificity", (45, 50))):
         assert limits(find(results, metric)) == approx(proportion_confint(*counts, method="wilson"))
 

@@ -130,8 +130,7 @@ class Agenda:
             for name in names:
                 for task in self._matched(first, second, name):
                     yield from self.by_every_method(task)
-                    skips = not first.scores.present.all()
-                    if task.versus and skips and name in self.study.comparison.margins:
+                    if task.versus and not first.scores.present.all():
                         yield self._worst_case(task, task.versus)
 
     def _matched(self, first: View, second: View, name: str) -> Iterator[Task]:
@@ -152,7 +151,7 @@ class Agenda:
                 yield self.versus(one, other)
 
     def _worst_case(self, task: Task, other: Task) -> Task:
-        """A classifier must not meet a margin by leaving hard cases without a score."""
+        """A classifier must not be superior, or meet a margin, by not scoring hard cases."""
         filled = task.view.scores.filled(self.test.sample.truth, right=False)
         among = other.view.scores.present if task.paired else None
         sides = (

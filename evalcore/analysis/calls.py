@@ -14,6 +14,8 @@ from evalcore.stats.table import Table
 
 #: The metrics on which a score is compared with calls, and the rate that each matches.
 MATCHED = {"sensitivity_at_specificity": "specificity", "specificity_at_sensitivity": "sensitivity"}
+#: A third answer, such as "unsure", that no more than this share of cases get makes no curve.
+_UNSURE = 0.2
 UNFAIR = (
     "Not tested: yes/no calls have no curve, so this favours the score. Compare at the calls’ own "
     "operating point."
@@ -24,9 +26,12 @@ UNTESTED = {"p": None, "superior": False}
 
 @kept
 def only_calls(scores: Scores) -> bool:
-    """Whether there are no more than two values, however they are written."""
+    """Whether there are only two values, however written, and perhaps a rare one between them."""
     given = scores.values[np.isfinite(scores.values)]
-    return bool(len(given) and ((given == given.min()) | (given == given.max())).all())
+    if not len(given):
+        return False
+    between = given[(given > given.min()) & (given < given.max())]
+    return not len(between) or bool(len(between) <= _UNSURE * len(given) and not np.ptp(between))
 
 
 def unlike(first: Sequence[Scores], second: Sequence[Scores]) -> bool:

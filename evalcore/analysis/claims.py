@@ -23,6 +23,10 @@ _UNBOUNDED = (
     *("lr_positive", "lr_negative", "false_per_true_positive", "utility", "snr", "log_loss"),
     *("calibration_intercept", "calibration_slope", "observed_over_expected", "net_benefit"),
 )
+_SIGNED = (
+    *("gini", "snr", "youden", "mcc", "partial_auc_mcclish", "utility", "net_benefit"),
+    *("calibration_intercept", "calibration_slope"),
+)
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,7 @@ class _Reader:
         goals = [goal for goal in (criterion.above, criterion.below) if goal is not None]
         if criterion.name not in _UNBOUNDED and max(map(abs, goals)) >= 1:
             self.refuse(f"{criterion.metric} cannot pass 1. Write 80% as 0.8.")
+        self._check_side()
         if self.agenda.test.agreement and criterion.name not in HEADLINE:
             self.refuse(f"{criterion.metric} needs a reference standard. Judge percent agreement.")
         names = [
@@ -77,6 +82,22 @@ class _Reader:
                 self._task(each, other, level, rows, matched=matched) for each in (own, *extremes)
             )
             yield Claim(self.number, criterion, observed, tasks)
+
+    def _check_side(self) -> None:
+        """Refuse a goal that a worse classifier meets more easily, or that none can miss."""
+        criterion, goal = self.criterion, self.criterion.above
+        if goal is None or criterion.below is not None:
+            return
+        if self.metric.better < 0:
+            like = f"`below: {abs(goal):g}`"
+            self.refuse(
+                f"less {criterion.metric} is better, so `above` rewards harm. Write {like}."
+            )
+        if goal < 0 and not criterion.versus and criterion.name not in _SIGNED:
+            self.refuse(
+                f"{criterion.metric} is never under 0, so this goal cannot be missed. For a "
+                "margin, name the other classifier in `versus`."
+            )
 
     def _of_panel(self, names: list[str]) -> Iterator[Claim]:
         panel, criterion, study = self.panel, self.criterion, self.agenda.study

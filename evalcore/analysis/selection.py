@@ -17,7 +17,7 @@ from evalcore.data.scales import check_thresholds
 from evalcore.data.spellings import may_differ
 from evalcore.errors import InputError, suggestion
 from evalcore.stats.arrays import Bools, Ints
-from evalcore.stats.sample import Sample, weighted_by_class
+from evalcore.stats.sample import Sample
 from evalcore.study.analyses import Rule
 from evalcore.study.fields import Percent, label_form, plain
 from evalcore.study.schema import Study, Subgroup
@@ -118,7 +118,8 @@ def rows_of(data: Dataset, study: Study, rows: Bools) -> Evaluated:
         for name, each in study.classifiers.items()
     ]
     enriched = study.sampling == "enriched"
-    by_class = weighted_by_class(sample, (each.values for each in classifiers), enriched=enriched)
+    # Either sign alone is also seen under partial verification.
+    by_class = enriched and sample.weights_apart
     return Evaluated(
         replace(sample, weighted_by_class=by_class),
         classifiers,

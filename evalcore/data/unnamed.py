@@ -22,7 +22,12 @@ _SPLIT_WORDS = {
 }
 #: Names for a test set that are too loose to be read as one unasked.
 _UNSEEN = ("external", "oot", "oos", "unseen", "temporal", "prospective")
-_FLAG = re.compile(r"(is|in|for)[ _.-]?train(ing)?([ _.-]?set)?")
+#: Names for a column of yes and no that marks a split. `test` alone is more often a test's result.
+_FLAG = re.compile(
+    r"(is|in|(used)?(for|in))(train|training|test|testing|holdout|heldout)(set|data)?"
+    r"|(train|training|test)(set|flag)|train|holdout|heldout|insample|outofsample"
+)
+_YES_AND_NO = ({"0", "1"}, {"no", "yes"}, {"n", "y"})
 _NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*(e[+-]?\d+)?%?")
 
 
@@ -45,7 +50,7 @@ def _suggested_split(spelling: str) -> str | None:
 
 def is_flag(name: str) -> bool:
     """Whether a column's 0 and 1 would say which rows were trained on."""
-    return bool(_FLAG.fullmatch(plain(name)))
+    return bool(_FLAG.fullmatch(re.sub(r"[ _.-]", "", plain(name))))
 
 
 @dataclass
@@ -66,7 +71,9 @@ class _Seen:
 
     def marks_splits(self, *, audit: bool) -> bool:
         words = self.words
-        if is_flag(self.name) and {"0", "1"} <= set(map(label_form, words)):
+        if is_flag(self.name) and set(map(label_form, words)) in _YES_AND_NO:
+            return True
+        if {bare_split(word).removesuffix("ing") for word in words} == {"train"}:
             return True
         if {"train", "test"} <= {bare_split(word).removesuffix("ing") for word in words}:
             return True

@@ -6,6 +6,8 @@ from evalcore.report import labels, numbers
 from evalcore.report.procedures import TRAINING
 from evalcore.report.results import Record, Results
 
+_NO_CURVE = "Yes/no calls have no curve, so their AUC is not comparable with a score’s."
+
 
 def sentences(results: Results, positive: list[str]) -> list[str]:
     if results.failed:
@@ -23,7 +25,7 @@ def sentences(results: Results, positive: list[str]) -> list[str]:
         _discrimination(results) if results.classifiers else None,
         _without_overlap(results),
         # Beside criteria, an exploratory test would read as a claim.
-        *([] if results.criteria else [_comparison(results), _margins(results)]),
+        *([_unlike(results)] if results.criteria else [_comparison(results), _margins(results)]),
         _operating_point(results),
         _missing_scores(results),
         _procedure(results),
@@ -71,25 +73,26 @@ def _readers(results: Results) -> str | None:
         sentence = f"The panel read only {read}. On those, t{sentence[1:]}"
         for name, area in list(panel.standalone_areas().items())[:3]:
             sentence += f" “{name}” had {numbers.fixed(area, 3, [1])} on them."
-    if (
-        results.criteria
-        or len(pairs := [r for r in panel.differences if r["metric"] == "auc"]) != 1
-    ):
-        return sentence
     matched = [r for r in panel.differences if r["metric"] == "sensitivity_at_specificity"]
     if matched:
-        return f"{sentence} {_at_own_point(matched[0])}"
+        return f"{sentence} {_NO_CURVE if results.criteria else _at_own_point(matched[0])}"
+    pairs = [r for r in panel.differences if r["metric"] == "auc"]
+    if results.criteria or len(pairs) != 1:
+        return sentence
     return (
         f"{sentence} The difference, “{pairs[0]['classifier']}” minus “{pairs[0]['versus']}”, was "
         f"{numbers.inline(pairs[0])}."
     )
 
 
+def _unlike(results: Results) -> str | None:
+    return _NO_CURVE if any(r["method"] == "matched" for r in results.estimates) else None
+
+
 def _at_own_point(record: Record) -> str:
     return (
-        "Yes/no calls have no curve, so their AUC is not comparable with a score’s. At the calls’ "
-        f"own specificity, the sensitivity of “{record['classifier']}” minus that of "
-        f"“{record['versus']}” was {numbers.inline(record)}."
+        f"{_NO_CURVE} At the calls’ own specificity, the sensitivity of “{record['classifier']}” "
+        f"minus that of “{record['versus']}” was {numbers.inline(record)}."
     )
 
 

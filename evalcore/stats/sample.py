@@ -1,7 +1,6 @@
 """The design of a sample: which rows are positive, their weights, and their subjects."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -97,6 +96,14 @@ class Sample:
     @property
     def classes(self) -> tuple["Part", "Part"]:
         return self.positives, self.negatives
+
+    @property
+    def weights_apart(self) -> bool:
+        """Whether every row of one class is heavier than every row of the other."""
+        if self.weight is None or not all(part.count for part in self.classes):
+            return False
+        positive, negative = (self.weight[part.rows] for part in self.classes)
+        return bool(positive.max() < negative.min() or negative.max() < positive.min())
 
     def require_both_classes(self) -> None:
         for part, name in zip(self.classes, ("positive", "negative"), strict=True):
@@ -201,30 +208,6 @@ def _plausible_most(sizes: Floats) -> float:
     mean, largest = sizes.mean(), sizes.max()
     beyond = max(min(mean + 8 * sizes.std(), 5 * mean) - largest, 0)
     return float(largest + beyond * min(40 / len(sizes), 1) ** 2)
-
-
-def weighted_by_class(sample: Sample, scores: Iterable[Floats], *, enriched: bool) -> bool:
-    """Whether the weights were set knowing the class, and not from a score or something else.
-
-    That is so if the classes were sampled apart, or their weights do not overlap. But partial
-    verification also makes some rows heavier than any of the other class, and shows in a score
-    that sets those rows apart from the rest. It takes both signs to outweigh that.
-    """
-    if sample.weight is None or not all(part.count for part in sample.classes):
-        return False
-    lighter, heavier = sorted((sample.weight[part.rows] for part in sample.classes), key=np.max)
-    apart = bool(heavier.min() > lighter.max())
-    if enriched == apart:
-        return apart
-    heavy = sample.weight > lighter.max()
-    return not any(_sets_apart(score, heavy) for score in scores)
-
-
-def _sets_apart(score: Floats, rows: Bools) -> bool:
-    inside, outside = (score[each & ~np.isnan(score)] for each in (rows, ~rows))
-    if not (len(inside) and len(outside)):
-        return False
-    return bool(inside.max() < outside.min() or outside.max() < inside.min())
 
 
 def correlation(first: Floats, second: Floats) -> float:

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, FiniteFloat, model_validator
 
 from evalcore.errors import listed, suggestion
 from evalcore.study.analyses import Compared, Share
-from evalcore.study.fields import Line, Lines, Model, as_list
+from evalcore.study.fields import Line, Lines, Model, as_list, from_percent
 
 if TYPE_CHECKING:
     from evalcore.study.schema import Study
@@ -54,12 +54,15 @@ Topic = Literal[
 ]
 
 
+Bound = Annotated[FiniteFloat, BeforeValidator(from_percent)]
+
+
 class Criterion(Model):
     classifier: Line | None = None
     versus: Lines = []
     metric: Judged
-    above: FiniteFloat | None = None
-    below: FiniteFloat | None = None
+    above: Bound | None = None
+    below: Bound | None = None
     #: One of the classifier's thresholds: its value or rating, or the kind of its rule.
     threshold: Line | None = None
     versus_threshold: Line | None = None
