@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from evalcore.analysis.audit.timeline import timeline
+from evalcore import InputError
+from evalcore.data.timeline import timeline
 from evalcore.report.results import Results
 from evalcore.workflow.check import check as check_only
 from tests.direct import run_directly
@@ -161,3 +162,39 @@ def test_the_day_alone_turns_a_cached_audit_red(tmp_path):
     assert not [step for step in ran.made if step.startswith("period")]
     text = page_text(tmp_path / "out")
     assert "overdue on 2028-01-15. There are no cases for 2025Q3." in text
+
+
+def current(results):
+    return {each["measure"]: each["light"] for each in results["audit"]["current"]}
+
+
+@pytest.mark.parametrize(
+    ("columns", "more"),
+    [
+        ({"date": "day"}, {}),
+        ({"date": "day"}, {"maturity_days": 10}),
+        ({"period": "p", "date": "day"}, {}),
+        ({"period": "p"}, {}),
+    ],
+)
+def test_rows_after_the_day_are_as_if_they_were_not_there(columns, more):
+    frames = [quarter(n, shift=0.3 if n == 1 else 1.5).assign(p=f"2025Q{n + 1}") for n in range(4)]
+    if "date" in columns:
+        frames[2] = frames[2][frames[2].day > "2025-07-15"]
+    day = "2025-07-15" if "date" in columns else "2025-06-20"
+    settings = {"columns": columns, "audit": {"as_of": day, **more}, **QUICK}
+    whole, past = (evaluate(pd.concat(each), **settings) for each in (frames, frames[:2]))
+    assert (whole["audit"], whole["estimates"]) == (past["audit"], past["estimates"])
+    assert (current(whole)["auc"], faults(whole)) == ("red", [])
+    assert whole["flow"]["after_as_of"] == len(frames[2]) + len(frames[3])
+
+
+def test_a_row_from_the_future_does_not_revive_a_feed():
+    results = audit(*YEAR[:2], quarter(30, 1), settings={"as_of": "2030-01-15"})
+    assert faults(results) == [("dead_feed", "2025Q2")]
+
+
+def test_a_date_that_was_never_moved_on_hides_nothing():
+    assert faults(audit(*YEAR[:3], date="2025-06-30")) == [("after_date", "2025Q2")]
+    with pytest.raises(InputError, match="every test row is dated after"):
+        audit(*YEAR, settings={"as_of": "2024-01-01"})

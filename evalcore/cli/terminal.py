@@ -144,7 +144,7 @@ def _show_lights(console: Console, audit: AuditResults) -> None:
     kinds = {each["kind"] for each in audit.faults if each["light"] == "red"}
     if "dead_feed" in kinds:
         console.print("Add the later periods or, to report on the past, set audit.as_of.")
-    if kinds - {"dead_feed", "baseline_changed"}:
+    if kinds - {"dead_feed", "after_date", "baseline_changed"}:
         console.print("Correct those periods' data, or give each a reason in audit.waive.")
     for caution in audit.cautions():
         console.print(caution, style="yellow")

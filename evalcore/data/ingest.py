@@ -30,8 +30,9 @@ from evalcore.data.parts import Part
 from evalcore.data.records import Found, Records
 from evalcore.data.rows import Rows
 from evalcore.data.scores import no_results, read_scores
+from evalcore.data.timeline import after_the_day
 from evalcore.data.values import has_percent, mostly_numbers, numbers
-from evalcore.errors import each
+from evalcore.errors import InputError, each
 from evalcore.stats.arrays import Bools, Floats, Ints, canonical_order
 from evalcore.study.analyses import TOO_SMALL
 from evalcore.study.audit import Audit
@@ -61,9 +62,10 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, Callable[[], p
     tested, early = rows.split == SPLITS.index("test"), np.zeros(size, bool)
     if study.audit:
         _check_audited(rows, facts, study.audit, tested)
+        early = later = _later(fact("period"), fact("date"), study, tested)
         if study.audit.maturity_days is not None:
             early = tested & periods.immature(np.asarray(fact("date")), study.audit)
-            kind = np.where(early, labels.NO_TRUTH, kind)
+        kind = np.where(early, labels.NO_TRUTH, kind)
     weight = np.full(size, np.nan)
     if study.columns.weight:
         # An audit watches the scores of cases without an outcome too.
@@ -100,6 +102,8 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, Callable[[], p
     long = _long({name: scored.get(name) for name in study.classifiers}, order)
     long = _with_readings(long, read, order) if read else long
     ordered = pd.DataFrame({name: values[order] for name, values in cases.items()}, copy=False)
+    if study.audit:
+        ordered[periods.LATER] = later[order]
     written = Written(
         merged=_publishable(records.merging.merged(), ordered, study),
         percent_scores=[name for name, found in scores.items() if has_percent(found.columns)],
@@ -225,6 +229,14 @@ def _check_audited(rows: Rows, facts: dict[str, Found], audit: Audit, tested: Bo
         found = facts[feature(audit.value)]
         unusable = tested & ~(np.asarray(rows.values(found)) >= 0)
         rows.refuse(found, unusable, "a missing or negative value", "Give every test row one.")
+
+
+def _later(period: Any, day: Any, study: Study, tested: Bools) -> Bools:
+    later = tested & after_the_day(pd.Series(period), pd.Series(day), study)
+    if later.any() and later[tested].all():
+        key = "audit.as_of" if study.audit and study.audit.as_of else "date"
+        raise InputError(f"{key}: every test row is dated after this day. Set a later one.")
+    return later
 
 
 def _with_unknown(values: Any) -> Any:

@@ -16,6 +16,8 @@ from evalcore.stats.arrays import Bools
 from evalcore.study.audit import MOST_PERIODS, Audit
 from evalcore.study.fields import plain
 
+#: The column of an audit's cases that marks the test rows from after its day.
+LATER = "after_as_of"
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
 #: Spellings of a quarter, a half-year or a month, and the form that sorts by time.
 _FORMS = (
@@ -88,9 +90,15 @@ def immature(days: Dates, audit: Audit) -> Bools:
     return days + np.timedelta64(audit.maturity_days, "D") > np.datetime64(audit.as_of)
 
 
+def audited(data: Dataset) -> Bools:
+    """The test rows that are not dated after the audit's day."""
+    return data.in_test & ~data.cases[LATER].eq(True).to_numpy()
+
+
 def in_order(data: Dataset) -> list[str]:
     """The periods of the test split, earliest first."""
-    names = list(data.cases["period"][data.in_test].unique())
+    rows = audited(data)
+    names = list(data.cases["period"][rows].unique())
     if len(names) > MOST_PERIODS:
         raise InputError(
             f"audit: the data span {len(names):,} periods, over the limit of {MOST_PERIODS}. "
@@ -99,7 +107,7 @@ def in_order(data: Dataset) -> list[str]:
     names.sort(key=place_in_time)
     if data.has("date"):
         spans = (
-            data.cases.loc[data.in_test, ["period", "date"]]
+            data.cases.loc[rows, ["period", "date"]]
             .groupby("period")["date"]
             .agg(["min", "max"])
         )
@@ -123,14 +131,19 @@ def baseline_name(data: Dataset, audit: Audit) -> str | None:
         return None
     splits = [split for split in ("train", "tune") if data.in_split(split).any()]
     known = {plain(name): name for name in (*splits, *periods)}
-    wanted = plain(label(audit.baseline or periods[0]))
-    wanted = {"training": "train", "tuning": "tune", "validation": "tune"}.get(wanted, wanted)
+    wanted = _baseline_form(audit, periods)
     if wanted not in known:
         hint = suggestion(audit.baseline or "", known.values())
+        when = " up to audit.as_of" if data.cases[LATER].any() else ""
         raise InputError(
-            f"audit.baseline: the data have no period or split {audit.baseline!r}. {hint}"
+            f"audit.baseline: the data have no period or split {audit.baseline!r}{when}. {hint}"
         )
     return known[wanted]
+
+
+def _baseline_form(audit: Audit, periods: Sequence[str]) -> str:
+    wanted = plain(label(audit.baseline or periods[0]))
+    return {"training": "train", "tuning": "tune", "validation": "tune"}.get(wanted, wanted)
 
 
 def partitions(data: Dataset) -> Iterator[tuple[str, Dataset]]:
@@ -138,9 +151,9 @@ def partitions(data: Dataset) -> Iterator[tuple[str, Dataset]]:
     for split in ("train", "tune"):
         if data.in_split(split).any():
             yield split, _only(data, data.in_split(split))
-    in_test = data.in_test
+    rows = audited(data)
     for name in in_order(data):
-        yield name, _only(data, in_test & (data.cases["period"] == name).to_numpy())
+        yield name, _only(data, rows & (data.cases["period"] == name).to_numpy())
 
 
 def _only(data: Dataset, rows: Bools) -> Dataset:

@@ -219,7 +219,8 @@ class AuditResults:
         said = []
         if late := self.results.flow.get("after_as_of"):
             said.append(
-                f"Check audit.as_of, which is before the date of {numbers.counted(late, 'case')}."
+                f"Check audit.as_of, which is before the date of {numbers.counted(late, 'case')}. "
+                "Later cases set no light."
             )
         if maturing := self.results.baseline_maturing:
             said.append(

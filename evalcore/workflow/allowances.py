@@ -37,6 +37,7 @@ def traits_of(study: Study, fresh: Json) -> list[Trait]:
         "withheld": "withheld" in methods,
         "chosen_intervals": (intervals.auc, intervals.proportion) != ("envelope", "wilson"),
         "calls": "matched" in methods,
+        "later_rows": fresh["flow"]["after_as_of"],
     }
     return [trait for trait, has in held.items() if has]
 

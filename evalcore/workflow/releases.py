@@ -13,7 +13,14 @@ Patterns = tuple[str, ...]
 Records = Mapping[str, Patterns]
 #: `allowances.traits_of` says what each means.
 Trait = Literal[
-    "clusters", "lone_subjects", "weights", "audit", "withheld", "chosen_intervals", "calls"
+    "clusters",
+    "lone_subjects",
+    "weights",
+    "audit",
+    "withheld",
+    "chosen_intervals",
+    "calls",
+    "later_rows",
 ]
 
 
@@ -166,6 +173,7 @@ _OF_0_3_0 = (
     ),
 )
 _PRIVACY, _LIGHTS = "what is published of few subjects", "the rules for an audit's lights"
+_LATER = "what an audit does with rows from after its day"
 _UNSEEN = "default intervals, to leave room for failures that the sample missed"
 _DIFFERENCES = "the intervals and tests of differences"
 _RATIOS = "the intervals of likelihood ratios, and of predictive values at a stated prevalence"
@@ -435,6 +443,19 @@ _OF_0_4_0 = (
         ("audit.lights",),
         ("size",),
         unless={"measure": ("auc", "psi", "prevalence"), "p": SET},
+    ),
+    Change("0.4.0", _LATER, "changed", ("flow.after_as_of",), traits=("audit",)),
+    Change(
+        "0.4.0",
+        _LATER,
+        "changed",
+        (
+            *("estimates", "confusion", "population", "checks", "design.cluster"),
+            *("audit.periods", "audit.baseline", *LIGHTS),
+            *("flow.prevalence", "flow.excluded", "flow.analysed", "flow.unscored"),
+            "flow.no_result",
+        ),
+        traits=("later_rows",),
     ),
     # Each must still be one of the stored lights.
     Change("0.4.0", _LIGHTS, "changed", ("audit.current",), ("*",)),

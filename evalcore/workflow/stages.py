@@ -49,6 +49,8 @@ def gate(
     passed = all(record["status"] != "fail" for record in records)
     counts: Json = {"flow": flow_of_cases(data, study), "population": population(data, study)}
     counts |= {"evaluated": evaluated(data, study), "readers": None}
+    if study.audit and (study.audit.as_of or study.date):
+        counts["flow"]["after_as_of"] = int((data.in_test & ~periods.audited(data)).sum())
     if passed and study.columns.reader:
         readings = Readings(data)
         readings.require_crossed()
@@ -158,7 +160,10 @@ def conclude(
         study.acceptance.order == "fixed",
     )
     parts = [privacy.without(part, places, in_order=in_order) for part in parts]
-    combined = summarise(parts, study, baseline) if baseline else results.combine(parts, study)
+    if baseline:
+        combined = summarise(parts, study, baseline, verdict)
+    else:
+        combined = results.combine(parts, study)
     late = checks.run_after_gate(study, combined["estimates"] if verdict["passed"] else None)
     for record in combined["criteria"]:
         record["prespecified"] = (

@@ -6,9 +6,9 @@ from statistics import median
 
 from evalcore.analysis.audit.cohort import Json
 from evalcore.analysis.audit.lights import ORDER
-from evalcore.analysis.audit.timeline import YEAR, timeline
 from evalcore.analysis.tasks import Record
 from evalcore.data.periods import label
+from evalcore.data.timeline import YEAR, timeline
 from evalcore.stats.auc import newcombe
 from evalcore.study.analyses import TOO_SMALL
 from evalcore.study.audit import NEAR_PERFECT
@@ -32,9 +32,15 @@ class Feed:
     """The baseline's period and those after it. Earlier ones set no light."""
 
     def __init__(
-        self, counts: Sequence[Json], estimates: Sequence[Record], study: Study, baseline: Json
+        self,
+        counts: Sequence[Json],
+        estimates: Sequence[Record],
+        study: Study,
+        baseline: Json,
+        verdict: Json,
     ) -> None:
         assert study.audit
+        self.later = verdict["flow"]["after_as_of"]
         self.counts, self.study, self.audit, self.baseline = counts, study, study.audit, baseline
         self.names = [each["period"] for each in counts]
         last_days = [each["last_day"] for each in counts]
@@ -54,7 +60,7 @@ class Feed:
 
     def faults(self) -> list[Record]:
         """What concerns the whole audit, then each period's, the latest first."""
-        found = [*self._changed(), *self._dead()]
+        found = [*self._changed(), *self._dead(), *self._outdated()]
         for number in reversed(range(len(self.counts))):
             own = [*self._thin(number), *self._lacking(number), *self._implausible(number)]
             found += map(self._waived, [*own, *self._gap(number)])
@@ -83,6 +89,15 @@ class Feed:
                 f"The data end with {self.names[-1]}, and the next period is overdue on {self.day}."
             )
             yield _fault("dead_feed", self.names[-1], message)
+
+    def _outdated(self) -> Iterator[Record]:
+        """A date that was never moved on must not hide the periods since. `as_of` is a choice."""
+        if self.later and not self.audit.as_of:
+            message = (
+                f"The data go on after the plan’s date, {self.day}. Move it on or, to report on "
+                "the past, set audit.as_of."
+            )
+            yield _fault("after_date", self.names[-1], message)
 
     def _gap(self, number: int) -> Iterator[Record]:
         if number and (missing := self.time.missing(number)):

@@ -163,7 +163,7 @@ def _followed(
     return lights, [current[name] for name in Limits.model_fields if name in current]
 
 
-def summarise(parts: Sequence[Json], study: Study, baseline: Json) -> Json:
+def summarise(parts: Sequence[Json], study: Study, baseline: Json, verdict: Json) -> Json:
     """Join the periods' lists as they are, and say where the lights now stand."""
     assert study.audit
     lists = {
@@ -175,7 +175,7 @@ def summarise(parts: Sequence[Json], study: Study, baseline: Json) -> Json:
     names = [each["period"] for each in counts]
     start = names.index(baseline["name"]) if baseline["name"] in names else 0
     lights, current = _followed(parts, start, baseline["name"], study.audit.persistent)
-    feed = Feed(counts[start:], lists["estimates"], study, baseline)
+    feed = Feed(counts[start:], lists["estimates"], study, baseline, verdict)
     faults = feed.faults()
     for name in sorted({each["period"] for each in faults}, key=place_in_time):
         lights.append(feed.light(name, [each for each in faults if each["period"] == name]))

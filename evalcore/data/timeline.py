@@ -8,7 +8,12 @@ from datetime import date
 from itertools import pairwise
 from statistics import median_low
 
+import numpy as np
+import pandas as pd
+
 from evalcore.data.periods import MONTHS, place_in_time
+from evalcore.stats.arrays import Bools
+from evalcore.study.schema import Study
 
 YEAR = 365.25
 _YEAR = r"\d{4}"
@@ -50,6 +55,34 @@ def timeline(names: Sequence[str], last_days: Sequence[str | None], *, named: bo
         return replace(found, end=max(found.end, days[-1]))
     steps = [(b - a) for a, b in pairwise(days) if a and b and b > a]
     return replace(found, days=max(steps[-3:], default=found.days), end=days[-1])
+
+
+def after_the_day(periods: pd.Series, days: pd.Series, study: Study) -> Bools:
+    """The rows that are dated after an audit's day or, without a date, whose period begins so."""
+    assert study.audit
+    day, later = study.audit.as_of or study.date, np.zeros(len(periods), bool)
+    if not day:
+        return later
+    dated = days.notna().to_numpy()
+    if dated.any():
+        later = days.to_numpy() > np.datetime64(day)
+    names = sorted(periods[~dated].dropna().unique(), key=place_in_time)
+    first_days = _first_days(names) if names else {}
+    to_come = [name for name, first in first_days.items() if first > day.toordinal()]
+    return later | (~dated & periods.isin(to_come).to_numpy())
+
+
+def _first_days(names: Sequence[str]) -> dict[str, float]:
+    """The earliest that each name can mean. Counts mean no day."""
+    if time := _of_days(names):
+        return dict(zip(names, time.places, strict=True))
+    time = _of_years(names, named=True)
+    if not (time and time.end):
+        return {}
+    # Months differ in length, week 1 may begin in December, and a fiscal year the year before.
+    early = YEAR if names[0].lower().startswith("f") else 4
+    last = time.end - time.days / time.step - early
+    return {name: last - time.days_before_end(number) for number, name in enumerate(names)}
 
 
 def _steps(places: Sequence[int]) -> list[int]:
