@@ -198,3 +198,35 @@ def test_a_date_that_was_never_moved_on_hides_nothing():
     assert faults(audit(*YEAR[:3], date="2025-06-30")) == [("after_date", "2025Q2")]
     with pytest.raises(InputError, match="every test row is dated after"):
         audit(*YEAR, settings={"as_of": "2024-01-01"})
+
+
+def resent(frame, number):
+    return frame.assign(day=quarter(number, len(frame)).day.to_numpy())
+
+
+@pytest.mark.parametrize(
+    ("copy", "more"),
+    [
+        (lambda f: f[::-1], {}),
+        (lambda f: f.assign(id=f.id + 1000), {}),
+        (lambda f: f[10:], {"columns": {"case": None, "subject": None}}),
+        (lambda f: pd.concat([f[10:], quarter(9, 10)]), {}),
+        (lambda f: f, {"settings": {"maturity_days": 45, "as_of": "2025-10-15"}}),
+    ],
+)
+def test_a_period_that_is_sent_again_is_red_and_clears_nothing(copy, more):
+    results = audit(quarter(0), quarter(1, shift=0.3), resent(copy(quarter(0)), 2), **more)
+    assert (faults(results), current(results)["auc"]) == ([("resent_period", "2025Q3")], "red")
+
+
+@pytest.mark.parametrize("columns", [{}, {"case": None, "subject": None}])
+def test_constant_ratings_are_a_copy_only_with_their_outcomes(columns):
+    rating = np.repeat([0.1, 0.2, 0.3, 0.4, 0.6, 0.8], 200)
+
+    def rated(number, scale=1):
+        outcomes = np.random.default_rng(number).random(1200) < scale * rating
+        return quarter(number, 1200).assign(s=rating, y=outcomes.astype(int))
+
+    assert faults(audit(rated(0), rated(1), rated(2, 0), rated(3, 0), columns=columns)) == []
+    copied = audit(rated(0), resent(rated(0), 1), columns=columns)
+    assert faults(copied) == [("resent_period", "2025Q2")]

@@ -139,6 +139,8 @@ class AuditResults:
             return light["note"] or "It could not be tested."
         if light["light"] in ("amber", "red"):
             return self._breach(light)
+        if light["note"]:
+            return str(light["note"])
         measure, limit = light["measure"], light.get("limit")
         red = self.limits[measure]["red"]
         if limit is None and measure == "covariates":

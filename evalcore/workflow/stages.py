@@ -9,6 +9,7 @@ from evalcore.analysis import privacy, results
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.audit.cohort import Cohort
 from evalcore.analysis.audit.periods import summarise
+from evalcore.analysis.audit.resent import originals
 from evalcore.analysis.audit.snapshots import published, snapshot
 from evalcore.analysis.criteria import verdicts
 from evalcore.analysis.formulas import auc_records
@@ -64,6 +65,9 @@ def gate(
     if wanted:
         counts["snapshot"] = published(snapshot(Cohort(data, scored, "test"), areas=False))
     counts["single_subjects"] = _single_subjects(data, study) if passed and not study.audit else []
+    if passed and study.audit:
+        cohorts = {name: Cohort(part, study) for name, part in periods.partitions(data)}
+        counts["resent"] = originals(cohorts)
     earlier = {"reuse": seals or [], "runs": list(runs)}
     return {"passed": passed, "checks": records, **earlier, **counts}, findings
 

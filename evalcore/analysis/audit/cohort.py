@@ -42,7 +42,15 @@ class Cohort:
     @cached_property
     def identifiers(self) -> pd.Series | None:
         """What tells whether two periods share a subject."""
-        role = next((role for role in ("subject", "case") if self._data.has(role)), None)
+        return self._first_of("subject", "case")
+
+    @property
+    def cases(self) -> pd.Series | None:
+        """What tells whether two periods share a case."""
+        return self._first_of("case", "subject")
+
+    def _first_of(self, *roles: str) -> pd.Series | None:
+        role = next((role for role in roles if self._data.has(role)), None)
         return self.column(role) if role else None
 
     @property

@@ -40,7 +40,7 @@ class Feed:
         verdict: Json,
     ) -> None:
         assert study.audit
-        self.later = verdict["flow"]["after_as_of"]
+        self.later, self.originals = verdict["flow"]["after_as_of"], verdict["resent"]
         self.counts, self.study, self.audit, self.baseline = counts, study, study.audit, baseline
         self.names = [each["period"] for each in counts]
         last_days = [each["last_day"] for each in counts]
@@ -63,7 +63,7 @@ class Feed:
         found = [*self._changed(), *self._dead(), *self._outdated()]
         for number in reversed(range(len(self.counts))):
             own = [*self._thin(number), *self._lacking(number), *self._implausible(number)]
-            found += map(self._waived, [*own, *self._gap(number)])
+            found += map(self._waived, [*self._resent(number), *own, *self._gap(number)])
         return sorted(found, key=lambda each: -ORDER.index(each["light"]))
 
     def _waived(self, fault: Record) -> Record:
@@ -103,6 +103,12 @@ class Feed:
         if number and (missing := self.time.missing(number)):
             span = missing[0] if len(missing) == 1 else f"{missing[0]} to {missing[-1]}"
             yield _fault("missing_period", missing[0], f"There are no cases for {span}.")
+
+    def _resent(self, number: int) -> Iterator[Record]:
+        name = self.names[number]
+        if original := self.originals.get(name):
+            message = f"The cases of {name} repeat the scores and outcomes of {original}."
+            yield _fault("resent_period", name, message)
 
     def _age(self, number: int) -> float:
         """The days since a period ended, or the least that they can be."""

@@ -156,6 +156,14 @@ class Lights:
         return Evidence(record["estimate"], moved["p"], _quotient(record["upper"], 1))
 
 
+def doubted(light: Record, why: str) -> Record:
+    """The light where its data cannot be relied on: never green, and it clears no other."""
+    if light["p"] is None:
+        return light
+    colour = max(light["light"], "grey", key=ORDER.index)
+    return light | {"light": colour, "conclusive": False, "note": why}
+
+
 def _untested(note: str) -> Record:
     nothing = dict.fromkeys(("size", "limit", "p", "subject", "unjudged"))
     return {"light": "grey", "conclusive": False, **nothing, "note": note}

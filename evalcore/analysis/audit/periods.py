@@ -11,7 +11,7 @@ from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.audit.baseline import Baseline
 from evalcore.analysis.audit.cohort import Cohort, Json
 from evalcore.analysis.audit.feed import Feed
-from evalcore.analysis.audit.lights import ORDER, Lights
+from evalcore.analysis.audit.lights import ORDER, Lights, doubted
 from evalcore.analysis.audit.measures import Measures
 from evalcore.analysis.formulas import formula_records
 from evalcore.analysis.parts import pair_records
@@ -140,17 +140,27 @@ def _in_subgroups(agenda: Agenda) -> list[Task]:
 def _supersedes(light: Record, before: Record) -> bool:
     """A few early outcomes, or a period that cannot be tested, must not clear what one showed."""
     no_better = ORDER.index(light["light"]) >= ORDER.index(before["light"])
-    large = light["p"] is not None and 2 * light["cases"] >= before["cases"]
+    large = not light["note"] and light["p"] is not None and 2 * light["cases"] >= before["cases"]
     return bool(light["cases"] and (no_better or light["conclusive"] or large))
 
 
+def _unless_resent(lights: list[Record], faults: Sequence[Record]) -> list[Record]:
+    """A copy says nothing of its period, unless the plan gives a reason for it."""
+    copies = {
+        each["period"]: each["message"]
+        for each in faults
+        if (each["kind"], each["light"]) == ("resent_period", "red")
+    }
+    return [doubted(e, copies[e["period"]]) if e["period"] in copies else e for e in lights]
+
+
 def _followed(
-    parts: Sequence[Json], start: int, baseline: str | None, persistent: int
+    of_periods: Sequence[list[Record]], start: int, baseline: str | None, persistent: int
 ) -> tuple[list[Record], list[Record]]:
     """Every light with its streak, and the current ones with the light of the period before."""
     lights, current, previous = [], dict[str, Record](), dict[str, str]()
-    for number, part in enumerate(parts):
-        for light in part["lights"]:
+    for number, own in enumerate(of_periods):
+        for light in own:
             measure = light["measure"]
             standing = current.get(measure)
             breached = light["light"] in ("amber", "red") and number >= start
@@ -158,7 +168,7 @@ def _followed(
             lights.append(light | {"streak": streak, "persistent": streak >= persistent})
             if number >= start and (not standing or _supersedes(light, standing)):
                 current[measure] = lights[-1] | {"before": previous.get(measure)}
-        monitored = (each for each in part["lights"] if each["period"] != baseline)
+        monitored = (each for each in own if each["period"] != baseline)
         previous = {each["measure"]: each["light"] for each in monitored if number >= start}
     return lights, [current[name] for name in Limits.model_fields if name in current]
 
@@ -174,9 +184,10 @@ def summarise(parts: Sequence[Json], study: Study, baseline: Json, verdict: Json
     counts = [each for part in parts for each in part["periods"]]
     names = [each["period"] for each in counts]
     start = names.index(baseline["name"]) if baseline["name"] in names else 0
-    lights, current = _followed(parts, start, baseline["name"], study.audit.persistent)
     feed = Feed(counts[start:], lists["estimates"], study, baseline, verdict)
     faults = feed.faults()
+    of_periods = [_unless_resent(part["lights"], faults) for part in parts]
+    lights, current = _followed(of_periods, start, baseline["name"], study.audit.persistent)
     for name in sorted({each["period"] for each in faults}, key=place_in_time):
         lights.append(feed.light(name, [each for each in faults if each["period"] == name]))
     audit = {
