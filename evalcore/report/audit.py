@@ -139,6 +139,8 @@ class AuditResults:
             return light["note"] or "It could not be tested."
         if light["light"] in ("amber", "red"):
             return self._breach(light)
+        if light["note"]:
+            return str(light["note"])
         measure, limit = light["measure"], light.get("limit")
         red = self.limits[measure]["red"]
         if limit is None and measure == "covariates":
@@ -219,7 +221,8 @@ class AuditResults:
         said = []
         if late := self.results.flow.get("after_as_of"):
             said.append(
-                f"Check audit.as_of, which is before the date of {numbers.counted(late, 'case')}."
+                f"Check audit.as_of, which is before the date of {numbers.counted(late, 'case')}. "
+                "Later cases set no light."
             )
         if maturing := self.results.baseline_maturing:
             said.append(

@@ -9,6 +9,7 @@ from evalcore.analysis import privacy, results
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.audit.cohort import Cohort
 from evalcore.analysis.audit.periods import summarise
+from evalcore.analysis.audit.resent import originals
 from evalcore.analysis.audit.snapshots import published, snapshot
 from evalcore.analysis.criteria import verdicts
 from evalcore.analysis.formulas import auc_records
@@ -49,6 +50,8 @@ def gate(
     passed = all(record["status"] != "fail" for record in records)
     counts: Json = {"flow": flow_of_cases(data, study), "population": population(data, study)}
     counts |= {"evaluated": evaluated(data, study), "readers": None}
+    if study.audit and (study.audit.as_of or study.date):
+        counts["flow"]["after_as_of"] = int((data.in_test & ~periods.audited(data)).sum())
     if passed and study.columns.reader:
         readings = Readings(data)
         readings.require_crossed()
@@ -62,6 +65,9 @@ def gate(
     if wanted:
         counts["snapshot"] = published(snapshot(Cohort(data, scored, "test"), areas=False))
     counts["single_subjects"] = _single_subjects(data, study) if passed and not study.audit else []
+    if passed and study.audit:
+        cohorts = {name: Cohort(part, study) for name, part in periods.partitions(data)}
+        counts["resent"] = originals(cohorts)
     earlier = {"reuse": seals or [], "runs": list(runs)}
     return {"passed": passed, "checks": records, **earlier, **counts}, findings
 
@@ -158,7 +164,10 @@ def conclude(
         study.acceptance.order == "fixed",
     )
     parts = [privacy.without(part, places, in_order=in_order) for part in parts]
-    combined = summarise(parts, study, baseline) if baseline else results.combine(parts, study)
+    if baseline:
+        combined = summarise(parts, study, baseline, verdict)
+    else:
+        combined = results.combine(parts, study)
     late = checks.run_after_gate(study, combined["estimates"] if verdict["passed"] else None)
     for record in combined["criteria"]:
         record["prespecified"] = (

@@ -6,9 +6,9 @@ from statistics import median
 
 from evalcore.analysis.audit.cohort import Json
 from evalcore.analysis.audit.lights import ORDER
-from evalcore.analysis.audit.timeline import YEAR, timeline
 from evalcore.analysis.tasks import Record
 from evalcore.data.periods import label
+from evalcore.data.timeline import YEAR, timeline
 from evalcore.stats.auc import newcombe
 from evalcore.study.analyses import TOO_SMALL
 from evalcore.study.audit import NEAR_PERFECT
@@ -32,9 +32,15 @@ class Feed:
     """The baseline's period and those after it. Earlier ones set no light."""
 
     def __init__(
-        self, counts: Sequence[Json], estimates: Sequence[Record], study: Study, baseline: Json
+        self,
+        counts: Sequence[Json],
+        estimates: Sequence[Record],
+        study: Study,
+        baseline: Json,
+        verdict: Json,
     ) -> None:
         assert study.audit
+        self.later, self.originals = verdict["flow"]["after_as_of"], verdict["resent"]
         self.counts, self.study, self.audit, self.baseline = counts, study, study.audit, baseline
         self.names = [each["period"] for each in counts]
         last_days = [each["last_day"] for each in counts]
@@ -54,10 +60,10 @@ class Feed:
 
     def faults(self) -> list[Record]:
         """What concerns the whole audit, then each period's, the latest first."""
-        found = [*self._changed(), *self._dead()]
+        found = [*self._changed(), *self._dead(), *self._outdated()]
         for number in reversed(range(len(self.counts))):
             own = [*self._thin(number), *self._lacking(number), *self._implausible(number)]
-            found += map(self._waived, [*own, *self._gap(number)])
+            found += map(self._waived, [*self._resent(number), *own, *self._gap(number)])
         return sorted(found, key=lambda each: -ORDER.index(each["light"]))
 
     def _waived(self, fault: Record) -> Record:
@@ -84,10 +90,25 @@ class Feed:
             )
             yield _fault("dead_feed", self.names[-1], message)
 
+    def _outdated(self) -> Iterator[Record]:
+        """A date that was never moved on must not hide the periods since. `as_of` is a choice."""
+        if self.later and not self.audit.as_of:
+            message = (
+                f"The data go on after the plan’s date, {self.day}. Move it on or, to report on "
+                "the past, set audit.as_of."
+            )
+            yield _fault("after_date", self.names[-1], message)
+
     def _gap(self, number: int) -> Iterator[Record]:
         if number and (missing := self.time.missing(number)):
             span = missing[0] if len(missing) == 1 else f"{missing[0]} to {missing[-1]}"
             yield _fault("missing_period", missing[0], f"There are no cases for {span}.")
+
+    def _resent(self, number: int) -> Iterator[Record]:
+        name = self.names[number]
+        if original := self.originals.get(name):
+            message = f"The cases of {name} repeat the scores and outcomes of {original}."
+            yield _fault("resent_period", name, message)
 
     def _age(self, number: int) -> float:
         """The days since a period ended, or the least that they can be."""
