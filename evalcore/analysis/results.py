@@ -117,12 +117,13 @@ def assemble(study: Study, combined: Json, checks: list[Json], verdict: Json) ->
     flow = verdict["flow"]
     counts, panel = flow["analysed"], verdict["readers"]
     unit = "subject" if study.columns.subject else "case"
+    cluster = unit if counts[f"{unit}s"] < counts["rows"] else None
     design = {
         "level": study.intervals.level,
         "replicates": study.intervals.replicates,
         "seed": study.intervals.seed,
         "sampling": study.sampling,
-        "cluster": unit if counts[f"{unit}s"] < counts["rows"] else None,
+        "cluster": "fingerprint" if "test" in (flow["clusters"] or ()) else cluster,
         "weighted": study.columns.weight is not None,
         "reference_standard": study.truth.reference_standard,
         "acceptance": study.acceptance.model_dump(),

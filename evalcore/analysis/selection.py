@@ -11,12 +11,13 @@ import pandas as pd
 
 from evalcore.analysis.tuning import tuned
 from evalcore.analysis.views import Evaluated, Group, Scores
+from evalcore.data.clusters import clusters
 from evalcore.data.labels import MOST_LEVELS, UNKNOWN, reading_order
 from evalcore.data.model import Dataset, covariate
 from evalcore.data.scales import check_thresholds
 from evalcore.data.spellings import may_differ
 from evalcore.errors import InputError, suggestion
-from evalcore.stats.arrays import Bools, Ints
+from evalcore.stats.arrays import Bools
 from evalcore.stats.sample import Sample
 from evalcore.study.analyses import Rule
 from evalcore.study.fields import Percent, label_form, plain
@@ -112,7 +113,7 @@ def split_of(data: Dataset, study: Study, split: str) -> Evaluated:
 def rows_of(data: Dataset, study: Study, rows: Bools) -> Evaluated:
     weight = data.cases["weight"].to_numpy()[rows]
     weighted = study.columns.weight and not np.isnan(weight).any()
-    sample = Sample(data.positive[rows], weight if weighted else None, _subjects(data, rows))
+    sample = Sample(data.positive[rows], weight if weighted else None, clusters(data, rows))
     classifiers = [
         Scores(name, data.score(name)[rows], each.direction, scale=each.scale)
         for name, each in study.classifiers.items()
@@ -126,18 +127,6 @@ def rows_of(data: Dataset, study: Study, rows: Bools) -> Evaluated:
         enriched=enriched,
         agreement=not study.truth.reference_standard,
     )
-
-
-def _subjects(data: Dataset, rows: Bools) -> Ints | None:
-    """None where every row is a subject of its own, whether or not a column says so."""
-    if data.has("subject") and data.cases["subject"][rows].notna().all():
-        codes, distinct = data.cases["subject"][rows].factorize(sort=True)
-    elif data.has("case"):
-        # Under a waiver a case may have several rows, which are not independent.
-        distinct, codes = np.unique(data.case_numbers[rows], return_inverse=True)
-    else:
-        return None
-    return codes if len(distinct) < len(codes) else None
 
 
 def _group(subgroup: Subgroup, values: pd.Series) -> Group:

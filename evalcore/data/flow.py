@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from evalcore.data.clusters import with_copies
 from evalcore.data.model import EXCLUSIONS, NO_RESULTS, SPLITS, Dataset, no_result
 from evalcore.stats.arrays import Bools, Ints
 from evalcore.study.schema import Study
@@ -42,6 +43,7 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
             for reason in EXCLUSIONS
         },
         "analysed": count(analysed),
+        "clusters": _clusters(data),
         "unscored": {name: count(unscored(data, study, name)) for name in study.classifiers},
         "no_result": {
             name: {
@@ -52,6 +54,16 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
             if no_result(name) in cases
         },
     }
+
+
+def _clusters(data: Dataset) -> dict[str, int] | None:
+    """How many independent clusters are left, in each split where copies make them fewer."""
+    if not data.has_copies:
+        return None
+    found = {split: with_copies(data, data.in_split(split) & data.usable) for split in SPLITS}
+    return {
+        name: int(codes.max()) + 1 for name, codes in found.items() if codes is not None
+    } or None
 
 
 def _after_as_of(data: Dataset, study: Study) -> int | None:

@@ -84,9 +84,19 @@ class Dataset:
     #: In a locked rerun, the thresholds that the earlier result's rules chose.
     locked: list[dict[str, Any]] | None = None
     written: Written = field(default_factory=Written)
+    #: True if it is known that no fingerprint recurs, which spares each step a search.
+    no_copies: bool = False
 
     def has(self, column: str) -> bool:
         return bool(pd.notna(self.cases[column].array).any())
+
+    @cached_property
+    def has_copies(self) -> bool:
+        """Whether any two rows share a fingerprint."""
+        if self.no_copies or not self.has("fingerprint"):
+            return False
+        codes, distinct = self.numbered("fingerprint")
+        return len(distinct) < int(np.count_nonzero(codes >= 0))
 
     @cached_property
     def case_numbers(self) -> Ints:
@@ -100,6 +110,10 @@ class Dataset:
 
     def numbered(self, column: str) -> tuple[Ints, pd.Index]:
         """A column's distinct values, and first each row's position among them, or -1."""
+        if column == "fingerprint" and self.no_copies:
+            given = self.cases[column].notna().to_numpy()
+            codes = np.where(given, np.cumsum(given) - 1, -1)
+            return codes, pd.Index(self.cases[column].dropna())
         if column not in self._numbered:
             self._numbered[column] = self.cases[column].factorize()
         return self._numbered[column]

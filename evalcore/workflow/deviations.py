@@ -17,7 +17,6 @@ _HARMLESS = {
         "intervals.batch",
         "columns.site",
         "columns.date",
-        "columns.fingerprint",
     ),
     *("read.encoding", "read.decimal", "read.date_format", "read.sheet", "read.not_splits"),
 }
@@ -60,6 +59,9 @@ def deviations(frozen: Study, study: Study, recoded: Iterable[str] = ()) -> Json
     goals = _changed_criteria(old["criteria"], new["criteria"], study.acceptance.order == "fixed")
 
     narrow = {*_HARMLESS, *_METRICS, "acceptance", "comparison.cases"}
+    if settings.get("columns.fingerprint") == "added":
+        # Unless it finds copies, which only the data show: see `history`.
+        narrow.add("columns.fingerprint")
     everything = bool(settings.keys() - narrow)
     classifiers = [
         name
