@@ -15,6 +15,8 @@ from evalcore.workflow.storage import PARTIAL, digest, file_digest, write
 
 MANIFEST = "manifest.json"
 LEDGER = "evalcore-ledger"
+#: In an audit's output folder: the digest that its baseline had when it was first published.
+BASELINE_RECORD = "baseline.sha256"
 #: The manifest is first to go and last to come, so a folder that has one is complete.
 PUBLISHED = (
     MANIFEST,
@@ -101,7 +103,7 @@ class Folder:
     def foreign(self) -> list[str]:
         """The visible files and folders here that evalcore does not write."""
         names = {each.name for each in self.path.iterdir() if not each.name.startswith(".")}
-        return sorted(names - {*PUBLISHED, self.previous.name})
+        return sorted(names - {*PUBLISHED, self.previous.name, BASELINE_RECORD})
 
     def would_move(self, path: Path) -> bool:
         places = (self.path.resolve() / name for name in (*PUBLISHED, "previous"))
