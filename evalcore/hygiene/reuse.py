@@ -1,9 +1,11 @@
-"""Whether a frozen study has been run on other data, or its test cases are in an earlier seal."""
+"""Whether a frozen study was run on other data, or its test cases were in another evaluation."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
+from evalcore.analysis.history import apart, is_reuse
 from evalcore.hygiene.finding import Evidence, Finding, and_, needs_column, of
 
 ROLES = ("case", "fingerprint", "subject")
@@ -20,19 +22,48 @@ def tested_identifiers(cases: pd.DataFrame) -> dict[str, list[str]]:
 
 
 def test_reuse(evidence: Evidence) -> Finding:
-    if evidence.study.audit:
-        return _of_audit(evidence)
-    sealed = _of_seals(evidence)
-    if not (changed := _of_runs(evidence)):
-        return sealed
-    if sealed.status != "warn":
-        return changed
-    return Finding(
-        "warn",
-        f"{changed.message} {sealed.message}",
-        (changed.count or 0) + (sealed.count or 0),
-        (changed.total or 0) + (sealed.total or 0),
-    )
+    own, others = apart(evidence.runs)
+    evidence = replace(evidence, runs=own)
+    usual = _of_audit(evidence) if evidence.study.audit else _of_seals(evidence)
+    others = [run for run in others if not run["expected"]]
+    found = _of_runs(evidence), _of_other_plans(others, evidence), usual
+    if warnings := [each for each in found if each and each.status == "warn"]:
+        return Finding(
+            "warn",
+            " ".join(each.message for each in warnings),
+            sum(each.count or 0 for each in warnings),
+            sum(each.total or 0 for each in warnings),
+        )
+    if usual.status == "pass" and others:
+        message = (
+            f"{_counted(len(others), 'run')} of other frozen plans in this folder cannot be "
+            "compared: the ledger lacks the digests of their test cases."
+        )
+        return Finding("not_checked", message, needs="the ledger’s digests")
+    return usual
+
+
+def _of_other_plans(runs: list[dict[str, Any]], evidence: Evidence) -> Finding | None:
+    """A run that is named as a seal is not named again."""
+    sealed = {seal["run"] for seal in evidence.seals or () if is_reuse(seal)}
+    named = () if evidence.study.audit else sealed
+    if not (reused := [run for run in runs if run["shared"] and run["run"] not in named]):
+        return None
+    # Failures come first, so that a long list hides none.
+    said = list(map(_in_common, sorted(reused, key=lambda run: run["criteria_met"] is not False)))
+    if len(said) > _MOST_CHANGES:
+        said[_MOST_CHANGES:] = [f"{len(said) - _MOST_CHANGES:,} more"]
+    whose = "another frozen plan" if len(reused) == 1 else "other frozen plans"
+    message = f"The test data were used before under {whose} in this folder: {and_(said)}."
+    return Finding("warn", message, len(reused), len(runs))
+
+
+def _in_common(run: dict[str, Any]) -> str:
+    what, count, total = (run["shared"][key] for key in ("what", "count", "total"))
+    facts = "the same data file" if what == "file" else of(count, total, f"test {what}s")
+    if run["criteria_met"] is False:
+        facts += "; criteria not met"
+    return f"run {run['run'][:12]} ({facts})"
 
 
 def _of_runs(evidence: Evidence) -> Finding | None:
@@ -77,8 +108,6 @@ def _counted(count: int | None, thing: str) -> str:
 
 def _of_audit(evidence: Evidence) -> Finding:
     """An audit reports on its earlier periods again by design, so its seals are no reuse."""
-    if changed := _of_runs(evidence):
-        return changed
     if not evidence.runs:
         message = (
             "An audit reports on its earlier periods again by design. No earlier run of a frozen "
@@ -106,7 +135,7 @@ def _of_seals(evidence: Evidence) -> Finding:
             "and no other result has been sealed."
         )
         return Finding("not_checked", message, needs="a freeze or an earlier seal")
-    if reused := [seal for seal in seals if _count(seal) or _by_file(seal)]:
+    if reused := [seal for seal in seals if is_reuse(seal)]:
         times = f"{len(reused):,} earlier sealed evaluation{'s' * (len(reused) > 1)}"
         more = [f"{len(reused) - 5:,} more"] * (len(reused) > 5)
         message = f"The test data were used in {times}: {and_([*map(_said, reused[:5]), *more])}."
@@ -124,15 +153,6 @@ def _of_seals(evidence: Evidence) -> Finding:
         "evaluation of these test cases."
     )
     return Finding("pass", message + _LIMIT, 0, len(seals))
-
-
-def _count(seal: dict[str, Any]) -> int:
-    return sum(each["count"] for each in seal["shared"].values())
-
-
-def _by_file(seal: dict[str, Any]) -> bool:
-    """Where identifiers cannot be compared, the same bytes still show reuse."""
-    return bool(seal["same_file"] and not seal["shared"])
 
 
 def _said(seal: dict[str, Any]) -> str:

@@ -21,7 +21,7 @@ Json = dict[str, Any]
 Digests = np.ndarray[Any, np.dtype[np.uint64]]
 
 #: The digest of a value that is missing.
-_BLANK = 0
+BLANK = 0
 #: The digits of one part's public digest: enough to see a change, too few to work out labels from.
 _DIGITS = 4
 _ROLES = ("subject", "weight", "site", "date", "fingerprint")
@@ -38,6 +38,8 @@ class Trace:
     #: In an audit: the latest period, and the rows whose outcome is not due yet.
     open_period: str | None
     immature: Bools
+    #: The part that holds each kind of identifier that the plan names.
+    roles: dict[str, str]
 
     @classmethod
     def of(cls, data: Dataset, study: Study) -> "Trace":
@@ -48,6 +50,11 @@ class Trace:
             {name: _summary(every[rows], data.positive[rows]) for name, rows in splits.items()},
             periods.in_order(data)[-1] if study.audit and data.in_test.any() else None,
             (data.cases["excluded"] == "immature").to_numpy()[data.in_test],
+            {
+                role: role if role == "case" else f"column:{name}"
+                for role in ("case", "fingerprint", "subject")
+                if (name := getattr(study.columns, role))
+            },
         )
 
     def changes(self, earlier: Json, rows: pd.DataFrame | None) -> list[Json] | None:
@@ -81,7 +88,7 @@ class Trace:
             closed = np.setdiff1d(old["period"], _digests(pd.Series([open_period])))
             added &= new["period"].isin(closed).to_numpy()
             for part in parts:
-                changed[part] &= old[part].to_numpy()[was] != _BLANK
+                changed[part] &= old[part].to_numpy()[was] != BLANK
             changed["label"] &= ~self.immature[now]
         counts = {"removed": len(old) - len(was), "added": int(added.sum())}
         return {part: int(rows.sum()) for part, rows in changed.items()} | counts
@@ -98,13 +105,13 @@ def _developed_on(study: Study) -> list[str]:
 def _parts(data: Dataset, study: Study) -> Iterator[tuple[str, Digests]]:
     cases = data.cases
     if study.columns.case:
-        yield "case", _joined(pd.DataFrame({key: _digests(cases[key]) for key in CASE_KEY}))
+        yield "case", joined(pd.DataFrame({key: _digests(cases[key]) for key in CASE_KEY}))
     if study.audit or study.columns.period:
         yield "period", _digests(cases["period"])
     label = cases["truth"].astype("Float64").mask(cases["excluded"] == "excluded_label", -1)
     yield "label", _digests(label)
     occasions = ("reader", "repeat", "score")
-    scored = _joined(pd.DataFrame({key: _digests(data.scores[key]) for key in occasions}))
+    scored = joined(pd.DataFrame({key: _digests(data.scores[key]) for key in occasions}))
     for name, classifier in study.classifiers.items():
         if not classifier.fitted:
             own = (data.scores["classifier"] == name).to_numpy()
@@ -125,16 +132,16 @@ def _digests(values: pd.Series) -> Digests:
         digests = ~pd.util.hash_array(values.to_numpy(float, na_value=np.nan) + 0.0)
     else:
         digests = pd.util.hash_pandas_object(values, index=False).to_numpy()
-    return np.where(values.isna(), np.uint64(_BLANK), digests)
+    return np.where(values.isna(), np.uint64(BLANK), digests)
 
 
-def _joined(rows: pd.DataFrame) -> Digests:
+def joined(rows: pd.DataFrame) -> Digests:
     return pd.util.hash_pandas_object(rows, index=False).to_numpy()
 
 
 def _summary(rows: pd.DataFrame, positive: Bools) -> Json:
     def sha256(parts: Sequence[str]) -> str:
-        return hashlib.sha256(np.sort(_joined(rows[list(parts)])).astype("<u8").data).hexdigest()
+        return hashlib.sha256(np.sort(joined(rows[list(parts)])).astype("<u8").data).hexdigest()
 
     case = ["case"] if "case" in rows else []
     return {
@@ -173,5 +180,5 @@ def _paired(old: pd.DataFrame, new: pd.DataFrame) -> tuple[Ints, Ints]:
 
 
 def _numbered(rows: pd.DataFrame) -> pd.DataFrame:
-    table = pd.DataFrame({"digest": _joined(rows), "row": rows.index})
+    table = pd.DataFrame({"digest": joined(rows), "row": rows.index})
     return table.assign(copy=table.groupby("digest", sort=False).cumcount())

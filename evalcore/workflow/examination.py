@@ -119,7 +119,8 @@ def _inputs(
 
 def _note_what_is_replayed(again: Replay, found: Verification) -> None:
     records, manifest = again.records, again.stored.manifest
-    found.replayed = len(records["freezes"]), len(records["ledger"]), len(records["runs"])
+    runs = len(records["runs"]) + len(records["other_runs"])
+    found.replayed = len(records["freezes"]), len(records["ledger"]), runs
     if any(found.replayed):
         found.as_recorded.append("the study's history of freezes, runs and seals")
     for key, what in (("baseline", "the baseline"), ("locked_from", "what was locked")):

@@ -5,7 +5,8 @@ lines that `runs.py` adds. The first freeze binds. A later one takes its place o
 have been seen before it.
 """
 
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -22,6 +23,8 @@ from evalcore.workflow import journal
 from evalcore.workflow.deviations import deviations, fixed
 from evalcore.workflow.folder import is_output
 from evalcore.workflow.journal import Line
+from evalcore.workflow.ledger import Ledger
+from evalcore.workflow.neighbours import neighbouring_runs
 from evalcore.workflow.storage import content_digest, file_digest
 
 
@@ -44,15 +47,21 @@ def freeze(study_file: Path) -> tuple[Line, bool]:
     code = [sha256 for own in trainers.values() for sha256 in own]
     with journal.held(path) as lines:
         earlier = _freezes(lines)
-        if earlier and not _since(earlier[-1], study, code)["changes"]:
-            return earlier[-1], False
         unseen = all(line["event"] == "freeze" and line["before_data"] for line in lines)
-        before_data = unseen and not _has_test_data(study, study_file.parent)
+        before_data = unseen and not any(_test_files(study, study_file.parent))
+        absent = sorted({_named(pattern) for _, pattern in _test_patterns(study)})
+        if earlier and not _since(earlier[-1], study, code)["changes"]:
+            renamed = before_data and earlier[-1].get("absent", absent) != absent
+            if not renamed:
+                return earlier[-1], False
         line = {
             "event": "freeze",
             "sha256": content_digest(fixed(study)),
             "before_data": before_data,
             "binding": before_data or not earlier,
+            "absent": absent if before_data else [],
+            "runs_before": [each["digest"] for each in neighbouring_runs(path)],
+            "seals_before": len(journal.read(Ledger.of(study_file, None).file)),
             "plan": _stored(study),
             "trainers": trainers,
             "open_ended": [name for name in trainers if _can_gain_files(study, name, path.parent)],
@@ -113,15 +122,44 @@ def _is_run(line: Line) -> bool:
     return bool(line["event"] == "run")
 
 
+def binding(records: list[Line]) -> Line:
+    return next((each for each in reversed(records) if each["binding"]), records[0])
+
+
+def caveats(
+    study_file: Path, study: Study, read: Iterable[Path], evaluation: str, ledger: Ledger
+) -> list[Line]:
+    """Why a freeze that found no test data may not have come before the files that are `read`."""
+    if not (records := freezes(study_file)) or not (record := binding(records))["before_data"]:
+        return []
+    seals = journal.read(ledger.file)[: record.get("seals_before", 0)]
+    if any(seal["evaluation"] == evaluation for seal in seals):
+        return [{"caveat": "on_record"}]
+    awaited = {
+        each.resolve() for each in _test_files(study, study_file.parent, record.get("absent"))
+    }
+    return [] if awaited.issuperset(map(Path.resolve, read)) else [{"caveat": "other_files"}]
+
+
 def standing(
-    records: list[Line], study: Study, code: Collection[str] = ()
+    records: list[Line], study: Study, code: Collection[str] = (), known: Iterable[Line] = ()
 ) -> dict[str, Any] | None:
-    """The key `freeze` of `results.json`. `code` holds the digests of the trainers' files."""
+    """The key `freeze` of `results.json`, as far as it can be told without reading the data.
+
+    `code` holds the digests of the trainers' files, and `known` the `caveats`.
+    """
     if not records:
         return None
-    binding = next((each for each in reversed(records) if each["binding"]), records[0])
-    facts = {key: binding[key] for key in ("sha256", "before_data")}
-    return facts | _since(binding, study, code)
+    record = binding(records)
+    caveat = next((each["caveat"] for each in known), None)
+    before_data = record["before_data"] and not caveat
+    return {
+        "sha256": record["sha256"],
+        "before_data": before_data,
+        "caveat": "unnamed_files" if before_data and "absent" not in record else caveat,
+        "seals_before": record.get("seals_before", 0),
+        **_since(record, study, code),
+    }
 
 
 def _study(record: Line) -> Study:
@@ -144,12 +182,21 @@ def _stored(study: Study) -> dict[str, Any]:
     return plan
 
 
-def _has_test_data(study: Study, folder: Path) -> bool:
-    """Whether any file exists that may hold test rows."""
+def _test_patterns(study: Study) -> Iterator[tuple[str, str]]:
     for key, named in study.files.items():
         for pattern in named.get("test", ()) if isinstance(named, dict) else named:
+            yield key, pattern
+
+
+def _named(pattern: str) -> str:
+    """A digest, since a freeze is published and a path may lie outside the study's folder."""
+    return content_digest(Path(os.path.normpath(pattern)).as_posix())
+
+
+def _test_files(study: Study, folder: Path, among: list[str] | None = None) -> Iterator[Path]:
+    """The files that exist and may hold test rows; with `among`, only those `_named` there."""
+    for key, pattern in _test_patterns(study):
+        if among is None or _named(pattern) in among:
             with suppress(InputError):  # A glob that matches nothing.
                 found = files.find_data(key, [pattern], folder, is_output)
-                if any(path.exists() for path, _ in found):
-                    return True
-    return False
+                yield from (path for path, _ in found if path.exists())

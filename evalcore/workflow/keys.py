@@ -47,7 +47,8 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
             # The snapshot holds intervals, though none from the bootstrap.
             intervals = study.intervals.model_dump(exclude={"replicates", "seed", "batch"})
             settings = _settings(study, "intervals", *_GOALS)
-            return [upstream, settings, intervals, plan.earlier_seals, plan.earlier_runs]
+            history = plan.earlier_seals, plan.earlier_runs, plan.records["other_runs"]
+            return [upstream, settings, intervals, *history]
         case "fit" | "refit":
             return _fit_depends_on(pipeline, step)
         case "criteria" | "metrics" | "compare" | "bootstrap" | "sweep" | "readers" | "training":

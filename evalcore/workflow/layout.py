@@ -1,6 +1,6 @@
 """The parts of a manifest and its results that recomputing relies on. Other keys may be there."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -45,7 +45,13 @@ class _Line(BaseModel):
     run: str
 
 
+class _Caveat(BaseModel):
+    caveat: Literal["other_files", "on_record"]
+
+
 class _Records(BaseModel):
+    caveats: list[_Caveat] = Field(default_factory=list)
+    other_runs: list[_Line] = Field(default_factory=list)
     freezes: list[_Freeze] = Field(default_factory=list)
     ledger: list[_Line] = Field(default_factory=list)
     runs: list[_Line] = Field(default_factory=list)
@@ -77,6 +83,17 @@ class _Run(_Line):
     changes: list[_Change] | None
 
 
+class _Common(_Share):
+    what: str
+
+
+class _OtherRun(_Line, extra="forbid"):
+    criteria_met: bool | None
+    before_freeze: bool
+    shared: _Common | None
+    expected: bool
+
+
 class _Standing(BaseModel):
     runs: list[_Run] = Field(default_factory=list)
 
@@ -105,6 +122,7 @@ class StoredManifest(BaseModel):
 
 class StoredResults(BaseModel):
     reuse: list[_Seal] = Field(default_factory=list)
+    other_runs: list[_OtherRun] = Field(default_factory=list)
     freeze: _Standing | None = None
     estimates: list[Json]
     criteria: list[Json]

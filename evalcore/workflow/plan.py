@@ -23,10 +23,10 @@ from evalcore.workflow.earlier import (
     without_refits,
 )
 from evalcore.workflow.folder import is_output
-from evalcore.workflow.freeze import freezes, standing
+from evalcore.workflow.freeze import caveats, freezes, standing
 from evalcore.workflow.ledger import Ledger, evaluation_id
 from evalcore.workflow.replacing import replaced_files
-from evalcore.workflow.runs import earlier_runs
+from evalcore.workflow.runs import earlier_runs, other_runs
 from evalcore.workflow.software import Software
 from evalcore.workflow.sources import Code, Source, published_name
 from evalcore.workflow.storage import content_digest, key_of
@@ -55,7 +55,8 @@ class Plan(BaseModel):
     software: Software
     study_file: Path
     ledger: Path
-    #: The study's `freezes`, its `runs` on other inputs, and the `ledger`'s other evaluations.
+    #: The study's `freezes` and their `caveats`, its `runs` on other inputs, the `other_runs` of
+    #: its folder's frozen plans, and the `ledger`'s other evaluations.
     records: dict[str, list[dict[str, Any]]]
     #: Under `baseline` and `locked_from`, the earlier results that the run builds on.
     earlier: dict[str, Earlier] = {}
@@ -112,7 +113,16 @@ class Plan(BaseModel):
             cluster=options.cluster,
         )
         plan.records["runs"] = earlier_runs(study_file, plan.inputs_id, ledger.holds)
+        plan.records["other_runs"] = other_runs(study_file, plan.inputs_id, ledger.holds)
+        read = (source.path for source in plan.test_files)
+        plan.records["caveats"] = caveats(study_file, study, read, own, ledger)
         return plan
+
+    @property
+    def test_files(self) -> list[Source]:
+        """Those that may hold test rows."""
+        found = (pair for key in self.study.case_files for pair in self.tables[key])
+        return [source for source, split in found if split in (None, "test")]
 
     @property
     def inputs_id(self) -> str:
@@ -127,7 +137,7 @@ class Plan(BaseModel):
     @property
     def freeze(self) -> dict[str, Any] | None:
         code = [file.sha256 for file in self.code.files]
-        return standing(self.records["freezes"], self.study, code)
+        return standing(self.records["freezes"], self.study, code, self.records["caveats"])
 
     @property
     def baseline(self) -> dict[str, Any] | None:
@@ -140,7 +150,7 @@ class Plan(BaseModel):
     @property
     def earlier_seals(self) -> list[dict[str, Any]] | None:
         """None if the study keeps no records, so that their silence would show nothing."""
-        return self.records["ledger"] if any(self.records.values()) else None
+        return self.records["ledger"] if self.records["ledger"] or self.records["freezes"] else None
 
     @property
     def earlier_runs(self) -> list[dict[str, Any]] | None:

@@ -9,8 +9,7 @@ from typing import Any
 from evalcore.errors import EvalcoreError, Exit, InputError
 from evalcore.report.results import Results
 from evalcore.workflow.cache import PROBLEM
-from evalcore.workflow.earlier import BASELINE_RECORD
-from evalcore.workflow.folder import MANIFEST, PUBLISHED, Folder
+from evalcore.workflow.folder import BASELINE_RECORD, MANIFEST, PUBLISHED, Folder
 from evalcore.workflow.freeze import mark_run
 from evalcore.workflow.ledger import Ledger
 from evalcore.workflow.origin import note_origin
@@ -108,5 +107,7 @@ def _record(pipeline: Pipeline, found: Results) -> None:
         "run": plan.provenance()["run"],
         "inputs": plan.inputs_id,
         "criteria_met": not found.missed if found.criteria else None,
+        "files": sorted({source.sha256 for source in plan.test_files}),
+        "other_runs": plan.records["other_runs"],
     }
     record_run(plan.study_file, Ledger(plan.ledger), pipeline.entry("hygiene"), facts)

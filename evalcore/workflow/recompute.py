@@ -35,7 +35,8 @@ class Replay:
     def records(self) -> dict[str, list[Json]]:
         """An earlier release kept fewer kinds."""
         kept = self.stored.manifest.get("records", {})
-        return {kind: kept.get(kind, []) for kind in ("freezes", "ledger", "runs")}
+        kinds = "freezes", "caveats", "ledger", "runs", "other_runs"
+        return {kind: kept.get(kind, []) for kind in kinds}
 
     @property
     def _seals(self) -> list[Json]:
@@ -44,6 +45,10 @@ class Replay:
     @property
     def _runs(self) -> list[Json]:
         return (self.stored.results.get("freeze") or {}).get("runs", [])
+
+    @property
+    def _other_runs(self) -> list[Json]:
+        return self.stored.results.get("other_runs", [])
 
     def faults(self) -> Iterator[str]:
         """Where what is replayed contradicts the manifest, or an earlier result that was given."""
@@ -55,6 +60,10 @@ class Replay:
                 [line.get(f) for f in fields] for line in lines
             ]:
                 yield f"{RESULTS}: its earlier {what} are not those in the manifest"
+        fields = "run", "criteria_met", "before_freeze"
+        recorded = [[line.get(f) for f in fields] for line in self.records["other_runs"]]
+        if any([each[f] for f in fields] not in recorded for each in self._other_runs):
+            yield f"{RESULTS}: its runs of other plans are not those in the manifest"
         hashes = {source["sha256"] for source in self.stored.manifest["inputs"]}
         for seal, line in zip(self._seals, self.records["ledger"], strict=False):
             if seal["same_file"] == hashes.isdisjoint(line["inputs"]):
@@ -78,8 +87,14 @@ class Replay:
 
     def hidden_changes(self, cases: Dataset) -> Iterator[str]:
         """The digests of an earlier run's columns show whether its data were these."""
-        if self._runs and not self.study.audit:
+        others = self.records["other_runs"]
+        if (self._runs or others) and cases.in_test.any() and not self.study.audit:
             trace = Trace.of(cases, self.study)
+            said = {each["run"] for each in self._other_runs if each["shared"]}
+            for line in others:
+                whole = line["splits"]["test"]["sha256"] == trace.summaries["test"]["sha256"]
+                if whole and line["run"] not in said:
+                    yield f"{RESULTS}: it leaves out that run {line['run'][:12]} had these data"
             for own, line in zip(self._runs, self.records["runs"], strict=True):
                 if trace.changes(line, None) and not own["changes"]:
                     yield f"{RESULTS}: it leaves out what has changed since run {own['number']}"
@@ -92,13 +107,14 @@ class Replay:
         path = self.earlier.get("baseline")
         baseline = as_baseline(path).results if path else {"audit": audit}
         models = (manifest.get("locked_from") or {}).get("models", {})
+        code = [each["sha256"] for each in replay.code_of(manifest)]
         fresh = stages.evaluate(
             cases,
             replay.with_code(manifest, study, inputs, home),
             cores,
-            seals=self._seals if any(self.records.values()) else None,
-            runs=self._runs,
-            freeze=standing(freezes, study, [each["sha256"] for each in replay.code_of(manifest)]),
+            seals=self._seals if freezes or self.records["ledger"] else None,
+            runs=[*self._runs, *self._other_runs],
+            freeze=standing(freezes, study, code, self.records["caveats"]),
             earlier=(manifest["baseline"], baseline) if manifest.get("baseline") else None,
             recorded=audit and audit["baseline"]["changed_from"],
             folder=home,

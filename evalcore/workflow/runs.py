@@ -11,17 +11,14 @@ from pathlib import Path
 from evalcore.errors import InputError
 from evalcore.workflow import journal
 from evalcore.workflow.cache import Entry
-from evalcore.workflow.freeze import record_of
+from evalcore.workflow.freeze import binding, freezes, record_of
 from evalcore.workflow.journal import Line
 from evalcore.workflow.ledger import Ledger
+from evalcore.workflow.neighbours import neighbouring_runs, runs_among
 
 #: What the hygiene step of a frozen study leaves for the record.
 SUMMARY, TRACE = "trace.json", "trace.parquet"
 _PUBLISHED = ("run", "criteria_met", "splits", "open_period")
-
-
-def _runs(lines: list[Line]) -> list[Line]:
-    return [line for line in lines if "splits" in line]
 
 
 def earlier_runs(study_file: Path, inputs: str, holds: Callable[[str], bool]) -> list[Line]:
@@ -31,10 +28,35 @@ def earlier_runs(study_file: Path, inputs: str, holds: Callable[[str], bool]) ->
     """
     return [
         {"number": number, **{key: line[key] for key in _PUBLISHED}}
-        | {"trace": line["trace"] if holds(line["trace"]) else None}
-        for number, line in enumerate(_runs(journal.read(record_of(study_file))), 1)
+        | {"trace": _if_held(line["trace"], holds)}
+        for number, line in enumerate(runs_among(journal.read(record_of(study_file))), 1)
         if line["inputs"] != inputs
     ]
+
+
+def other_runs(study_file: Path, inputs: str, holds: Callable[[str], bool]) -> list[Line]:
+    """The runs of the folder's other frozen plans, as a manifest keeps them.
+
+    Once this plan has been run on these `inputs`, they are those that its line names. So what
+    other plans do afterwards changes nothing in its result.
+    """
+    path = record_of(study_file)
+    lines = journal.read(path)
+    if own := [line for line in runs_among(lines) if line["inputs"] == inputs]:
+        found = own[0].get("other_runs", [])
+    else:
+        frozen = binding(freezes(study_file)) if lines else {}
+        found = [
+            {key: line[key] for key in (*_PUBLISHED, "trace")}
+            | {"roles": line.get("roles", {}), "files": line.get("files", [])}
+            | {"before_freeze": line["digest"] in frozen.get("runs_before", [])}
+            for line in neighbouring_runs(path)
+        ]
+    return [each | {"trace": _if_held(each["trace"], holds)} for each in found]
+
+
+def _if_held(trace: str | None, holds: Callable[[str], bool]) -> str | None:
+    return trace if trace and holds(trace) else None
 
 
 def record_run(study_file: Path, ledger: Ledger, hygiene: Entry, facts: Line) -> None:
@@ -45,7 +67,7 @@ def record_run(study_file: Path, ledger: Ledger, hygiene: Entry, facts: Line) ->
     line = {"event": "run", **facts, **hygiene.json(SUMMARY), "trace": trace}
 
     def same(lines: list[Line]) -> list[Line]:
-        return [each for each in _runs(lines) if each["splits"] == line["splits"]]
+        return [each for each in runs_among(lines) if each["splits"] == line["splits"]]
 
     if recorded := same(journal.read(path)):
         # A fresh checkout has the line, and lacks what is private.
