@@ -107,7 +107,9 @@ def in_order(data: Dataset) -> list[str]:
     names.sort(key=place_in_time)
     if data.has("date"):
         spans = (
-            data.cases.loc[rows, ["period", "date"]].groupby("period")["date"].agg(["min", "max"])
+            data.cases.loc[rows, ["period", "date"]]
+            .groupby("period")["date"]
+            .agg(["min", "max"])
         )
         for earlier, later in pairwise(names):
             if spans["max"][later] < spans["min"][earlier]:
