@@ -65,7 +65,11 @@ def test_a_copy_shows_the_failure_on_page_one_and_verifies(home):
             {"columns": {}, "classifiers": {"t": {"score": "s"}}},
             "60 of 60 test scores",
         ),
-        (FRAME, {"columns": {}, "subgroups": [], "classifiers": {"t": BY_SEX}}, "the same data file"),
+        (
+            FRAME,
+            {"columns": {}, "subgroups": [], "classifiers": {"t": BY_SEX}},
+            "the same data file",
+        ),
     ],
 )
 def test_the_same_data_are_known_under_other_names_without_a_freeze(home, frame, keys, said):

@@ -1,12 +1,15 @@
 """Rows that share a fingerprint are one cluster, exactly as if a column named it their subject."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from evalcore.workflow.freeze import freeze
+from evalcore.workflow.verify import verify
 from tests.direct import run_directly
-from tests.helpers import evaluate, find, limits, plan, scored, write_study
+from tests.helpers import ROOT, evaluate, find, limits, plan, scored, write_study
 
 SCORES = np.random.default_rng(1).normal(size=(2, 15)).round(4)
 ONCE = scored(SCORES[0] + 2, SCORES[1], image=[f"image-{n:02}" for n in range(30)])
@@ -61,3 +64,10 @@ def test_the_report_says_so(tmp_path):
     page = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert "count as one cluster, of which there are 30." in page
     assert "cases are taken as independent" not in page
+
+
+def test_an_untouched_seal_of_0_3_0_is_checked_in_part(tmp_path):
+    shutil.unpack_archive(ROOT / "tests" / "stored" / "copies-0.3.0.zip", tmp_path)
+    found = verify(tmp_path / "sealed.zip", [tmp_path / "scores.csv"])
+    assert found.exit_code == 5
+    assert "was Met, and is Not met" in found.verdicts[0]

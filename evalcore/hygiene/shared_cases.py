@@ -50,7 +50,7 @@ def _same_scores(own: pd.DataFrame, theirs: pd.DataFrame) -> Iterator[int]:
     )
     for pair in product(*scored):
         sizes = list(map(len, pair))
-        if sizes[0] == sizes[1] and np.array_equal(*(np.sort(joined(each)) for each in pair)):
+        if np.array_equal(np.sort(joined(pair[0])), np.sort(joined(pair[1]))):
             yield sizes[0]
         new, old = (_distinct(each.iloc[:, 1]) for each in pair)
         if len(new) >= _NEARLY_ALL * sizes[0] and len(old) >= _NEARLY_ALL * sizes[1]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evalcore.data.model import Dataset
+from evalcore.data.parts import read_parts, read_rerun
 from evalcore.errors import EvalcoreError
 from evalcore.hygiene.traces import Trace
 from evalcore.study.schema import Study
@@ -16,6 +17,7 @@ from evalcore.workflow.earlier import Earlier, as_baseline, locked_facts
 from evalcore.workflow.folder import MANIFEST
 from evalcore.workflow.freeze import standing
 from evalcore.workflow.locked import locked
+from evalcore.workflow.misreadings import misreadings
 from evalcore.workflow.plan import refit_files
 from evalcore.workflow.replay import Json
 from evalcore.workflow.storage import as_json, content_digest
@@ -84,6 +86,15 @@ class Replay:
             return cases
         development = lock["plan"] and replay.dataset(lock, replay.study_of(lock), self.inputs)
         return locked(cases, lock, development)[0]
+
+    def misreadings(self) -> list[str]:
+        manifest, study = self.stored.manifest, self.study
+        if not (study.trained or study.columns.repeat):
+            return []
+        tables = replay.tables_of(manifest, study, self.inputs)
+        rerun = manifest.get("locked_from")
+        parts = read_rerun(tables, study)[0] if rerun else read_parts(tables, study)
+        return list(misreadings(parts, study))
 
     def hidden_changes(self, cases: Dataset) -> Iterator[str]:
         """The digests of an earlier run's columns show whether its data were these."""
