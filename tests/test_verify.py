@@ -235,7 +235,7 @@ def test_an_authors_templates_run_only_when_told_to(tmp_path):
     run_directly(write_study(tmp_path, FRAME, KEYS | {"report": {"templates": "look"}}))
     arguments = "verify", tmp_path / "out", "--data", tmp_path / "scores.csv"
     assert "add --run-code" in said(*arguments, expect=5)
-    assert "the author's templates." in said(*arguments, "--run-code", expect=0)
+    assert "the author's templates, which only restyle" in said(*arguments, "--run-code", expect=0)
     retype(tmp_path / "out", "report.html", NOT_MET, MET)
     said(*arguments, "--run-code", expect=1)
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from evalcore.errors import InputError, listed
-from evalcore.report.numbers import counted
+from evalcore.report.numbers import counted, goal, limit
 
 if TYPE_CHECKING:
     from evalcore.workflow.verification import Verification
@@ -101,10 +101,34 @@ def _account(found: "Verification") -> Iterator[str]:
     if any(found.replayed):
         freezes, seals, runs = found.replayed
         yield f"Replayed as recorded: freezes {freezes}, earlier seals {seals}, other runs {runs}."
+    if found.recomputed:
+        yield from _some("Recomputed", list(_verdicts(found.recomputed)))
+        passed = "passed" if found.recomputed["passed"] else "did NOT pass"
+        yield f"Recomputed: by this release's methods, the study {passed}."
     yield from _some("Not checked", found.unchecked)
     yield from _some("Another verdict today", found.verdicts)
     yield from _some("Differs", found.differences)
     yield _conclusion(found)
+
+
+def _verdicts(content: dict[str, Any]) -> Iterator[str]:
+    from evalcore.report.audit import MEASURES
+    from evalcore.report.results import STATUS, Results, verdict_word
+
+    results = Results(content)
+    for each in results.deciding:
+        who = " minus ".join(filter(None, [each["classifier"], each["versus"]]))
+        where = f", {each['group']} {each['level']}" if each["group"] else ""
+        exploratory = "; exploratory" if each["prespecified"] is False else ""
+        yield (
+            f"criterion {each['number']}, {results.said(each['metric'])} of {who}{where}: "
+            f"{verdict_word(each)} (limit {limit(each)}, goal {goal(each)}{exploratory})"
+        ).replace("\xa0", " ")
+    for light in results.audit["current"] if results.audit else ():
+        yield f"{MEASURES[light['measure']]}, {light['period']}: {light['light'].capitalize()}"
+    for check in results.attention:
+        if check["status"] != "not_checked":
+            yield f"check {check['id']}: {STATUS[check['status']]}"
 
 
 def _some(heading: str, lines: list[str]) -> Iterator[str]:
@@ -120,9 +144,11 @@ def _conclusion(found: "Verification") -> str:
         return f"NOT VERIFIED. Differences: {len(found.differences):,}.{rest}"
     if found.unchecked:
         today = f" Today's methods give {counted(len(found.verdicts), 'other verdict')}."
+        shown = " The author's CSS or templates could not be checked, and may show other verdicts."
         return (
             f"CHECKED ONLY IN PART. Nothing differs, but {counted(len(found.unchecked), 'part')} "
             f"could not be checked.{today if found.verdicts else ''}"
+            f"{shown if found.overridden else ''}"
         )
     if not found.agreement:
         return "Verified by hashes only. Nothing was recomputed; for that, add --data."

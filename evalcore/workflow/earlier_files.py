@@ -113,7 +113,11 @@ class EarlierFiles(StoredFiles):
             self.fault(PAGE, "it shows a figure that is not the one in figures/")
         unchecked = self.found.unchecked
         if stored.manifest["plan"]["report"]["templates"]:
-            unchecked.append(f"{PAGE} and its figures, since it is made by the author's templates")
+            self.found.overridden = True
+            unchecked.append(
+                f"the author's CSS or templates, and so what {PAGE} and {PDF} show a reader. They "
+                "could change or hide any number or verdict"
+            )
             return
         for what, mark in (("run", stored.manifest["run"][:12]), (RESULTS, stored.files[RESULTS])):
             if mark not in page:
@@ -142,7 +146,7 @@ class EarlierFiles(StoredFiles):
         known = set(map(_key, new.blocks))
         left = sum(bool(figures_in(each.text)) for each in old.blocks if _key(each) not in known)
         unchecked.append(
-            f"the wording and layout of {PAGE}, whose templates were another release's"
+            f"the wording, layout and styles of {PAGE}, whose templates were another release's"
         )
         if left:
             unchecked.append(

@@ -14,9 +14,10 @@ from evalcore.report.numbers import counted
 from evalcore.report.results import Results
 from evalcore.workflow import replay
 from evalcore.workflow.agreement import Agreement, Json
-from evalcore.workflow.allowances import Allowances, other_comparisons
+from evalcore.workflow.allowances import Allowances, number_of, other_comparisons
 from evalcore.workflow.coherence import contradictions
 from evalcore.workflow.earlier_files import EarlierFiles, completed
+from evalcore.workflow.misreadings import FIXED_IN
 from evalcore.workflow.recompute import Replay, earlier_results
 from evalcore.workflow.rerender import OwnFiles
 from evalcore.workflow.software import changes_since
@@ -54,7 +55,10 @@ def examine(
         with _written_by_evalcore(found):
             study = replay.study_of(manifest)
             again = Replay(stored, study, inputs, earlier_results(manifest, given))
-            fresh = _recomputed(again, scratch, found, cores)
+            found.recomputed = fresh = _recomputed(again, scratch, found, cores)
+            if fresh and number_of(release) < FIXED_IN and (changed := again.misreadings()):
+                found.unchecked.append(f"{RESULTS}, since release 0.3.0 changed {changed[0]}")
+                fresh = None
     except InputError as error:
         if release != __version__:
             refusal = f"this release refuses what evalcore {release} accepted: {error}"

@@ -3,8 +3,9 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
@@ -12,8 +13,8 @@ from pathlib import Path
 import yaml
 from pypdf.errors import PyPdfError
 
-from evalcore.errors import listed
-from evalcore.report import exports, reading
+from evalcore.errors import InputError, listed
+from evalcore.report import exports, reading, restyling
 from evalcore.report.html import render_html
 from evalcore.report.pdf import PangoMissing, render_pdf
 from evalcore.report.results import Record, Results
@@ -75,12 +76,14 @@ class StoredFiles:
             return True
         return False
 
-    def page(self, results: Results, panels: render.Index) -> str:
+    def page(self, results: Results, panels: render.Index, *, stock: bool = False) -> str:
+        """`stock` is without the author's templates."""
         assert self.study
+        authored = replace(self.author.authored, templates={}) if stock else self.author.authored
         # Release 0.1.0 knew no lock.
         provenance = {"locked_from": None} | self.stored.manifest
         provenance["results_sha256"] = self.stored.files[RESULTS]
-        return render_html(results, self.study, provenance, panels, self.author.authored)
+        return render_html(results, self.study, provenance, panels, authored)
 
     def check_seal(self) -> set[str]:
         """The files that a seal adds. Gives their names."""
@@ -127,12 +130,12 @@ class StoredFiles:
             elif self.study and len(fonts) < len(self.study.report.fonts):
                 self.found.unchecked.append(
                     f"how {PDF} is drawn, since --data lacks {listed(self.study.report.fonts)}. "
-                    "Its text has the right numbers and verdicts"
+                    "Its text has the page's numbers and verdicts"
                 )
             else:
                 self.found.unchecked.append(
                     f"how {PDF} is drawn, which other fonts or another Pango may change. Its text "
-                    "has the right numbers and verdicts"
+                    "has the page's numbers and verdicts"
                 )
 
 
@@ -218,7 +221,6 @@ class OwnFiles(StoredFiles):
             "text": authored.text,
             "logo": authored.logo,
             "findings": authored.findings,
-            "templates": authored.templates,
         }
         if kinds := [kind for kind, each in given.items() if each]:
             self.found.as_recorded.append(f"the author's {', '.join(kinds)}")
@@ -226,10 +228,38 @@ class OwnFiles(StoredFiles):
 
     def _check_page(self, results: Results, index: render.Index) -> None:
         if self.author.authored.templates and not self.run_code:
+            self.found.overridden = True
             self.found.unchecked.append(
                 f"{PAGE}, and so what {PDF} and {WORKBOOK} repeat of it, since it is made by the "
                 "author's templates. If you trust those in author/templates/, add --run-code"
             )
             return
-        page = self.page(results, render.with_svg(index, self.stored.read))
+        panels = render.with_svg(index, self.stored.read)
+        # This comes first, since a template can alter the results that it is given.
+        page = stock = self.page(results, panels, stock=True)
+        if self.author.authored.templates:
+            page = self.page(Results(deepcopy(results.content)), panels)
         self._check(PAGE, page.encode(), reading.page_text)
+        if page != stock and not self.found.faults:
+            self._check_overrides(page, stock)
+
+    def _check_overrides(self, page: str, stock: str) -> None:
+        if not (doubts := list(restyling.doubts(page, stock))):
+            self.found.as_recorded.append("the author's templates, which only restyle or add words")
+            return
+        self.found.overridden = True
+        self.found.unchecked.append(
+            f"what {PAGE} and {PDF} show a reader, since the author's CSS or templates could "
+            f"change or hide a number or verdict, by {'; '.join(doubts[:3])}"
+        )
+        fonts = self.author.authored.fonts
+        readers: list[Callable[[str], list[str]]] = [
+            lambda html: reading.page_text(html.encode()),
+            # Only once it is laid out does a page show the text that styles add or remove.
+            lambda html: reading.pdf_pages(render_pdf(html, fonts)[0]),
+        ]
+        with suppress(PangoMissing, InputError):
+            for read in readers:
+                if fault := restyling.contradiction(" ".join(read(page)), " ".join(read(stock))):
+                    self.fault(PAGE, f"with the author's CSS or templates, {fault}")
+                    return

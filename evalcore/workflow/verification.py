@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from evalcore.errors import Exit
-from evalcore.workflow.agreement import Agreement
+from evalcore.workflow.agreement import Agreement, Json
 
 
 @dataclass
@@ -26,6 +26,10 @@ class Verification:
     verdicts: list[str] = field(default_factory=list)
     #: What no data can bear out, such as an author's words.
     as_recorded: list[str] = field(default_factory=list)
+    #: Whether an author's CSS or templates may show a reader something else than the results.
+    overridden: bool = False
+    #: The results as they were recomputed.
+    recomputed: Json | None = None
     #: How this installation differs from the one that the manifest names.
     software: list[str] = field(default_factory=list)
     #: The freezes, the seals and the runs that were taken from the manifest.
