@@ -160,22 +160,60 @@ def envelope_by_the_papers(v10, v01, alpha):
     return min(score[0], logit[0]), max(score[1], logit[1])
 
 
-def test_envelope_and_mover_follow_the_papers(results):
-    first, second = (placements(simulated(), name) for name in ("fine", "rating"))
-    assert limits(find(results, "auc", "fine")) == exactly(envelope_by_the_papers(*first, 0.05))
-    cov = sum(np.cov(a, b) / len(a) for a, b in zip(first, second, strict=True))
-    r, a1, a2 = cov[0, 1] / np.sqrt(cov[0, 0] * cov[1, 1]), first[0].mean(), second[0].mean()
+def guard_by_the_manual(v10, v01, least, alpha):
+    """For a mean of placements that an unseen case can draw toward `least` or toward 1."""
+    value, z = v10.mean(), stats.norm.isf(alpha / 2)
+    errors = np.concatenate([(v - value) / np.sqrt(len(v) * (len(v) - 1)) for v in (v10, v01)])
+    ends = []
+    for side, end in ((-1, least), (1, 1)):
+        move = abs(end - value) / (min(len(v10), len(v01)) + 3.2)
+        x = np.minimum((errors / move) ** 2, 1)
+        part = 0.35 + 0.45 / (1 + (np.sum(x * (1 - x)) / 0.1) ** 2)
+        spread = np.sqrt(np.sum(errors**2) + part * move**2)
+        skew = 2 * (side * np.sum(errors**3) + part * move**3) / spread**3
+        quantile = 2 / skew * ((1 + skew * z / 6 - skew**2 / 36) ** 3 - 1)
+        assert quantile == approx(stats.pearson3.isf(alpha / 2, skew), rel=0.02)
+        ends.append(value + side * (part * move + spread * quantile))
+    return ends
 
-    def mover(alpha):
-        (l1, u1), (l2, u2) = (envelope_by_the_papers(*each, alpha) for each in (first, second))
-        return (
-            a1 - a2 - np.sqrt((a1 - l1) ** 2 + (u2 - a2) ** 2 - 2 * r * (a1 - l1) * (u2 - a2)),
-            a1 - a2 + np.sqrt((u1 - a1) ** 2 + (a2 - l2) ** 2 - 2 * r * (u1 - a1) * (a2 - l2)),
-        )
+
+def outer(*intervals):
+    lower, upper = zip(*intervals, strict=True)
+    return min(lower), max(upper)
+
+
+def test_the_default_intervals_of_the_auc_follow_the_papers_and_the_manual(results):
+    first, second = (placements(simulated(), name) for name in ("fine", "rating"))
+    own = outer(envelope_by_the_papers(*first, 0.05), guard_by_the_manual(*first, 0, 0.05))
+    assert limits(find(results, "auc", "fine")) == exactly(own)
+    gains = [a - b for a, b in zip(first, second, strict=True)]
+    se = np.sqrt(sum(each.var(ddof=1) / len(each) for each in gains))
+
+    def difference(alpha):
+        delong = stats.norm.interval(1 - alpha, gains[0].mean(), se)
+        return outer(delong, guard_by_the_manual(*gains, -1, alpha))
 
     record = find(results, "auc", "fine", versus="rating")
-    assert limits(record) == exactly(mover(0.05))
-    assert min(map(abs, mover(record["p"]))) == exactly(0)
+    assert limits(record) == exactly(difference(0.05))
+    assert min(map(abs, difference(record["p"]))) == exactly(0)
+
+
+def test_mover_follows_the_paper():
+    frame = simulated()
+    first, second = (placements(frame, name) for name in ("fine", "rating"))
+    cov = sum(np.cov(a, b) / len(a) for a, b in zip(first, second, strict=True))
+    r, a1, a2 = cov[0, 1] / np.sqrt(cov[0, 0] * cov[1, 1]), first[0].mean(), second[0].mean()
+    (l1, u1), (l2, u2) = (
+        outer(envelope_by_the_papers(*each, 0.05), guard_by_the_manual(*each, 0, 0.05))
+        for each in (first, second)
+    )
+    mover = (
+        a1 - a2 - np.sqrt((a1 - l1) ** 2 + (u2 - a2) ** 2 - 2 * r * (a1 - l1) * (u2 - a2)),
+        a1 - a2 + np.sqrt((u1 - a1) ** 2 + (a2 - l2) ** 2 - 2 * r * (u1 - a1) * (a2 - l2)),
+    )
+    guard = guard_by_the_manual(*(a - b for a, b in zip(first, second, strict=True)), -1, 0.05)
+    result = evalcore.compare(frame.truth, frame.fine, frame.rating, method="mover")
+    assert (result.method, [result.lower, result.upper]) == ("mover", exactly(outer(mover, guard)))
 
 
 def test_obuchowskis_variance_follows_the_paper():

@@ -273,7 +273,8 @@ def test_proportions(tmp_path, level, method):
     results = run(write_study(tmp_path, frame, keys))
     assert len(cells) > 10
     for name, cell in cells.items():
+        own, place = results, name
+        if cell["n"] == 1:  # A level of one subject shows no figures.
+            own, place = evaluate(scored([cell["x"]], [0]), intervals=keys["intervals"]), None
         for each in ("wilson", method):
-            assert limits(find(results, "sensitivity", level=name, method=each)) == exactly(
-                cell[each]
-            )
+            assert limits(find(own, "sensitivity", level=place, method=each)) == exactly(cell[each])

@@ -87,7 +87,9 @@ class _Search:
             shortfall = self.truth - limits.mean() + wanted * limits.std()
             count = max(math.ceil(count * (shortfall / (self.truth - goal.above)) ** 2), 2)
         # The guard shrinks faster than that, so the try may also be too large.
-        short, enough = max(fewest_subjects(goal) - 1, 1), None
+        short, enough = 1, None
+        if self.truth <= 0:  # One that is no better might turn out identical.
+            short = max(fewest_subjects(goal) - 1, 1)
         while True:
             count = max(count, short + 1)
             limits = self._limits(count, SAMPLES)
