@@ -161,7 +161,7 @@ def test_the_ecbs_test_is_on_grades_in_the_baselines_order(names):
 
 def test_the_baseline_is_no_period_before_with_the_same_lights():
     def said(count):
-        frames = (quarter(n, 100) for n in range(count))
+        frames = (quarter(n, 3000) for n in range(count))
         return AuditResults(Results(audit(*frames))).changes()
 
     assert "only the baseline" in said(1)

@@ -165,3 +165,45 @@ def test_an_audit_of_release_0_3_0_is_a_baseline_without_its_rare_values(tmp_pat
     assert find(results, "psi", None, at={"covariate": "contact"})["estimate"] == approx(0)
     command("verify", tmp_path / "out", "--data", tmp_path / "later.csv")
     assert "Verdicts" in command("diff", "sealed.zip", "out", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize("others", [0, 30])
+def test_a_period_with_one_outcome_tells_nothing_of_it_and_greys_no_light(others):
+    before = quarter(0, 3000), quarter(1, 3000)
+
+    def results(y, s):
+        begun = quarter(2, 1 + others).assign(y=np.nan)
+        begun.loc[0, ["y", "s"]] = y, s
+        found = evaluate(pd.concat([*before, begun]), CALLED, **keys())
+        lists = (*found["estimates"], *found["confusion"], *found["audit"]["periods"])
+        own = [each for each in lists if each["period"] == "2025Q3"]
+        return [e for e in own if not others or "shares" not in e], found["audit"]["current"]
+
+    (first, current), (second, _) = results(1, 0.918273), results(0, 0.012345)
+    if others:  # The scores of all 31 are no one's own.
+        first, second = (
+            [e for e in each if e["metric"] not in ("psi", "herfindahl")]
+            for each in (first, second)
+        )
+    assert first == second
+    assert {each["light"] for each in current if each["measure"] != "data"} == {"green"}
+
+
+def test_a_period_of_one_subject_is_printed_as_withheld(tmp_path):
+    frames = quarter(0, 60), quarter(1, 1).assign(y=1, s=0.918273)
+    more = keys({"grade": "region"}, subgroups="region")
+    run_directly(write_study(tmp_path, pd.concat(frames), plan(CALLED, **more)))
+    assert b"918273" not in everything(tmp_path / "out")
+    assert "91.8" not in page_text(tmp_path / "out")
+
+
+@pytest.mark.parametrize(("column", "audited"), [("s", False), ("s", True), ("rate", True)])
+def test_a_level_in_which_only_one_subject_has_a_score_or_a_rate(column, audited):
+    frame = with_lone_site(quarter(0, 80).assign(rate=0.3), y=1, **{column: 0.654321})
+    frame.loc[1, ["site", column]] = "Lone", np.nan
+    settings = {"grade": "site"} | ({"predicted": "rate"} if column == "rate" else {})
+    more = keys(settings) if audited else QUICK
+    results = evaluate(frame, CALLED, subgroups="site", **more)
+    assert "654321" not in json.dumps([results[key] for key in results if key != "curves"])
+    metric = "event_rate" if audited else "sensitivity"
+    assert find(results, metric, level="Lone")["method"] == "withheld"

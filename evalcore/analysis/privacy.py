@@ -1,19 +1,22 @@
 """Keeping what is known of a single person out of the published results."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from evalcore.analysis.tasks import Record
-from evalcore.analysis.views import Group
+from evalcore.analysis.views import Group, Scores
 from evalcore.stats.arrays import Ints
 from evalcore.stats.sample import Sample
 
 Json = dict[str, Any]
-#: A subgroup column and one of its levels.
-Place = tuple[str, str]
+#: A subgroup column, one of its levels, and a classifier or None for all.
+Place = tuple[str, str, str | None]
+#: Whether a record rests on a single subject.
+Lone = Callable[[Record], bool]
 
 #: A value of a feature, or a slice of the snapshot, is published only if so many subjects share it.
 FEWEST = 20
@@ -36,13 +39,17 @@ def subjects_in(sample: Sample, codes: Ints, count: int) -> Ints:
     return np.bincount(codes, minlength=count)
 
 
-def single_subjects(sample: Sample, groups: Sequence[Group]) -> list[Place]:
-    """The levels whose rows are all of one subject."""
-    return [
-        (group.name, group.levels[code])
-        for group in groups
-        for code in np.flatnonzero(subjects_in(sample, group.codes, len(group.levels)) == 1)
-    ]
+def single_subjects(
+    sample: Sample, groups: Sequence[Group], classifiers: Sequence[Scores]
+) -> list[Place]:
+    """The levels whose rows, or those that a classifier has scored, are all of one subject."""
+    among = {None: True, **{e.name: e.present for e in classifiers if not e.present.all()}}
+    found: list[Place] = []
+    for group, (name, rows) in product(groups, among.items()):
+        count = len(group.levels)
+        subjects = subjects_in(sample, np.where(rows, group.codes, count), count + 1)[:count]
+        found += [(group.name, group.levels[code], name) for code in np.flatnonzero(subjects == 1)]
+    return found
 
 
 def blank(record: Record) -> Record:
@@ -51,8 +58,15 @@ def blank(record: Record) -> Record:
     return kept | {"method": "withheld", "note": WITHHELD, "too_small": True}
 
 
-def _concerns(record: Record, places: Collection[Place]) -> bool:
-    return any((record["group"], record.get(end)) in places for end in ("level", "versus_level"))
+def at_places(places: Iterable[Place]) -> Lone:
+    known = set(map(tuple, places))
+
+    def lone(record: Record) -> bool:
+        levels = record["level"], record.get("versus_level")
+        names = None, record["classifier"], record.get("versus")
+        return not known.isdisjoint(product([record["group"]], levels, names))
+
+    return lone
 
 
 def _telling(record: Record) -> bool:
@@ -60,38 +74,34 @@ def _telling(record: Record) -> bool:
     return not record["primary"] or "grade" in (record["at"] or ())
 
 
-def private_records(part: Json, places: Collection[Place]) -> list[Record]:
+def private_records(part: Json, lone: Lone) -> list[Record]:
     """What `without` leaves out of a part, with the name of the list that each comes from."""
     return [
         {"list": name, **record}
         for name in ("criteria", "estimates", "confusion")
         for record in part.get(name, ())
-        if _concerns(record, places)
+        if lone(record)
     ]
 
 
-def without(part: Json, places: Collection[Place], *, in_order: bool = False) -> Json:
-    """A part of the results in which these levels show only their size."""
-    if not places:
-        return part
+def without(part: Json, lone: Lone, *, in_order: bool = False) -> Json:
+    """A part of the results in which what rests on one subject shows only its size."""
     estimates = [
-        blank(record) if _concerns(record, places) else record
+        blank(record) if lone(record) else record
         for record in part.get("estimates", ())
-        if not (_concerns(record, places) and _telling(record))
+        if not (lone(record) and _telling(record))
     ]
-    confusion = [table for table in part.get("confusion", ()) if not _concerns(table, places)]
-    criteria = _verdicts(part.get("criteria", ()), places, in_order)
+    confusion = [table for table in part.get("confusion", ()) if not lone(table)]
+    criteria = _verdicts(part.get("criteria", ()), lone, in_order)
     return part | {"estimates": estimates, "confusion": confusion, "criteria": criteria}
 
 
-def _verdicts(
-    verdicts: Sequence[Record], places: Collection[Place], in_order: bool
-) -> list[Record]:
+def _verdicts(verdicts: Sequence[Record], lone: Lone, in_order: bool) -> list[Record]:
     """One subject meets no criterion. In a fixed order, that ends the testing."""
-    missed = [verdict["number"] for verdict in verdicts if _concerns(verdict, places)]
+    missed = [verdict["number"] for verdict in verdicts if lone(verdict)]
     found = []
     for verdict in verdicts:
-        if _concerns(verdict, places):
+        if lone(verdict):
             verdict = blank(verdict) | {"worst_case": False, "met": False}
         if in_order and missed and verdict["number"] > min(missed):
             verdict = verdict | {"tested": False, "met": False}

@@ -38,6 +38,10 @@ def traits_of(study: Study, fresh: Json) -> list[Trait]:
         "chosen_intervals": (intervals.auc, intervals.proportion) != ("envelope", "wilson"),
         "calls": "matched" in methods,
         "later_rows": fresh["flow"]["after_as_of"],
+        "withheld_period": any(
+            each["method"] == "withheld" and not each["group"] and not each["at"]
+            for each in fresh["estimates"]
+        ),
     }
     return [trait for trait, has in held.items() if has]
 

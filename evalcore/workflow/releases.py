@@ -21,6 +21,7 @@ Trait = Literal[
     "chosen_intervals",
     "calls",
     "later_rows",
+    "withheld_period",
 ]
 
 
@@ -389,6 +390,13 @@ _OF_0_4_0 = (
         traits=("withheld",),
     ),
     Change("0.4.0", _PRIVACY, "changed", ("audit.periods.shares",)),
+    Change(
+        "0.4.0",
+        _PRIVACY,
+        "changed",
+        ("estimates", "confusion", "audit.periods.positives", *LIGHTS),
+        traits=("withheld_period",),
+    ),
     Change(
         "0.4.0",
         _PRIVACY,

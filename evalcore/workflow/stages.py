@@ -76,7 +76,8 @@ def _single_subjects(data: Dataset, study: Study) -> list[privacy.Place]:
     groups = groups_of(data, study, data.analysed, crossed=True)
     if not groups:
         return []
-    return privacy.single_subjects(split_of(data, study.only([]), "test").sample, groups)
+    test = split_of(data, study.only(evaluated(data, study)), "test")
+    return privacy.single_subjects(test.sample, groups, test.classifiers)
 
 
 def evaluated(data: Dataset, study: Study) -> list[str]:
@@ -159,11 +160,9 @@ def conclude(
     baseline: Json | None = None,
 ) -> Json:
     """The contents of `results.json`. There are no parts when the gate has failed."""
-    places, in_order = (
-        set(map(tuple, verdict["single_subjects"])),
-        study.acceptance.order == "fixed",
-    )
-    parts = [privacy.without(part, places, in_order=in_order) for part in parts]
+    if places := verdict["single_subjects"]:
+        lone, in_order = privacy.at_places(places), study.acceptance.order == "fixed"
+        parts = [privacy.without(part, lone, in_order=in_order) for part in parts]
     if baseline:
         combined = summarise(parts, study, baseline, verdict)
     else:
@@ -185,11 +184,11 @@ def conclude(
 
 def withheld(verdict: Json, parts: list[Json]) -> list[Json]:
     """The figures of single subjects, which `conclude` or an audit's periods leave out."""
-    places = set(map(tuple, verdict["single_subjects"]))
+    lone = privacy.at_places(verdict["single_subjects"])
     return [
         record
         for part in parts
-        for record in (*part.get("private", ()), *privacy.private_records(part, places))
+        for record in (*part.get("private", ()), *privacy.private_records(part, lone))
     ]
 
 

@@ -24,7 +24,9 @@ def frozen(kind: str, name: str, values: Floats | pd.Series, sample: Sample) -> 
     """Ten bins of numbers, or the commonest levels. What is missing has a bin of its own."""
     bins: Json = {"kind": kind, "name": name, "edges": None, "levels": None}
     if kind == "score":
-        bins["edges"] = quantile_edges(np.asarray(values), sample).tolist()
+        scores = np.asarray(values)
+        alone = subjects_of(sample, np.flatnonzero(~np.isnan(scores))) == 1
+        bins["edges"] = [] if alone else quantile_edges(scores, sample).tolist()
     elif isinstance(values, np.ndarray):
         bins["edges"] = _covariate_edges(values, sample)
     elif kind == "grade":

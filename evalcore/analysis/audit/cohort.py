@@ -78,6 +78,9 @@ class Cohort:
     def subjects(self, rows: Ints) -> int:
         return subjects_of(self.sample, rows)
 
+    def scored(self, name: str, rows: Ints) -> Ints:
+        return rows[self.scores[name].present[rows]]
+
     def view(self, scores: Scores, piece: Slice) -> View:
         """Scores on the rows of a slice that have one, and an outcome."""
         group, level, rows = piece

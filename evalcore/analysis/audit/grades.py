@@ -8,13 +8,17 @@ import pandas as pd
 from evalcore.analysis.audit.cohort import Cohort, Json
 from evalcore.analysis.views import Scores
 from evalcore.data.labels import UNKNOWN
+from evalcore.stats.arrays import Floats
+
+
+def _risk(cohort: Cohort) -> Floats:
+    scores = cohort.scores[cohort.study.champion]
+    return scores.sign * scores.values if cohort.predicted is None else cohort.predicted
 
 
 def _mean_risks(cohort: Cohort) -> pd.Series:
     """Each grade's mean predicted rate or, without those, its mean score."""
-    scores = cohort.scores[cohort.study.champion]
-    risk = scores.sign * scores.values if cohort.predicted is None else cohort.predicted
-    means = pd.Series(risk).groupby(np.asarray(cohort.grades, object)).mean()
+    means = pd.Series(_risk(cohort)).groupby(np.asarray(cohort.grades, object)).mean()
     return means.drop(UNKNOWN, errors="ignore").dropna()
 
 
@@ -34,6 +38,9 @@ def risks(cohort: Cohort, bins: list[Json]) -> dict[str, float] | None:
     named = [level for each in bins if each["kind"] == "grade" for level in each["levels"]]
     if not named:
         return None
+    # The mean of a single subject would be that subject's own.
+    grade, rated = pd.Series(cohort.grades).array, ~np.isnan(_risk(cohort))
+    named = [e for e in named if cohort.subjects(np.flatnonzero(rated & (grade == e))) > 1]
     means = _mean_risks(cohort).reindex(named).dropna()
     if len(means) < 2:
         return None

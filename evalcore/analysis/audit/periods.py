@@ -1,6 +1,7 @@
 """One period's part of `results.json`, and the audit that the periods add up to."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -30,6 +31,10 @@ _IN_SUBGROUPS = (
     *("brier", "observed_over_expected"),
 )
 
+_NEED_NO_OUTCOME = ("psi", "herfindahl", "herfindahl_ratio")
+#: A period with under this share of the cases of the one before has only begun.
+SLIVER = 0.1
+
 
 def period_part(
     name: str,
@@ -49,8 +54,9 @@ def period_part(
     cohort = Cohort(data, study)
     measures = Measures(cohort, baseline, study.audit, is_baseline=is_baseline)
     part["estimates"] += measures.records()
-    part, private = _without_single_subjects(part, test, cohort)
-    lists = results.combine([part], study)
+    lone = _single_subjects(cohort)
+    private = privacy.private_records(part, lone)
+    lists = results.combine([privacy.without(part, lone)], study)
     lights = Lights(lists["estimates"], study.audit, study.champion, study.intervals.level)
     dated = {"estimates": lists["estimates"], "confusion": lists["confusion"], "private": private}
     dated |= {"periods": [_counts(data, test, measures)], "lights": list(lights.all())}
@@ -58,27 +64,44 @@ def period_part(
     return found | {"thresholds": test.tuning}
 
 
-def _without_single_subjects(
-    part: Json, test: Evaluated, cohort: Cohort
-) -> tuple[Json, list[Record]]:
-    """A level counts if only one subject has an outcome, or only one is there at all."""
-    places = set(privacy.single_subjects(test.sample, test.groups))
-    places |= {
-        (group, level)
-        for group, level, rows in cohort.slices
-        if group and level and cohort.subjects(rows) == 1
-    }
-    return privacy.without(part, places), privacy.private_records(part, places)
+def _single_subjects(cohort: Cohort) -> privacy.Lone:
+    """Whether only one subject of a period or a level has all that a record needs."""
+    slices, predicted = {piece[:2]: piece[2] for piece in cohort.slices}, cohort.predicted
+
+    @cache
+    def single(place: tuple[str, str], names: tuple[str, ...], outcome: bool, rate: bool) -> bool:
+        rows = cohort.known(slices[place]) if outcome else slices[place]
+        if rate and predicted is not None:
+            return cohort.subjects(rows[~np.isnan(predicted[rows])]) == 1
+        own = [cohort.scored(name, rows) for name in names]
+        if own[1:]:
+            own.append(cohort.scored(names[0], own[1]))
+        return any(cohort.subjects(each) == 1 for each in own)
+
+    @cache
+    def alone(place: tuple[str, str], outcome: bool) -> bool:
+        rows = slices[place]
+        return cohort.subjects(rows) == 1 or (outcome and cohort.subjects(cohort.known(rows)) == 1)
+
+    def lone(record: Record) -> bool:
+        place, metric = (record["group"], record["level"]), record.get("metric")
+        names = tuple(filter(None, (record["classifier"], record.get("versus"))))
+        outcome = metric not in _NEED_NO_OUTCOME
+        rate = metric == "event_rate" and names == (cohort.study.champion,)
+        return alone(place, outcome) or single(place, names, outcome, rate)
+
+    return lone
 
 
 def _counts(data: Dataset, test: Evaluated, measures: Measures) -> Json:
     cohort, excluded = measures.cohort, data.cases["excluded"].value_counts()
     frozen = {(each["kind"], each["name"]) for each in measures.baseline.snapshot["bins"]}
-    enough = cohort.sample.everyone.subjects >= privacy.FEWEST
+    enough, everyone = cohort.sample.everyone.subjects >= privacy.FEWEST, cohort.slices[0][2]
     shares = [
         {"kind": kind, "name": name, "shares": spread.shares.tolist()}
         for (kind, name), spread in cohort.spreads(measures.binned, cohort.slices[0]).items()
-        if (kind, name) in frozen and (enough or kind == "score")
+        if (kind, name) in frozen
+        and (cohort.subjects(cohort.scored(name, everyone)) != 1 if kind == "score" else enough)
     ]
     predicted = cohort.predicted
     last = data.cases["date"].max() if data.has("date") else None
@@ -87,7 +110,7 @@ def _counts(data: Dataset, test: Evaluated, measures: Measures) -> Json:
         "subjects": int(data.cases["subject"].nunique()) if data.has("subject") else None,
         **{reason: int(excluded.get(reason, 0)) for reason in EXCLUSIONS},
         "analysed": len(test.sample),
-        "positives": test.sample.positives.count,
+        "positives": None if test.sample.everyone.subjects == 1 else test.sample.positives.count,
         "scored": int(cohort.scores[cohort.study.champion].present.sum()),
         "predicted": None if predicted is None else int(np.count_nonzero(~np.isnan(predicted))),
         "last_day": last and pd.Timestamp(last).date().isoformat(),
@@ -139,6 +162,9 @@ def _in_subgroups(agenda: Agenda) -> list[Task]:
 
 def _supersedes(light: Record, before: Record) -> bool:
     """A few early outcomes, or a period that cannot be tested, must not clear what one showed."""
+    begun = light["note"] == privacy.WITHHELD or light["cases"] < SLIVER * before["cases"]
+    if begun and light["light"] == "grey":
+        return False
     no_better = ORDER.index(light["light"]) >= ORDER.index(before["light"])
     large = not light["note"] and light["p"] is not None and 2 * light["cases"] >= before["cases"]
     return bool(light["cases"] and (no_better or light["conclusive"] or large))

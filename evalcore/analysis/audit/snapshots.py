@@ -26,11 +26,12 @@ def snapshot(cohort: Cohort, *, areas: bool) -> Json:
         spreads = [
             {"kind": kind, "name": name, "shares": spread.shares.tolist(), "size": spread.size}
             for (kind, name), spread in cohort.spreads(binned, piece).items()
+            if kind != "score" or cohort.subjects(cohort.scored(name, piece[2])) != 1
         ]
         place: Json = {"group": piece[0], "level": piece[1], "rows": len(piece[2])}
         place["subjects"] = cohort.subjects(piece[2])
         # A change from one person's outcome would give that outcome away.
-        alone = piece[0] is not None and cohort.subjects(cohort.known(piece[2])) == 1
+        alone = cohort.subjects(cohort.known(piece[2])) == 1
         place |= {"figures": [] if alone else _figures(cohort, piece, owners), "spreads": spreads}
         if ranks and (view := cohort.view(ranks, piece)).both_classes and not alone:
             place["grade_auc"] = cohort.area(view).estimate
@@ -50,9 +51,11 @@ def _figures(cohort: Cohort, piece: Slice, owners: list[str | None]) -> list[Jso
     figures = []
     for name in owners:
         with suppress(NotEstimable):
-            found = cohort.measured(piece, name)[0].at(1 - cohort.study.intervals.level)
+            measured, rows = cohort.measured(piece, name)
+            found = measured.at(1 - cohort.study.intervals.level)
             ends = {key: getattr(found, key) for key in ("estimate", "lower", "upper")}
-            figures.append({"classifier": name, **ends})
+            if cohort.subjects(rows) > 1:
+                figures.append({"classifier": name, **ends})
     return figures
 
 
