@@ -121,13 +121,17 @@ def test_a_reason_makes_a_fault_amber():
     ],
 )
 def test_outcomes_that_never_came_are_not_those_still_maturing(number, more, overdue):
-    expected = [("no_outcomes", f"2025Q{number + 1}")] if overdue else []
-    assert faults(audit(*changed(number, y=np.nan), **more)) == expected
+    results = audit(*changed(number, y=np.nan), **more)
+    otherwise = "green" if "settings" in more else "grey"
+    assert current(results)["data"] == ("red" if overdue else otherwise)
+    assert set(faults(results)) <= {("no_outcomes", f"2025Q{number + 1}")}
 
 
 def test_outcomes_get_a_year_where_the_plan_gives_them_no_time():
     later = (quarter(number, 40).assign(y=np.nan) for number in range(1, 8))
-    assert faults(audit(YEAR[0], *later)) == [("no_outcomes", "2025Q2")]
+    found = audit(YEAR[0], *later)["audit"]["faults"]
+    assert [each["light"] for each in found] == ["red"] + ["grey"] * 6
+    assert (found[0]["kind"], found[0]["period"]) == ("no_outcomes", "2025Q2")
 
 
 def test_a_share_that_never_has_outcomes_is_no_fault():

@@ -11,9 +11,9 @@ from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.audit import bins
 from evalcore.analysis.privacy import subjects_of
 from evalcore.analysis.selection import groups_of, rows_of
-from evalcore.analysis.views import Scores, View
+from evalcore.analysis.views import Group, Scores, View
 from evalcore.data.model import Dataset, covariate, feature
-from evalcore.stats.arrays import Floats, Ints
+from evalcore.stats.arrays import Bools, Floats, Ints
 from evalcore.stats.backtests import event_rate
 from evalcore.stats.estimate import Inference, NotEstimable
 from evalcore.stats.stability import Spread
@@ -64,10 +64,18 @@ class Cohort:
         name = self.study.audit and self.study.audit.grade
         return self.column(feature(name)) if name else None
 
+    @property
+    def mature(self) -> Bools:
+        return (self.column("excluded") != "immature").to_numpy()
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        return groups_of(self._data, self.study, self._rows, crossed=True)
+
     @cached_property
     def slices(self) -> list[Slice]:
         found: list[Slice] = [(None, None, np.arange(len(self.sample)))]
-        for group in groups_of(self._data, self.study, self._rows, crossed=True):
+        for group in self.groups:
             found += [(group.name, *each) for each in group.rows()]
         return found
 

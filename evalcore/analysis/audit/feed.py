@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from statistics import median
 
+from evalcore.analysis.audit.blanks import OUTCOME, RATE, described, score_of
 from evalcore.analysis.audit.cohort import Json
 from evalcore.analysis.audit.lights import ORDER
 from evalcore.analysis.tasks import Record
@@ -126,23 +127,40 @@ class Feed:
             yield _fault("thin_period", name, message)
 
     def _lacking(self, number: int) -> Iterator[Record]:
+        """For outcomes, scores and predicted rates, the gravest fault of each."""
         name, own = self.names[number], self.counts[number]
-        wanted = {"scored": "a score", "predicted": "a predicted rate"}
-        if self._outcomes_due(number):
-            wanted["analysed"] = "an outcome"
-        for field, what in wanted.items():
-            if own[field] is None or not (total := _among(own, field)):
-                continue
-            shares = (e[field] / n for e in self.counts[:number] if (n := _among(e, field)))
-            best = max(shares, default=0)
-            expected = total * (best or 1)
-            few = own[field] < LACKING * expected if best else not own[field]
-            if few and expected >= FEWEST_EXPECTED:
-                cases = "cases that should be mature" if field == "analysed" else "cases"
-                message = f"In {name}, {own[field]:,} of {total:,} {cases} have {what}."
-                yield _fault("no_outcomes" if field == "analysed" else "no_scores", name, message)
+        rises = {each["field"]: each for each in own["rises"]}
+        fields = {"scored": score_of(self.study.champion), "predicted": RATE, "analysed": OUTCOME}
+        for count, field in fields.items():
+            kind = "no_outcomes" if field == OUTCOME else "no_scores"
+            found = list(self._mostly_blank(number, count, kind))
+            if rise := rises.get(field):
+                message = f"In {name} there is {described(rise)}."
+                found.append(_fault(kind, name, message, "red" if rise["lost"] else "grey"))
+            if found:
+                yield max(found, key=lambda each: ORDER.index(each["light"]))
         if own["positives"] == own["analysed"] >= TOO_SMALL:
             yield _fault("no_negatives", name, f"In {name}, every outcome is positive.", "grey")
+
+    def _mostly_blank(self, number: int, count: str, kind: str) -> Iterator[Record]:
+        name, own = self.names[number], self.counts[number]
+        if own[count] is None or not (total := _among(own, count)):
+            return
+        shares = (e[count] / n for e in self.counts[:number] if (n := _among(e, count)))
+        best = max(shares, default=0)
+        expected = total * (best or 1)
+        few = own[count] < LACKING * expected if best else not own[count]
+        if not few or expected < FEWEST_EXPECTED:
+            return
+        said = f"In {name}, {own[count]:,} of {total:,} cases"
+        if count != "analysed":
+            what = "a score" if count == "scored" else "a predicted rate"
+            yield _fault(kind, name, f"{said} have {what}.")
+        elif self._outcomes_due(number):
+            yield _fault(kind, name, f"{said} that should be mature have an outcome.")
+        else:
+            remedy = "If outcomes take time, set audit.maturity_days."
+            yield _fault(kind, name, f"{said} have an outcome. {remedy}", "grey")
 
     def _outcomes_due(self, number: int) -> bool:
         """Where the plan does not say how long outcomes take, they are given a year."""

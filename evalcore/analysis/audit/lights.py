@@ -6,7 +6,7 @@ the record's own confidence limit excludes a change of the red size; otherwise i
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from evalcore.analysis.tasks import Record
 from evalcore.stats.estimate import critical_value
@@ -16,7 +16,8 @@ ORDER = ("green", "grey", "amber", "red")
 #: A grade must exclude the red size by itself if a calibrated one would do so 9 times in 10.
 _POWER = critical_value(2 * 0.1)
 _NO_NEGATIVES = "No outcome is negative, so the outcomes cannot be judged."
-_OF_OUTCOMES = ("auc", "calibration", "prevalence")
+_WORST_CASE = "With its blank {}s at their worst, the change could be of the red size."
+OF_OUTCOMES = ("auc", "calibration", "prevalence")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,17 @@ class Evidence:
     subject: str | None = None
     #: Whether it can turn a light red, or only amber.
     grave: bool = True
+    #: What blank scores or predicted rates could add to it.
+    hidden: float = 0
+
+
+@dataclass(frozen=True)
+class WorstCase:
+    """The share of the AUC that blanks leave, and what they add to events over those predicted."""
+
+    kept: float = 1
+    #: For all cases under None, and by grade.
+    excess: dict[str | None, float] = field(default_factory=dict)
 
 
 def _quotient(top: float | None, bottom: float | None) -> float:
@@ -44,8 +56,15 @@ def _finite(value: float | None) -> float | None:
 
 
 class Lights:
-    def __init__(self, records: list[Record], audit: Audit, champion: str, level: float) -> None:
-        self.limits, self.champion = audit.limits, champion
+    def __init__(
+        self,
+        records: list[Record],
+        audit: Audit,
+        champion: str,
+        level: float,
+        worst: WorstCase | None = None,
+    ) -> None:
+        self.limits, self.champion, self.worst = audit.limits, champion, worst or WorstCase()
         self.records = [
             r for r in records if r["primary"] and r["group"] is None and not r["versus"]
         ]
@@ -66,7 +85,7 @@ class Lights:
                 continue
             first = records[0]
             found = [weigh(record, len(records)) for record in records if record["p"] is not None]
-            if measure in _OF_OUTCOMES and first["n"] == first["positives"] > 0:
+            if measure in OF_OUTCOMES and first["n"] == first["positives"] > 0:
                 light = _untested(_NO_NEGATIVES)
             elif not found:
                 light = _untested(first["note"])
@@ -102,9 +121,10 @@ class Lights:
         bound = worst.limit
         if measure == "covariates" and light == "green":
             bound = max(each.limit or 0 for each in found)
-        return {
+        conclusive = all(map(excludes_red, found))
+        record = {
             "light": light,
-            "conclusive": all(map(excludes_red, found)),
+            "conclusive": conclusive,
             "size": _finite(worst.size),
             "limit": _finite(bound),
             "p": worst.p,
@@ -112,22 +132,34 @@ class Lights:
             "unjudged": sum(each.limit is None for each in found),
             "note": None,
         }
+        # Green must hold with blanks at their worst. Nor may they be what keeps a light from red.
+        at_worst = (
+            (each.limit if conclusive else min(each.size, each.limit)) + each.hidden
+            for each in found
+            if each.hidden and each.limit is not None
+        )
+        if light != "red" and max(at_worst, default=0) >= limit.red:
+            blank = "score" if measure == "auc" else "predicted rate"
+            return doubted(record, _WORST_CASE.format(blank))
+        return record
 
     def _fall(self, record: Record, _: int) -> Evidence:
         fall, half = -record["estimate"], record["p"] / 2
-        return Evidence(fall, half if fall > 0 else 1 - half, -record["lower"])
+        hidden = record["classifier_estimate"] * (1 - self.worst.kept)
+        return Evidence(fall, half if fall > 0 else 1 - half, -record["lower"], hidden=hidden)
 
     def _excess(self, record: Record, tests: int) -> Evidence:
         """Observed over predicted. Too few events is the safe side, and at most amber."""
         predicted, grade = record["versus_estimate"], record["at"] and record["at"]["grade"]
         ratio, limit = (_quotient(record[end], predicted) for end in ("estimate", "upper"))
+        hidden = self.worst.excess.get(grade, 0)
         if ratio < 1 and not grade:
             p = min(record["p"] / 2 * tests, 1)
-            return Evidence(_quotient(1, ratio), p, limit, "fewer", grave=False)
+            return Evidence(_quotient(1, ratio), p, limit, "fewer", grave=False, hidden=hidden)
         # With one or two events, the Jeffreys test rejects more often than it says.
         p, grave = min(record["p_one_sided"] * tests, 1), record["numerator"] > 2
-        judged = not grade or self._judged(record)
-        return Evidence(ratio, p, limit if judged else None, grade and f"grade {grade}", grave)
+        bound = limit if not grade or self._judged(record) else None
+        return Evidence(ratio, p, bound, grade and f"grade {grade}", grave, hidden)
 
     def _judged(self, grade: Record) -> bool:
         """Whether a grade is large enough to exclude the red size, or is plainly off anyway."""

@@ -16,7 +16,7 @@ from evalcore.analysis.tasks import Record, record
 from evalcore.analysis.views import Scores, View
 from evalcore.data.model import feature
 from evalcore.stats import auc, backtests, stability
-from evalcore.stats.arrays import Floats, Ints
+from evalcore.stats.arrays import Floats, Ints, totals
 from evalcore.stats.comparison import mover, tested
 from evalcore.stats.estimate import Inference, NotEstimable, estimated, two_sided_p
 from evalcore.stats.stability import Spread
@@ -205,6 +205,22 @@ class Measures:
             own = own or bins.frozen(kind, column, values, sample)
             found[name] = bins.codes_of(values, own)[0], own["names"]
         return found
+
+    def unpredicted(self) -> dict[str | None, float]:
+        """The champion's events without a predicted rate over those expected: in all, by grade."""
+        predicted, cohort = self._predictions[self.study.champion], self.cohort
+        if predicted is None or not np.isnan(predicted).any():
+            return {}
+        codes, names = self._grading[self.study.champion]
+        weights = cohort.sample.weights * cohort.labelled
+        events, expected = (
+            totals(codes, weights * each, len(names)).tolist()
+            for each in (cohort.sample.truth & np.isnan(predicted), np.nan_to_num(predicted))
+        )
+        places = zip(
+            [None, *names], [sum(events), *events], [sum(expected), *expected], strict=True
+        )
+        return {grade: top / bottom for grade, top, bottom in places if bottom}
 
     def _grades(self, piece: Slice, name: str) -> Iterator[Record]:
         predicted = self._predictions[name]

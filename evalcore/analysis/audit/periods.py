@@ -10,9 +10,10 @@ import pandas as pd
 from evalcore.analysis import descriptions, privacy, results
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.audit.baseline import Baseline
+from evalcore.analysis.audit.blanks import OUTCOME, RATE, Blanks, described
 from evalcore.analysis.audit.cohort import Cohort, Json
 from evalcore.analysis.audit.feed import Feed
-from evalcore.analysis.audit.lights import ORDER, Lights, doubted
+from evalcore.analysis.audit.lights import OF_OUTCOMES, ORDER, Lights, WorstCase, doubted
 from evalcore.analysis.audit.measures import Measures
 from evalcore.analysis.formulas import formula_records
 from evalcore.analysis.parts import pair_records
@@ -22,7 +23,7 @@ from evalcore.analysis.tasks import Record, Task, task_record
 from evalcore.analysis.views import Evaluated
 from evalcore.data.model import EXCLUSIONS, Dataset
 from evalcore.data.periods import place_in_time
-from evalcore.study.audit import Limits
+from evalcore.study.audit import Audit, Limits
 from evalcore.study.schema import Study
 
 #: A period has every metric, but its subgroups only these.
@@ -31,6 +32,8 @@ _IN_SUBGROUPS = (
     *("brier", "observed_over_expected"),
 )
 
+#: What a period tells the light for data, and no one else.
+_FOR_THE_FEED = ("first_day", "last_day", "rises")
 _NEED_NO_OUTCOME = ("psi", "herfindahl", "herfindahl_ratio")
 #: A period with under this share of the cases of the one before has only begun.
 SLIVER = 0.1
@@ -57,11 +60,25 @@ def period_part(
     lone = _single_subjects(cohort)
     private = privacy.private_records(part, lone)
     lists = results.combine([privacy.without(part, lone)], study)
-    lights = Lights(lists["estimates"], study.audit, study.champion, study.intervals.level)
+    blanks = Blanks(cohort, baseline.snapshot, measures.binned)
+    rises = [] if is_baseline else list(blanks.rises())
+    worst = WorstCase(blanks.share_of_pairs_kept(), measures.unpredicted())
+    lights = Lights(lists["estimates"], study.audit, study.champion, study.intervals.level, worst)
     dated = {"estimates": lists["estimates"], "confusion": lists["confusion"], "private": private}
-    dated |= {"periods": [_counts(data, test, measures)], "lights": list(lights.all())}
+    dated |= {"periods": [_counts(data, test, measures) | {"rises": rises}]}
+    dated["lights"] = [_unless_blank(light, rises, study.audit) for light in lights.all()]
     found = {key: [each | {"period": name} for each in rows] for key, rows in dated.items()}
     return found | {"thresholds": test.tuning}
+
+
+def _unless_blank(light: Record, rises: Sequence[Json], audit: Audit) -> Record:
+    """A light is in doubt where what it rests on is blank more often than in the baseline."""
+    of_scores = ("auc", "psi") if audit.predicted else ("auc", "psi", "calibration")
+    resting: dict[str, Sequence[str]] = {OUTCOME: OF_OUTCOMES, RATE: ["calibration"]}
+    for rise in rises:
+        if light["measure"] in resting.get(rise["field"], of_scores):
+            return doubted(light, f"There is {described(rise)}.")
+    return light
 
 
 def _single_subjects(cohort: Cohort) -> privacy.Lone:
@@ -221,7 +238,7 @@ def summarise(parts: Sequence[Json], study: Study, baseline: Json, verdict: Json
         "limits": study.audit.limits.model_dump(),
         "baseline": baseline,
         "periods": [
-            {field: value for field, value in each.items() if field != "last_day"}
+            {field: value for field, value in each.items() if field not in _FOR_THE_FEED}
             for each in counts
         ],
         "faults": faults,

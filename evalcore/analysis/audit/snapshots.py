@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from evalcore.analysis.audit import grades
+from evalcore.analysis.audit import blanks, grades
 from evalcore.analysis.audit.bins import bin_names
 from evalcore.analysis.audit.cohort import Cohort, Json, Slice
 from evalcore.analysis.privacy import FEWEST
@@ -43,6 +43,7 @@ def snapshot(cohort: Cohort, *, areas: bool) -> Json:
         "directions": {name: each.direction for name, each in cohort.scores.items()},
         "bins": bins,
         "risks": risks,
+        "blanks": blanks.frozen(cohort, bins, binned),
         "slices": slices,
     }
 
