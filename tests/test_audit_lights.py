@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+from evalcore import InputError
 from evalcore.report.audit import AuditResults
 from evalcore.report.results import Results
 from evalcore.stats.backtests import jeffreys_test, ratio
@@ -167,3 +168,27 @@ def test_the_baseline_is_no_period_before_with_the_same_lights():
     assert "only the baseline" in said(1)
     assert said(2) == "This is the first period after the baseline."
     assert said(3) == "On the present data, the period before had the same lights."
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([0], [1]),
+        ([1], [0]),
+        ([1, 2, 3], [1, 2, 99]),
+        ([1, 2, 3], [1, 1.5, 3]),
+        ([*[0] * 380, *range(1, 21)], [*[-1] * 380, *range(1, 21)]),
+    ],
+)
+def test_a_covariate_of_few_numbers_sees_new_ones(before, after):
+    values = before, before, after
+    frames = (quarter(n).assign(x=np.resize(each, 400)) for n, each in enumerate(values))
+    assert lights(audit(*frames, settings={"covariates": "x"}), "covariates") == ["green", "red"]
+
+
+def test_later_text_does_not_make_words_of_the_baselines_numbers():
+    numbers, words = quarter(0).assign(x=lambda f: f.id.astype(str)), quarter(1).assign(x="n/k")
+    with pytest.raises(InputError, match=r"row 401 \('n/k'\).*The baseline has numbers"):
+        audit(numbers, words, settings={"covariates": "x"})
+    coded = quarter(0).assign(x=["1", "n/k"] * 200), quarter(1).assign(x="1")
+    assert lights(audit(*coded, settings={"covariates": "x"}), "covariates") == ["red"]

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from evalcore.data import labels, periods
 from evalcore.data.column import Column
@@ -113,7 +114,10 @@ def ingest(parts: Sequence[Part], study: Study) -> tuple[Dataset, Callable[[], p
             if group.cuts and has_percent(facts[covariate(group.column)].columns)
         ],
     )
-    return Dataset(ordered, long, rows.joins(), written=written), lambda: records.origins(
+    data = Dataset(ordered, long, rows.joins(), written=written)
+    if study.audit:
+        _refuse_words_among_numbers(data, facts, study)
+    return data, lambda: records.origins(
         np.append(rows.origin[order], np.flatnonzero(rows.unmatched))
     )
 
@@ -229,6 +233,30 @@ def _check_audited(rows: Rows, facts: dict[str, Found], audit: Audit, tested: Bo
         found = facts[feature(audit.value)]
         unusable = tested & ~(np.asarray(rows.values(found)) >= 0)
         rows.refuse(found, unusable, "a missing or negative value", "Give every test row one.")
+
+
+def _refuse_words_among_numbers(data: Dataset, facts: dict[str, Found], study: Study) -> None:
+    """The baseline says what holds numbers. Else later text would change its bins and digest."""
+    assert study.audit
+    names = [
+        name for name in (*study.audit.covariates, *study.features) if name != study.audit.grade
+    ]
+    worded = [name for name in names if data.cases[feature(name)].dtype.kind != "f"]
+    if not worded:
+        return
+    baseline = periods.in_baseline(data, study.audit)
+    for name in worded:
+        values = data.cases[feature(name)][baseline].dropna().cat.remove_unused_categories()
+        if not values.cat.categories.str.contains(r"\d").any():
+            continue
+        cells = Column(
+            "the baseline", name, pa.array(values.astype("str")), values.index.to_numpy()
+        )
+        if mostly_numbers([cells]):
+            try:
+                numbers(facts[feature(name)].columns, study.read.decimal)
+            except InputError as error:
+                raise InputError(f"{error} The baseline has numbers in this column.") from None
 
 
 def _later(period: Any, day: Any, study: Study, tested: Bools) -> Bools:

@@ -107,9 +107,7 @@ def in_order(data: Dataset) -> list[str]:
     names.sort(key=place_in_time)
     if data.has("date"):
         spans = (
-            data.cases.loc[rows, ["period", "date"]]
-            .groupby("period")["date"]
-            .agg(["min", "max"])
+            data.cases.loc[rows, ["period", "date"]].groupby("period")["date"].agg(["min", "max"])
         )
         for earlier, later in pairwise(names):
             if spans["max"][later] < spans["min"][earlier]:
@@ -139,6 +137,17 @@ def baseline_name(data: Dataset, audit: Audit) -> str | None:
             f"audit.baseline: the data have no period or split {audit.baseline!r}{when}. {hint}"
         )
     return known[wanted]
+
+
+def in_baseline(data: Dataset, audit: Audit) -> Bools:
+    """The rows of the baseline; none if it is not in these data."""
+    if audit.baseline_result or not (periods := in_order(data)):
+        return np.zeros(len(data.cases), bool)
+    wanted = _baseline_form(audit, periods)
+    if wanted in ("train", "tune"):
+        return data.in_split(wanted)
+    own = [name for name in periods if plain(name) == wanted]
+    return audited(data) & data.cases["period"].isin(own).to_numpy()
 
 
 def _baseline_form(audit: Audit, periods: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """The bins that a baseline freezes. They are published, so they hold no rare value of a feature."""
 
 import math
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
@@ -18,6 +19,8 @@ from evalcore.study.audit import MOST_GRADES
 Json = dict[str, Any]
 
 OTHER = "other"
+#: Deciles tell nothing of numbers whose commonest values hold this share of the cases.
+MOSTLY = 0.9
 
 
 def frozen(kind: str, name: str, values: Floats | pd.Series, sample: Sample) -> Json:
@@ -28,7 +31,9 @@ def frozen(kind: str, name: str, values: Floats | pd.Series, sample: Sample) -> 
         alone = subjects_of(sample, np.flatnonzero(~np.isnan(scores))) == 1
         bins["edges"] = [] if alone else quantile_edges(scores, sample).tolist()
     elif isinstance(values, np.ndarray):
-        bins["edges"] = _covariate_edges(values, sample)
+        bins["levels"] = _few_values(values, sample)
+        if bins["levels"] is None:
+            bins["edges"] = _covariate_edges(values, sample)
     elif kind == "grade":
         bins["levels"] = _commonest(values, sample, MOST_GRADES, fewest=2)
     else:
@@ -42,6 +47,22 @@ def _commonest(values: pd.Series, sample: Sample, most: int, fewest: int) -> lis
     shared = np.flatnonzero(subjects_in(sample, codes + 1, len(levels) + 1)[1:] >= fewest)
     ranked = sorted((-rows[code], levels[code]) for code in shared)
     return in_reading_order([level for _, level in ranked if level != UNKNOWN][:most])
+
+
+def _few_values(values: Floats, sample: Sample) -> list[str] | None:
+    """Numbers such as a flag or a code are levels, so that a new one has a bin of its own."""
+    distinct, rows = np.unique(values[~np.isnan(values)] + 0.0, return_counts=True)
+    top = np.argsort(-rows, kind="stable")[:BINS]
+    if not len(top) or rows[top].sum() < MOSTLY * rows.sum():
+        return None
+    named = [
+        at
+        for at in sorted(top)
+        if subjects_of(sample, np.flatnonzero(values == distinct[at])) >= FEWEST
+    ]
+    if len(distinct) > BINS and rows[named].sum() < MOSTLY * rows.sum():
+        return None
+    return [repr(value).removesuffix(".0") for value in distinct[named].tolist()]
 
 
 def _covariate_edges(values: Floats, sample: Sample) -> list[float]:
@@ -79,7 +100,13 @@ def codes_of(values: Floats | pd.Series, bins: Json) -> tuple[Ints, int]:
         codes = np.searchsorted(bins["edges"], numbers)
         return np.where(np.isnan(numbers), count - 1, codes), count
     series, count = pd.Series(values), len(bins["levels"]) + 2
-    codes = pd.Index(bins["levels"], dtype=object).get_indexer(series.astype(object))
+    if isinstance(values, np.ndarray):
+        codes = np.full(len(values), -1)
+        for at, level in enumerate(bins["levels"]):
+            with suppress(ValueError):  # A level that is a word matches no number.
+                codes[values == float(level)] = at
+    else:
+        codes = pd.Index(bins["levels"], dtype=object).get_indexer(series.astype(object))
     missing = (series.isna() | (series == UNKNOWN)).to_numpy()
     return np.where(missing, count - 1, np.where(codes < 0, count - 2, codes)), count
 

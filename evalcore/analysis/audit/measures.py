@@ -11,7 +11,7 @@ import numpy as np
 from evalcore.analysis.audit import bins, grades
 from evalcore.analysis.audit.baseline import Baseline, Sides
 from evalcore.analysis.audit.cohort import Cohort, Slice
-from evalcore.analysis.privacy import FEWEST, blank
+from evalcore.analysis.privacy import blank
 from evalcore.analysis.tasks import Record, record
 from evalcore.analysis.views import Scores, View
 from evalcore.data.model import feature
@@ -96,8 +96,7 @@ class Measures:
     def _psi(self, key: tuple[str, str], now: Spread, then: Spread) -> Inference:
         found = stability.psi(now, self.baseline.comparable(self.cohort, then))
         [frozen] = (b for b in self.baseline.snapshot["bins"] if (b["kind"], b["name"]) == key)
-        few = self.baseline.snapshot["slices"][0]["subjects"] < FEWEST
-        if key[0] != "score" and (frozen["levels"] == [] or (frozen["edges"] == [] and few)):
+        if key[0] != "score" and not (frozen["levels"] or frozen["edges"]):
             note = "No interval: the baseline’s values are too rare to be given bins."
             return replace(found, limits=None, note=note)
         return found
