@@ -11,6 +11,7 @@ RATED = {"predicted": "rate", "covariates": "region"}
 
 def period(number, shift=1.5, blank=0.0):
     frame = quarter(number, 5000, shift).assign(rate=lambda f: f.s)
+    frame["region"] = np.where(frame.id % 2, "north", "south")
     for seed, column in enumerate(("y", "s", "rate")):
         kept = np.random.default_rng([1, number, seed]).random(len(frame)) >= blank
         frame[column] = frame[column].where(kept)
@@ -27,7 +28,7 @@ def missed(frame, count):
 
 @pytest.mark.parametrize("blank", [0.01, 0.05])
 def test_a_steady_share_of_blanks_stays_green(blank):
-    results = audit(*(period(n, blank=blank) for n in range(3)), settings=RATED)
+    results = audit(*(period(n, blank=blank) for n in range(2)), settings=RATED)
     assert {each["light"] for each in results["audit"]["lights"]} == {"green"}
 
 

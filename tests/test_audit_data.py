@@ -234,3 +234,39 @@ def test_constant_ratings_are_a_copy_only_with_their_outcomes(columns):
     assert faults(audit(rated(0), rated(1), rated(2, 0), rated(3, 0), columns=columns)) == []
     copied = audit(rated(0), resent(rated(0), 1), columns=columns)
     assert faults(copied) == [("resent_period", "2025Q2")]
+
+
+def test_a_period_whose_weights_are_all_zero():
+    frames = (each.assign(w=int(number < 2)) for number, each in enumerate(YEAR[:3]))
+    assert faults(audit(*frames, columns={"weight": "w"})) == [("thin_period", "2025Q3")]
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "day", "light"),
+    [
+        ("07-01", "07-20", "2025-07-25", "green"),
+        ("07-01", "07-20", "2025-11-01", "grey"),
+        ("07-01", "07-20", "2026-01-15", "red"),
+        ("09-10", "09-30", "2026-01-15", "red"),
+        ("07-01", "08-31", "2026-01-15", "grey"),
+    ],
+)
+def test_a_period_that_is_cut_short(first, last, day, light):
+    short = quarter(2).query(f"'2025-{first}' <= day <= '2025-{last}'")
+    later = [YEAR[3]] if day > "2026" else []
+    results = audit(*YEAR[:2], short, *later, settings={"as_of": day})
+    assert current(results)["data"] == light
+    assert set(faults(results)) <= {("short_period", "2025Q3")}
+
+
+def test_periods_that_are_each_of_one_day_are_not_cut_short():
+    frames = (each.assign(day=each.day.min()) for each in YEAR)
+    assert faults(audit(*frames, settings={"as_of": "2026-02-01"})) == []
+
+
+def test_the_baseline_is_the_yardstick_where_no_other_period_is():
+    frames = quarter(0, 1000), quarter(1, 40), quarter(2, 30)
+    decayed = audit(*frames)
+    assert (faults(decayed), current(decayed)["data"]) == ([("thin_period", "2025Q2")], "grey")
+    split = (each.assign(split="test" if n else "train") for n, each in enumerate(frames))
+    assert faults(audit(*split, columns={"split": "split"}, settings={"baseline": "train"})) == []

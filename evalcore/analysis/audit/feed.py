@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from datetime import date
 from statistics import median
 
 from evalcore.analysis.audit.blanks import OUTCOME, RATE, described, score_of
 from evalcore.analysis.audit.cohort import Json
 from evalcore.analysis.audit.lights import ORDER
+from evalcore.analysis.audit.resent import CHANCE
 from evalcore.analysis.tasks import Record
 from evalcore.data.periods import label
 from evalcore.data.timeline import YEAR, timeline
@@ -20,6 +22,8 @@ from evalcore.study.schema import Study
 MOST_DELAY = 92
 #: A period that has ended is thin with under this share of the cases of the usual one before it.
 THIN = 0.1
+#: It is cut short if its dates span under this share of the usual days, and red under half.
+SHORT, HALF, WEEK = 0.8, 0.5, 7
 #: A period lacks outcomes or scores if it has under this share of what the best one before it had,
 #: and at least so many cases should have had one.
 LACKING, FEWEST_EXPECTED = 0.5, 5
@@ -63,7 +67,7 @@ class Feed:
         """What concerns the whole audit, then each period's, the latest first."""
         found = [*self._changed(), *self._dead(), *self._outdated()]
         for number in reversed(range(len(self.counts))):
-            own = [*self._thin(number), *self._lacking(number), *self._implausible(number)]
+            own = [*self._incomplete(number), *self._lacking(number), *self._implausible(number)]
             found += map(self._waived, [*self._resent(number), *own, *self._gap(number)])
         return sorted(found, key=lambda each: -ORDER.index(each["light"]))
 
@@ -115,16 +119,66 @@ class Feed:
         """The days since a period ended, or the least that they can be."""
         return self.time.days_before_end(number) + (self.since or 0)
 
+    def _due(self, number: int) -> bool:
+        wait = self.delay + (self.audit.maturity_days or 0)
+        return number + 1 < len(self.counts) or self._age(number) > wait
+
+    def _usual_span(self, number: int) -> float | None:
+        """The days from the first to the last date of the periods before."""
+        spans = [span for each in self.counts[:number] if (span := _span(each)) is not None]
+        return min(median(spans), self.time.days) if spans else None
+
+    def _ended(self, number: int) -> bool:
+        """Whether all its cases could have been delivered, though they need not have been yet."""
+        wait, first = self.audit.maturity_days or 0, self.counts[number]["first_day"]
+        if self.day and first:
+            run = (self.day - date.fromisoformat(first)).days - wait
+            if run <= (self._usual_span(number) or 0):
+                return False
+        return self._age(number) > wait
+
+    def _incomplete(self, number: int) -> Iterator[Record]:
+        """A period that has ended and is not yet due is at worst grey."""
+        name, own, due = self.names[number], self.counts[number], self._due(number)
+        if own["rows"] == own["zero_weight"] and (due or own["rows"] >= FEWEST_EXPECTED):
+            yield _fault("thin_period", name, f"Every case in {name} has a weight of 0.")
+        elif name != self.baseline["name"] and (due or self._ended(number)):
+            found = [*self._thin(number), *self._cut_short(number)]
+            yield from (each if due else each | {"light": "grey"} for each in _gravest(found))
+
     def _thin(self, number: int) -> Iterator[Record]:
         """A stray row must not stand for a period. The baseline may be of quite another size."""
-        before = [e["rows"] for e in self.counts[:number] if e["period"] != self.baseline["name"]]
-        name, rows = self.names[number], self.counts[number]["rows"]
-        due = self.delay + (self.audit.maturity_days or 0)
-        complete = number + 1 < len(self.counts) or self._age(number) > due
-        if complete and before and rows < THIN * median(before):
-            usual = f"{median(before):,.0f}"
-            message = f"The number of cases in {name} is {rows:,}, against a usual {usual}."
-            yield _fault("thin_period", name, message)
+        name, rows = self.names[number], _weighted(self.counts[number])
+        before, after = (
+            [_weighted(each) for each in side if each["period"] != self.baseline["name"]]
+            for side in (self.counts[:number], self.counts[number + 1 :])
+        )
+        said = f"The number of cases in {name} is {rows:,}, against"
+        size = self.baseline["snapshot"]["slices"][0]["rows"]
+        if not before and rows >= THIN * size:
+            return
+        if (others := before or after) and rows < THIN * median(others):
+            yield _fault("thin_period", name, f"{said} a usual {median(others):,.0f}.")
+        # Later periods of its own size vouch for it only beside a baseline that is no period.
+        elif not before and (not after or self.baseline["name"] in self.names):
+            yield _fault("thin_period", name, f"{said} {size:,} in the baseline.", "grey")
+
+    def _cut_short(self, number: int) -> Iterator[Record]:
+        name, span = self.names[number], _span(self.counts[number])
+        usual = self._usual_span(number)
+        # With nothing to go by, only dates that are spread over weeks can be too few.
+        unsure = usual is None
+        if unsure and span and span > WEEK and not self.study.columns.period:
+            usual = self.time.days
+        if span is None or not usual or usual - span < WEEK:
+            return
+        share, rows = span / usual, self.counts[number]["rows"]
+        # So many dates, spread evenly, fall this close together with about this chance.
+        if share < (HALF if unsure else SHORT) and rows * share ** (rows - 1) < CHANCE:
+            message = f"The dates in {name} span {span} of a usual {usual:.0f} days."
+            yield _fault(
+                "short_period", name, message, "grey" if unsure or share >= HALF else "red"
+            )
 
     def _lacking(self, number: int) -> Iterator[Record]:
         """For outcomes, scores and predicted rates, the gravest fault of each."""
@@ -137,8 +191,7 @@ class Feed:
             if rise := rises.get(field):
                 message = f"In {name} there is {described(rise)}."
                 found.append(_fault(kind, name, message, "red" if rise["lost"] else "grey"))
-            if found:
-                yield max(found, key=lambda each: ORDER.index(each["light"]))
+            yield from _gravest(found)
         if own["positives"] == own["analysed"] >= TOO_SMALL:
             yield _fault("no_negatives", name, f"In {name}, every outcome is positive.", "grey")
 
@@ -209,16 +262,35 @@ class Feed:
         }
 
     def _all_clear(self) -> str:
-        if self.since is not None:
-            return f"No period is missing, incomplete or implausible as of {self.day}."
-        needs = "columns.date" if self.day else "audit.as_of"
-        return (
-            f"No period up to {self.names[-1]} is missing, incomplete or implausible. To tell "
-            f"whether a later one is overdue, the plan needs {needs}."
-        )
+        said = "The checks found no missing, thin or repeated period, rise in blanks or implausible AUC"
+        if self.since is None:
+            needs = "columns.date" if self.day else "audit.as_of"
+            return (
+                f"{said} up to {self.names[-1]}. To tell whether it is complete, or a later period "
+                f"overdue, the plan needs {needs}."
+            )
+        last = len(self.counts) - 1
+        running = "" if self._due(last) else f" {self.names[-1]} is not yet due in full."
+        return f"{said} as of {self.day}.{running}"
+
+
+def _gravest(faults: Sequence[Record]) -> list[Record]:
+    return sorted(faults, key=lambda each: -ORDER.index(each["light"]))[:1]
+
+
+def _weighted(counts: Json) -> int:
+    return int(counts["rows"] - counts["zero_weight"])
+
+
+def _span(counts: Json) -> int | None:
+    """The days that a period's dates cover."""
+    if not counts["first_day"]:
+        return None
+    return (
+        date.fromisoformat(counts["last_day"]) - date.fromisoformat(counts["first_day"])
+    ).days + 1
 
 
 def _among(counts: Json, field: str) -> int:
     """How many of a period's cases could have an outcome, a score or a predicted rate."""
-    rows = counts["rows"] - counts["zero_weight"]
-    return int(rows - counts["immature"] if field == "analysed" else rows)
+    return _weighted(counts) - (counts["immature"] if field == "analysed" else 0)

@@ -121,7 +121,8 @@ def _counts(data: Dataset, test: Evaluated, measures: Measures) -> Json:
         and (cohort.subjects(cohort.scored(name, everyone)) != 1 if kind == "score" else enough)
     ]
     predicted = cohort.predicted
-    last = data.cases["date"].max() if data.has("date") else None
+    days = data.cases["date"].agg(["min", "max"]) if data.has("date") else (None, None)
+    first, last = (day and pd.Timestamp(day).date().isoformat() for day in days)
     return {
         "rows": len(data.cases),
         "subjects": int(data.cases["subject"].nunique()) if data.has("subject") else None,
@@ -130,7 +131,8 @@ def _counts(data: Dataset, test: Evaluated, measures: Measures) -> Json:
         "positives": None if test.sample.everyone.subjects == 1 else test.sample.positives.count,
         "scored": int(cohort.scores[cohort.study.champion].present.sum()),
         "predicted": None if predicted is None else int(np.count_nonzero(~np.isnan(predicted))),
-        "last_day": last and pd.Timestamp(last).date().isoformat(),
+        "first_day": first,
+        "last_day": last,
         "shares": shares,
     }
 
