@@ -12,6 +12,7 @@ from evalcore.report.results import Results
 from evalcore.stats.backtests import jeffreys_test, ratio
 from evalcore.stats.estimate import Inference, wald_limits
 from evalcore.stats.sample import Sample
+from evalcore.workflow.coherence import contradictions
 from tests.helpers import evaluate, find, limits, scored
 from tests.test_audit import audit, by_period, lights, quarter
 
@@ -192,3 +193,31 @@ def test_later_text_does_not_make_words_of_the_baselines_numbers():
         audit(numbers, words, settings={"covariates": "x"})
     coded = quarter(0).assign(x=["1", "n/k"] * 200), quarter(1).assign(x="1")
     assert lights(audit(*coded, settings={"covariates": "x"}), "covariates") == ["red"]
+
+
+def test_no_limit_on_significance_greys_an_interval_that_is_wholly_beyond_red():
+    frames = quarter(0, 2000), quarter(1, 2000, shift=0.5)[lambda f: (f.y == 1) | (f.id % 3 == 0)]
+    strict = {"limits": {"significance": {"amber": 1e-300, "red": 1e-301}}}
+    results = audit(*frames, settings=strict)
+    found = {each["measure"]: each["light"] for each in results["audit"]["current"]}
+    assert {found[each] for each in ("auc", "calibration", "psi", "prevalence")} == {"red"}
+    assert not list(contradictions(Results(results)))
+    shown = AuditResults(Results(results))
+    assert "red for significance from 0.0005 to 1e-301" in shown.cautions()[0]
+    assert "p\u00a0<\u00a00.0005" in shown.reason(shown.current[0])
+    assert AuditResults(Results(audit(quarter(0, 50)))).cautions() == []
+
+
+@pytest.mark.parametrize(
+    ("shift", "regrade", "kinds"),
+    [
+        (1.5, lambda f: 3 - f.g, ["grade_order"]),
+        (1.5, lambda f: np.roll(f.g, 1), ["grade_order"]),
+        (1.5, lambda f: f.g, []),
+        (0.8, lambda f: f.g, []),
+    ],
+)
+def test_grades_that_no_longer_rank_risk_as_the_scores_do(shift, regrade, kinds):
+    frames = graded(quarter(0, 1500)), graded(quarter(1, 1500, shift)).assign(g=regrade)
+    found = audit(*frames, settings={"grade": "g"})["audit"]["faults"]
+    assert [each["kind"] for each in found] == kinds

@@ -6,6 +6,7 @@ from typing import Any
 
 from evalcore.report import numbers
 from evalcore.report.results import Record, Results
+from evalcore.study.audit import Limits
 
 MEASURES = {
     "auc": "Discrimination",
@@ -156,11 +157,23 @@ class AuditResults:
         elif measure == "calibration" and light["subject"] == "fewer":
             of = " of an excess"
         bound = f"the confidence limit{of}, {self._size(light, limit)},"
+        if light["light"] == "grey" and measure == "calibration" and self._among_grades(light):
+            return f"{text}, which can be chance in one grade of several."
         if light["light"] == "grey":
             return f"{text}, but {bound} does not exclude the red size of {red:g}."
         small = light.get("unjudged")
         rest = f" That leaves out {numbers.counted(small, 'small grade')}." if small else ""
         return f"{text}; {bound} is under the red size of {red:g}.{rest}"
+
+    def _among_grades(self, light: Record) -> bool:
+        """Whether the light's grade has its whole interval beyond the red size."""
+        red = self.limits["calibration"]["red"]
+        return any(
+            f"grade {each['at']['grade']}" == light["subject"]
+            and each["lower"] >= red * each["versus_estimate"]
+            for each in self.all(light["period"], "event_rate", self.champion)
+            if each["at"] and each["lower"] is not None
+        )
 
     def _size(self, light: Record, size: float) -> str:
         limit = self.limits[light["measure"]]
@@ -217,8 +230,14 @@ class AuditResults:
         return f"On the present data, the period before had the same lights{which}."
 
     def cautions(self) -> list[str]:
-        """What a signer should know about maturity."""
-        said = []
+        """What a signer should know about the limits and maturity."""
+        changed = [
+            f"{colour} for {name} from {default[colour]:g} to {limit:g}"
+            for name, default in Limits().model_dump().items()
+            for colour, limit in self.limits[name].items()
+            if limit != default[colour]
+        ]
+        said = [f"The plan changes default limits: {', '.join(changed)}."] if changed else []
         if late := self.results.flow.get("after_as_of"):
             said.append(
                 f"Check audit.as_of, which is before the date of {numbers.counted(late, 'case')}. "
@@ -242,7 +261,8 @@ class AuditResults:
 
 
 def _light_p(p: float, significance: Record) -> str:
-    least = min(0.001, significance["red"])
-    if p < least:
-        return f"p\u00a0<\u00a0{least:g}"
+    red = significance["red"]
+    for least in (min(0.001, red), min(0.001, max(red, Limits().significance.red))):
+        if p < least:
+            return f"p\u00a0<\u00a0{least:g}"
     return f"p\u00a0=\u00a0{numbers.fixed(p, 3, list(significance.values()))}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from evalcore.report.results import Record, Results, figure_key
 from evalcore.stats.metrics import METRICS
+from evalcore.study.audit import Limits
 
 _ENDS = {"above": ("lower", 1), "below": ("upper", -1)}
 
@@ -79,6 +80,10 @@ def _of_lights(audit: Record) -> Iterator[str]:
             due = ["red", "amber"] if capped else ["red"]
         elif reaches(light, "amber"):
             due = ["amber"]
+        # Its whole interval may lie beyond the red size, which the light does not store.
+        if light["size"] is None or light["size"] >= limits[light["measure"]]["red"]:
+            due += [] if reaches(light, "red") else ["amber"]
+            due += ["red"] if light["p"] < Limits().significance.red else []
         if colour not in due:
             yield (
                 f"the light {light['measure']} of {light['period']}: {colour} does not follow "

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from statistics import median
 
-from evalcore.analysis.audit.blanks import OUTCOME, RATE, described, score_of
+from evalcore.analysis.audit.blanks import OUTCOME, RATE, SIGNIFICANCE, described, score_of
 from evalcore.analysis.audit.cohort import Json
 from evalcore.analysis.audit.lights import ORDER
 from evalcore.analysis.audit.resent import CHANCE
@@ -13,6 +13,7 @@ from evalcore.analysis.tasks import Record
 from evalcore.data.periods import label
 from evalcore.data.timeline import YEAR, timeline
 from evalcore.stats.auc import newcombe
+from evalcore.stats.estimate import critical_value
 from evalcore.study.analyses import TOO_SMALL
 from evalcore.study.audit import NEAR_PERFECT
 from evalcore.study.fields import plain
@@ -56,10 +57,11 @@ class Feed:
         self.since: float | None = None
         if self.day and self.time.end is not None:
             self.since = self.day.toordinal() - self.time.end
-        self.areas = {
-            r["period"]: r
+        #: The champion's figures for all cases, by period and metric.
+        self.figures = {
+            (r["period"], r["metric"]): r
             for r in estimates
-            if (r["metric"], r["classifier"], r["primary"]) == ("auc", study.champion, True)
+            if (r["classifier"], r["primary"]) == (study.champion, True)
             and not (r["group"] or r["versus"] or r["estimate"] is None)
         }
 
@@ -68,7 +70,10 @@ class Feed:
         found = [*self._changed(), *self._dead(), *self._outdated()]
         for number in reversed(range(len(self.counts))):
             own = [*self._incomplete(number), *self._lacking(number), *self._implausible(number)]
-            found += map(self._waived, [*self._resent(number), *own, *self._gap(number)])
+            found += map(
+                self._waived,
+                [*self._resent(number), *own, *self._misgraded(number), *self._gap(number)],
+            )
         return sorted(found, key=lambda each: -ORDER.index(each["light"]))
 
     def _waived(self, fault: Record) -> Record:
@@ -224,7 +229,7 @@ class Feed:
     def _implausible(self, number: int) -> Iterator[Record]:
         """An AUC that sets off a check, unless a few cases can give it by chance."""
         name = self.names[number]
-        area = self.areas.get(name)
+        area = self.figures.get((name, "auc"))
         if not area or 0.5 <= area["estimate"] < NEAR_PERFECT or self._by_chance(area):
             return
         said = f"In {name} the AUC is {area['estimate']:.3f}"
@@ -232,6 +237,28 @@ class Feed:
             yield _fault("direction", name, f"{said}, which is worse than chance.")
         else:
             yield _fault("too_good", name, f"{said}, which is too good to be true.")
+
+    def _misgraded(self, number: int) -> Iterator[Record]:
+        """The grades' AUC has fallen by the red size more than that of the scores."""
+        name = self.names[number]
+        test, change = (self.figures.get((name, each)) for each in ("auc_ecb_test", "auc_change"))
+        if not (
+            test and change and test["at"] and test["estimate"] > 0 and change["p"] is not None
+        ):
+            return
+        now, then = test["classifier_estimate"], test["versus_estimate"]
+        excess = then - now - max(-change["estimate"], 0)
+        # Grades follow scores, so taking these two errors as independent is cautious.
+        of_scores = (
+            (change["upper"] - change["lower"]) / 2 / critical_value(1 - self.study.intervals.level)
+        )
+        error = math.hypot((then - now) / test["estimate"], of_scores)
+        if excess >= max(self.audit.limits.auc.red, critical_value(2 * SIGNIFICANCE) * error):
+            message = (
+                f"In {name} the grades no longer rank risk as the scores do: their AUC is "
+                f"{now:.3f}, against {then:.3f} in the baseline."
+            )
+            yield _fault("grade_order", name, message)
 
     def _by_chance(self, area: Record) -> bool:
         sizes = area["positives"], area["n"] - area["positives"]

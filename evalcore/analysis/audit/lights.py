@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 
 from evalcore.analysis.tasks import Record
 from evalcore.stats.estimate import critical_value
-from evalcore.study.audit import Audit
+from evalcore.study.audit import Audit, Limits
 
 ORDER = ("green", "grey", "amber", "red")
+_DEFAULT = Limits().significance
 #: A grade must exclude the red size by itself if a calibrated one would do so 9 times in 10.
 _POWER = critical_value(2 * 0.1)
 _NO_NEGATIVES = "No outcome is negative, so the outcomes cannot be judged."
@@ -33,6 +34,8 @@ class Evidence:
     grave: bool = True
     #: What blank scores or predicted rates could add to it.
     hidden: float = 0
+    #: The other end of its confidence interval.
+    least: float = 0
 
 
 @dataclass(frozen=True)
@@ -107,9 +110,12 @@ class Lights:
             return each.limit is None or max(each.limit, each.size) < limit.red
 
         def colour(each: Evidence) -> str:
-            if each.grave and each.size >= limit.red and each.p < significance.red:
+            # No stricter p-value than the default can excuse an interval that is wholly beyond red.
+            beyond = min(each.least, each.size) >= limit.red
+            significant = each.p < significance.red or (beyond and each.p < _DEFAULT.red)
+            if each.grave and each.size >= limit.red and significant:
                 return "red"
-            if each.size >= limit.amber and each.p < significance.amber:
+            if beyond or (each.size >= limit.amber and each.p < significance.amber):
                 return "amber"
             return "green" if excludes_red(each) else "grey"
 
@@ -146,7 +152,8 @@ class Lights:
     def _fall(self, record: Record, _: int) -> Evidence:
         fall, half = -record["estimate"], record["p"] / 2
         hidden = record["classifier_estimate"] * (1 - self.worst.kept)
-        return Evidence(fall, half if fall > 0 else 1 - half, -record["lower"], hidden=hidden)
+        p = half if fall > 0 else 1 - half
+        return Evidence(fall, p, -record["lower"], hidden=hidden, least=-record["upper"])
 
     def _excess(self, record: Record, tests: int) -> Evidence:
         """Observed over predicted. Too few events is the safe side, and at most amber."""
@@ -159,7 +166,9 @@ class Lights:
         # With one or two events, the Jeffreys test rejects more often than it says.
         p, grave = min(record["p_one_sided"] * tests, 1), record["numerator"] > 2
         bound = limit if not grade or self._judged(record) else None
-        return Evidence(ratio, p, bound, grade and f"grade {grade}", grave, hidden)
+        # One grade of many has such an interval by chance, which only its p-value allows for.
+        least = 0 if grade and p >= _DEFAULT.amber else _quotient(record["lower"], predicted)
+        return Evidence(ratio, p, bound, grade and f"grade {grade}", grave, hidden, least)
 
     def _judged(self, grade: Record) -> bool:
         """Whether a grade is large enough to exclude the red size, or is plainly off anyway."""
@@ -173,19 +182,22 @@ class Lights:
     def _shift(self, record: Record, tests: int) -> Evidence:
         limit = math.inf if record["upper"] is None else record["upper"]
         subject = record["at"] and record["at"]["covariate"]
-        return Evidence(record["estimate"], min(record["p"] * tests, 1), limit, subject)
+        p = min(record["p"] * tests, 1)
+        return Evidence(record["estimate"], p, limit, subject, least=record["lower"] or 0)
 
     def _factor(self, record: Record, _: int) -> Evidence:
         """A rise and a fall both count, so both limits must exclude the red size."""
         now, then = record["classifier_estimate"], record["versus_estimate"]
         limit = max(_quotient(record["upper"], 1), _quotient(1, record["lower"]))
         size = _quotient(max(now, then), min(now, then))
-        return Evidence(size, record["p"], limit, "higher" if now > then else "lower")
+        least = max(record["lower"] or 0, _quotient(1, _quotient(record["upper"], 1)))
+        return Evidence(size, record["p"], limit, "higher" if now > then else "lower", least=least)
 
     def _concentration(self, record: Record, _: int) -> Evidence:
         """The test is whether the grades' shares moved at all."""
         [moved] = (r for r in self._of("psi", None) if "grade" in r["at"])
-        return Evidence(record["estimate"], moved["p"], _quotient(record["upper"], 1))
+        limit = _quotient(record["upper"], 1)
+        return Evidence(record["estimate"], moved["p"], limit, least=record["lower"] or 0)
 
 
 def doubted(light: Record, why: str) -> Record:
