@@ -221,3 +221,8 @@ def test_grades_that_no_longer_rank_risk_as_the_scores_do(shift, regrade, kinds)
     frames = graded(quarter(0, 1500)), graded(quarter(1, 1500, shift)).assign(g=regrade)
     found = audit(*frames, settings={"grade": "g"})["audit"]["faults"]
     assert [each["kind"] for each in found] == kinds
+
+
+def test_periods_before_the_baseline_are_not_denied():
+    results = audit(quarter(0, 50), quarter(1, 50), settings={"baseline": "2025Q2"})
+    assert AuditResults(Results(results)).changes().startswith("No period follows the baseline")

@@ -210,6 +210,8 @@ class AuditResults:
     def changes(self) -> str:
         """How the lights differ from the period before's, which the present data set anew."""
         latest, baseline = self.periods[-1], self.baseline["name"]
+        if latest == baseline and self.periods[1:]:
+            return "No period follows the baseline yet, and those before it set no current light."
         if latest == baseline:
             return "There is only the baseline, so nothing can be compared yet."
         if self.periods[-2:-1] in ([], [baseline]):

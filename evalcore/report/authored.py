@@ -2,14 +2,18 @@
 
 import base64
 import io
+import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evalcore import resources
 from evalcore.errors import InputError, suggestion
 from evalcore.study.files import decode
 from evalcore.study.schema import Report
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _FONT_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")
 
@@ -72,7 +76,7 @@ def _html(markdown: str, section: str) -> str:
 
     parser = MarkdownIt("commonmark", {"html": False, "typographer": True})
     parser.enable(["table", "smartquotes"])
-    tokens = parser.parse(markdown)
+    tokens = parser.parse(_with_nothing_dropped(markdown, parser))
     for token in tokens:
         if token.type.startswith("heading_"):
             token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
@@ -82,6 +86,38 @@ def _html(markdown: str, section: str) -> str:
                 "offline file cannot load. Remove it."
             )
     return parser.renderer.render(tokens, parser.options, {})
+
+
+def _with_nothing_dropped(markdown: str, parser: "MarkdownIt") -> str:
+    """Markdown prints neither a line such as `[Note]: word` nor cells beyond a table's header."""
+    lines, found = re.split(r"\r\n?|\n", markdown), dict[str, Any]()
+    tokens = parser.parse(markdown, found)
+    linked = {child.attrGet("href") for token in tokens for child in token.children or ()}
+    unprinted = list(found.get("duplicate_refs", ()))
+    for label, each in found.get("references", {}).items():
+        address = re.match(r"[a-zA-Z][a-zA-Z+.-]*:|#", each["href"])
+        if label.startswith("^") or not (address and each["href"] in linked):
+            unprinted.append(each)
+    for each in unprinted:
+        lines[each["map"][0]] = lines[each["map"][0]].replace("[", "\\[", 1)
+    columns = 0
+    for token in tokens:
+        if token.type == "table_open":
+            columns = 0
+        elif token.type == "th_open":
+            columns += 1
+        elif token.type == "tr_open" and token.map and columns:
+            lines[token.map[0]] = _with_cells(lines[token.map[0]], columns)
+    return "\n".join(lines)
+
+
+def _with_cells(row: str, columns: int) -> str:
+    """The row with any further cells as text in its last."""
+    cells = re.split(r"(?<!\\)\|", row.rstrip(" \t|"))
+    last = columns if not cells[0].strip(" \t>") else columns - 1
+    if len(cells) <= last + 1:
+        return row
+    return "|".join([*cells[:last], "\\|".join(cells[last:])])
 
 
 def _logo(content: bytes) -> str:
