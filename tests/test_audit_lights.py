@@ -24,7 +24,7 @@ def events(count, rows, rate=0.1, **columns):
 
 
 def graded(frame):
-    return frame.assign(g=np.digitize(frame.s, [0.1, 0.3, 0.6]), x=frame.id % 7 * 1.0)
+    return frame.assign(g=np.digitize(frame.s, [0.1, 0.3, 0.6]), x=frame.id % 2 * 1.0)
 
 
 @pytest.mark.parametrize("seed", range(10))

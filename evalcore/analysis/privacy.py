@@ -9,7 +9,7 @@ import pandas as pd
 
 from evalcore.analysis.tasks import Record
 from evalcore.analysis.views import Group, Scores
-from evalcore.stats.arrays import Ints
+from evalcore.stats.arrays import Bools, Ints
 from evalcore.stats.sample import Sample
 
 Json = dict[str, Any]
@@ -43,7 +43,8 @@ def single_subjects(
     sample: Sample, groups: Sequence[Group], classifiers: Sequence[Scores]
 ) -> list[Place]:
     """The levels whose rows, or those that a classifier has scored, are all of one subject."""
-    among = {None: True, **{e.name: e.present for e in classifiers if not e.present.all()}}
+    among: dict[str | None, Bools] = {None: np.ones(len(sample), bool)}
+    among |= {each.name: each.present for each in classifiers if not each.present.all()}
     found: list[Place] = []
     for group, (name, rows) in product(groups, among.items()):
         count = len(group.levels)

@@ -27,7 +27,7 @@ Binned = dict[tuple[str, str], tuple[Ints, int]]
 
 
 class Tally(NamedTuple):
-    """Of some cases: the shares that are blank and known to be positive, and what they are worth."""
+    """Of some cases: the shares that are blank and positive, and how many they are worth."""
 
     blank: float
     positive: float

@@ -289,7 +289,10 @@ class Feed:
         }
 
     def _all_clear(self) -> str:
-        said = "The checks found no missing, thin or repeated period, rise in blanks or implausible AUC"
+        said = (
+            "The checks found no missing, thin or repeated period, no rise in blanks and no "
+            "implausible AUC"
+        )
         if self.since is None:
             needs = "columns.date" if self.day else "audit.as_of"
             return (
