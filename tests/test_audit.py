@@ -90,7 +90,8 @@ def test_a_ninth_file_computes_one_period_and_a_changed_baseline_is_reported(tmp
     assert evalcore.evaluate(everything, study)["estimates"] == after["estimates"]
 
     quarter(0, 150, seed=1).to_csv(tmp_path / "q0.csv", index=False)
-    assert run(study)["audit"]["baseline"]["changed_from"] == before["audit"]["baseline"]["sha256"]
+    changed = run(study, expect=4)["audit"]["baseline"]
+    assert changed["changed_from"] == before["audit"]["baseline"]["sha256"]
     assert "The baseline has changed" in page_text(tmp_path / "out")
     command("verify", tmp_path / "out", "--data", tmp_path)
 

@@ -270,3 +270,9 @@ def test_the_baseline_is_the_yardstick_where_no_other_period_is():
     assert (faults(decayed), current(decayed)["data"]) == ([("thin_period", "2025Q2")], "grey")
     split = (each.assign(split="test" if n else "train") for n, each in enumerate(frames))
     assert faults(audit(*split, columns={"split": "split"}, settings={"baseline": "train"})) == []
+
+
+@pytest.mark.parametrize(("day", "light"), [("2025-09-15", "red"), ("2025-09-30", "green")])
+def test_a_period_clears_a_red_light_only_once_it_has_ended(day, light):
+    frames = quarter(0, 3000), quarter(1, 3000, shift=0.3), quarter(2, 3000)
+    assert current(audit(*frames, settings={"as_of": day}))["auc"] == light

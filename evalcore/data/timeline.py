@@ -16,6 +16,8 @@ from evalcore.stats.arrays import Bools
 from evalcore.study.schema import Study
 
 YEAR = 365.25
+#: The days by which a period may lie off its place, as months differ and weekends move a day.
+SLACK = 4
 _YEAR = r"\d{4}"
 #: How many periods a year has, by the letter before their number. Without one they are months.
 _PER_YEAR = {"q": 4, "h": 2, "s": 2, "w": 52, "m": 12}
@@ -79,8 +81,8 @@ def _first_days(names: Sequence[str]) -> dict[str, float]:
     time = _of_years(names, named=True)
     if not (time and time.end):
         return {}
-    # Months differ in length, week 1 may begin in December, and a fiscal year the year before.
-    early = YEAR if names[0].lower().startswith("f") else 4
+    # A fiscal year may begin in the year before.
+    early = YEAR if names[0].lower().startswith("f") else SLACK
     last = time.end - time.days / time.step - early
     return {name: last - time.days_before_end(number) for number, name in enumerate(names)}
 
@@ -96,8 +98,7 @@ def _of_days(names: Sequence[str]) -> Timeline | None:
     except ValueError:
         return None
     step = median_low(_steps(places) or [round(YEAR / 4)])
-    # Months differ in length, and weekends and holidays move a day.
-    slack = max(step / 2, 4)
+    slack = max(step / 2, SLACK)
     # Where the day is a period's first, the period ends a step later.
     end = places[-1] + (step - 1 if date.fromordinal(places[-1]).day == 1 else 0)
     return Timeline(places, step, lambda at: date.fromordinal(at).isoformat(), step, end, slack)

@@ -11,7 +11,7 @@ from evalcore.analysis.audit.lights import ORDER
 from evalcore.analysis.audit.resent import CHANCE
 from evalcore.analysis.tasks import Record
 from evalcore.data.periods import label
-from evalcore.data.timeline import YEAR, timeline
+from evalcore.data.timeline import SLACK, YEAR, timeline
 from evalcore.stats.auc import newcombe
 from evalcore.stats.estimate import critical_value
 from evalcore.study.analyses import TOO_SMALL
@@ -64,6 +64,11 @@ class Feed:
             if (r["classifier"], r["primary"]) == (study.champion, True)
             and not (r["group"] or r["versus"] or r["estimate"] is None)
         }
+
+    @property
+    def running(self) -> str | None:
+        """The latest period, if it ends after the audit's day."""
+        return self.names[-1] if self.since is not None and self.since < -SLACK else None
 
     def faults(self) -> list[Record]:
         """What concerns the whole audit, then each period's, the latest first."""

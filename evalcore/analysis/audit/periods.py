@@ -179,12 +179,14 @@ def _in_subgroups(agenda: Agenda) -> list[Task]:
     return tasks
 
 
-def _supersedes(light: Record, before: Record) -> bool:
+def _supersedes(light: Record, before: Record, running: str | None) -> bool:
     """A few early outcomes, or a period that cannot be tested, must not clear what one showed."""
     begun = light["note"] == privacy.WITHHELD or light["cases"] < SLIVER * before["cases"]
     if begun and light["light"] == "grey":
         return False
     no_better = ORDER.index(light["light"]) >= ORDER.index(before["light"])
+    if light["period"] == running and before["light"] in ("amber", "red"):
+        return bool(light["cases"] and no_better)
     large = not light["note"] and light["p"] is not None and 2 * light["cases"] >= before["cases"]
     return bool(light["cases"] and (no_better or light["conclusive"] or large))
 
@@ -200,7 +202,11 @@ def _unless_resent(lights: list[Record], faults: Sequence[Record]) -> list[Recor
 
 
 def _followed(
-    of_periods: Sequence[list[Record]], start: int, baseline: str | None, persistent: int
+    of_periods: Sequence[list[Record]],
+    start: int,
+    baseline: str | None,
+    persistent: int,
+    running: str | None,
 ) -> tuple[list[Record], list[Record]]:
     """Every light with its streak, and the current ones with the light of the period before."""
     lights, current, previous = [], dict[str, Record](), dict[str, str]()
@@ -211,7 +217,7 @@ def _followed(
             breached = light["light"] in ("amber", "red") and number >= start
             streak = (standing["streak"] if standing else 0) + 1 if breached else 0
             lights.append(light | {"streak": streak, "persistent": streak >= persistent})
-            if number >= start and (not standing or _supersedes(light, standing)):
+            if number >= start and (not standing or _supersedes(light, standing, running)):
                 current[measure] = lights[-1] | {"before": previous.get(measure)}
         monitored = (each for each in own if each["period"] != baseline)
         previous = {each["measure"]: each["light"] for each in monitored if number >= start}
@@ -232,7 +238,9 @@ def summarise(parts: Sequence[Json], study: Study, baseline: Json, verdict: Json
     feed = Feed(counts[start:], lists["estimates"], study, baseline, verdict)
     faults = feed.faults()
     of_periods = [_unless_resent(part["lights"], faults) for part in parts]
-    lights, current = _followed(of_periods, start, baseline["name"], study.audit.persistent)
+    lights, current = _followed(
+        of_periods, start, baseline["name"], study.audit.persistent, feed.running
+    )
     for name in sorted({each["period"] for each in faults}, key=place_in_time):
         lights.append(feed.light(name, [each for each in faults if each["period"] == name]))
     audit = {
