@@ -6,11 +6,13 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+from evalcore import InputError
 from evalcore.report.audit import AuditResults
 from evalcore.report.results import Results
 from evalcore.stats.backtests import jeffreys_test, ratio
 from evalcore.stats.estimate import Inference, wald_limits
 from evalcore.stats.sample import Sample
+from evalcore.workflow.coherence import contradictions
 from tests.helpers import evaluate, find, limits, scored
 from tests.test_audit import audit, by_period, lights, quarter
 
@@ -22,7 +24,7 @@ def events(count, rows, rate=0.1, **columns):
 
 
 def graded(frame):
-    return frame.assign(g=np.digitize(frame.s, [0.1, 0.3, 0.6]), x=frame.id % 7 * 1.0)
+    return frame.assign(g=np.digitize(frame.s, [0.1, 0.3, 0.6]), x=frame.id % 2 * 1.0)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -161,9 +163,66 @@ def test_the_ecbs_test_is_on_grades_in_the_baselines_order(names):
 
 def test_the_baseline_is_no_period_before_with_the_same_lights():
     def said(count):
-        frames = (quarter(n, 100) for n in range(count))
+        frames = (quarter(n, 3000) for n in range(count))
         return AuditResults(Results(audit(*frames))).changes()
 
     assert "only the baseline" in said(1)
     assert said(2) == "This is the first period after the baseline."
     assert said(3) == "On the present data, the period before had the same lights."
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([0], [1]),
+        ([1], [0]),
+        ([1, 2, 3], [1, 2, 99]),
+        ([1, 2, 3], [1, 1.5, 3]),
+        ([*[0] * 380, *range(1, 21)], [*[-1] * 380, *range(1, 21)]),
+    ],
+)
+def test_a_covariate_of_few_numbers_sees_new_ones(before, after):
+    values = before, before, after
+    frames = (quarter(n).assign(x=np.resize(each, 400)) for n, each in enumerate(values))
+    assert lights(audit(*frames, settings={"covariates": "x"}), "covariates") == ["green", "red"]
+
+
+def test_later_text_does_not_make_words_of_the_baselines_numbers():
+    numbers, words = quarter(0).assign(x=lambda f: f.id.astype(str)), quarter(1).assign(x="n/k")
+    with pytest.raises(InputError, match=r"row 401 \('n/k'\).*The baseline has numbers"):
+        audit(numbers, words, settings={"covariates": "x"})
+    coded = quarter(0).assign(x=["1", "n/k"] * 200), quarter(1).assign(x="1")
+    assert lights(audit(*coded, settings={"covariates": "x"}), "covariates") == ["red"]
+
+
+def test_no_limit_on_significance_greys_an_interval_that_is_wholly_beyond_red():
+    frames = quarter(0, 2000), quarter(1, 2000, shift=0.5)[lambda f: (f.y == 1) | (f.id % 3 == 0)]
+    strict = {"limits": {"significance": {"amber": 1e-300, "red": 1e-301}}}
+    results = audit(*frames, settings=strict)
+    found = {each["measure"]: each["light"] for each in results["audit"]["current"]}
+    assert {found[each] for each in ("auc", "calibration", "psi", "prevalence")} == {"red"}
+    assert not list(contradictions(Results(results)))
+    shown = AuditResults(Results(results))
+    assert "red for significance from 0.0005 to 1e-301" in shown.cautions()[0]
+    assert "p\u00a0<\u00a00.0005" in shown.reason(shown.current[0])
+    assert AuditResults(Results(audit(quarter(0, 50)))).cautions() == []
+
+
+@pytest.mark.parametrize(
+    ("shift", "regrade", "kinds"),
+    [
+        (1.5, lambda f: 3 - f.g, ["grade_order"]),
+        (1.5, lambda f: np.roll(f.g, 1), ["grade_order"]),
+        (1.5, lambda f: f.g, []),
+        (0.8, lambda f: f.g, []),
+    ],
+)
+def test_grades_that_no_longer_rank_risk_as_the_scores_do(shift, regrade, kinds):
+    frames = graded(quarter(0, 1500)), graded(quarter(1, 1500, shift)).assign(g=regrade)
+    found = audit(*frames, settings={"grade": "g"})["audit"]["faults"]
+    assert [each["kind"] for each in found] == kinds
+
+
+def test_periods_before_the_baseline_are_not_denied():
+    results = audit(quarter(0, 50), quarter(1, 50), settings={"baseline": "2025Q2"})
+    assert AuditResults(Results(results)).changes().startswith("No period follows the baseline")

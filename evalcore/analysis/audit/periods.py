@@ -1,6 +1,7 @@
 """One period's part of `results.json`, and the audit that the periods add up to."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -9,9 +10,10 @@ import pandas as pd
 from evalcore.analysis import descriptions, privacy, results
 from evalcore.analysis.agenda import Agenda
 from evalcore.analysis.audit.baseline import Baseline
+from evalcore.analysis.audit.blanks import OUTCOME, RATE, Blanks, described
 from evalcore.analysis.audit.cohort import Cohort, Json
 from evalcore.analysis.audit.feed import Feed
-from evalcore.analysis.audit.lights import ORDER, Lights, doubted
+from evalcore.analysis.audit.lights import OF_OUTCOMES, ORDER, Lights, WorstCase, doubted
 from evalcore.analysis.audit.measures import Measures
 from evalcore.analysis.formulas import formula_records
 from evalcore.analysis.parts import pair_records
@@ -21,7 +23,7 @@ from evalcore.analysis.tasks import Record, Task, task_record
 from evalcore.analysis.views import Evaluated
 from evalcore.data.model import EXCLUSIONS, Dataset
 from evalcore.data.periods import place_in_time
-from evalcore.study.audit import Limits
+from evalcore.study.audit import Audit, Limits
 from evalcore.study.schema import Study
 
 #: A period has every metric, but its subgroups only these.
@@ -29,6 +31,12 @@ _IN_SUBGROUPS = (
     *("auc", "average_precision", "sensitivity", "specificity", "ppv", "npv"),
     *("brier", "observed_over_expected"),
 )
+
+#: What a period tells the light for data, and no one else.
+_FOR_THE_FEED = ("first_day", "last_day", "rises")
+_NEED_NO_OUTCOME = ("psi", "herfindahl", "herfindahl_ratio")
+#: A period with under this share of the cases of the one before has only begun.
+SLIVER = 0.1
 
 
 def period_part(
@@ -49,48 +57,82 @@ def period_part(
     cohort = Cohort(data, study)
     measures = Measures(cohort, baseline, study.audit, is_baseline=is_baseline)
     part["estimates"] += measures.records()
-    part, private = _without_single_subjects(part, test, cohort)
-    lists = results.combine([part], study)
-    lights = Lights(lists["estimates"], study.audit, study.champion, study.intervals.level)
+    lone = _single_subjects(cohort)
+    private = privacy.private_records(part, lone)
+    lists = results.combine([privacy.without(part, lone)], study)
+    blanks = Blanks(cohort, baseline.snapshot, measures.binned)
+    rises = [] if is_baseline else list(blanks.rises())
+    worst = WorstCase(blanks.share_of_pairs_kept(), measures.unpredicted())
+    lights = Lights(lists["estimates"], study.audit, study.champion, study.intervals.level, worst)
     dated = {"estimates": lists["estimates"], "confusion": lists["confusion"], "private": private}
-    dated |= {"periods": [_counts(data, test, measures)], "lights": list(lights.all())}
+    dated |= {"periods": [_counts(data, test, measures) | {"rises": rises}]}
+    dated["lights"] = [_unless_blank(light, rises, study.audit) for light in lights.all()]
     found = {key: [each | {"period": name} for each in rows] for key, rows in dated.items()}
     return found | {"thresholds": test.tuning}
 
 
-def _without_single_subjects(
-    part: Json, test: Evaluated, cohort: Cohort
-) -> tuple[Json, list[Record]]:
-    """A level counts if only one subject has an outcome, or only one is there at all."""
-    places = set(privacy.single_subjects(test.sample, test.groups))
-    places |= {
-        (group, level)
-        for group, level, rows in cohort.slices
-        if group and level and cohort.subjects(rows) == 1
-    }
-    return privacy.without(part, places), privacy.private_records(part, places)
+def _unless_blank(light: Record, rises: Sequence[Json], audit: Audit) -> Record:
+    """A light is in doubt where what it rests on is blank more often than in the baseline."""
+    of_scores = ("auc", "psi") if audit.predicted else ("auc", "psi", "calibration")
+    resting: dict[str, Sequence[str]] = {OUTCOME: OF_OUTCOMES, RATE: ["calibration"]}
+    for rise in rises:
+        if light["measure"] in resting.get(rise["field"], of_scores):
+            return doubted(light, f"There is {described(rise)}.")
+    return light
+
+
+def _single_subjects(cohort: Cohort) -> privacy.Lone:
+    """Whether only one subject of a period or a level has all that a record needs."""
+    slices, predicted = {piece[:2]: piece[2] for piece in cohort.slices}, cohort.predicted
+
+    @cache
+    def single(place: tuple[str, str], names: tuple[str, ...], outcome: bool, rate: bool) -> bool:
+        rows = cohort.known(slices[place]) if outcome else slices[place]
+        if rate and predicted is not None:
+            return cohort.subjects(rows[~np.isnan(predicted[rows])]) == 1
+        own = [cohort.scored(name, rows) for name in names]
+        if own[1:]:
+            own.append(cohort.scored(names[0], own[1]))
+        return any(cohort.subjects(each) == 1 for each in own)
+
+    @cache
+    def alone(place: tuple[str, str], outcome: bool) -> bool:
+        rows = slices[place]
+        return cohort.subjects(rows) == 1 or (outcome and cohort.subjects(cohort.known(rows)) == 1)
+
+    def lone(record: Record) -> bool:
+        place, metric = (record["group"], record["level"]), record.get("metric")
+        names = tuple(filter(None, (record["classifier"], record.get("versus"))))
+        outcome = metric not in _NEED_NO_OUTCOME
+        rate = metric == "event_rate" and names == (cohort.study.champion,)
+        return alone(place, outcome) or single(place, names, outcome, rate)
+
+    return lone
 
 
 def _counts(data: Dataset, test: Evaluated, measures: Measures) -> Json:
     cohort, excluded = measures.cohort, data.cases["excluded"].value_counts()
     frozen = {(each["kind"], each["name"]) for each in measures.baseline.snapshot["bins"]}
-    enough = cohort.sample.everyone.subjects >= privacy.FEWEST
+    enough, everyone = cohort.sample.everyone.subjects >= privacy.FEWEST, cohort.slices[0][2]
     shares = [
         {"kind": kind, "name": name, "shares": spread.shares.tolist()}
         for (kind, name), spread in cohort.spreads(measures.binned, cohort.slices[0]).items()
-        if (kind, name) in frozen and (enough or kind == "score")
+        if (kind, name) in frozen
+        and (cohort.subjects(cohort.scored(name, everyone)) != 1 if kind == "score" else enough)
     ]
     predicted = cohort.predicted
-    last = data.cases["date"].max() if data.has("date") else None
+    days = data.cases["date"].agg(["min", "max"]) if data.has("date") else (None, None)
+    first, last = (day and pd.Timestamp(day).date().isoformat() for day in days)
     return {
         "rows": len(data.cases),
         "subjects": int(data.cases["subject"].nunique()) if data.has("subject") else None,
         **{reason: int(excluded.get(reason, 0)) for reason in EXCLUSIONS},
         "analysed": len(test.sample),
-        "positives": test.sample.positives.count,
+        "positives": None if test.sample.everyone.subjects == 1 else test.sample.positives.count,
         "scored": int(cohort.scores[cohort.study.champion].present.sum()),
         "predicted": None if predicted is None else int(np.count_nonzero(~np.isnan(predicted))),
-        "last_day": last and pd.Timestamp(last).date().isoformat(),
+        "first_day": first,
+        "last_day": last,
         "shares": shares,
     }
 
@@ -137,9 +179,14 @@ def _in_subgroups(agenda: Agenda) -> list[Task]:
     return tasks
 
 
-def _supersedes(light: Record, before: Record) -> bool:
+def _supersedes(light: Record, before: Record, running: str | None) -> bool:
     """A few early outcomes, or a period that cannot be tested, must not clear what one showed."""
+    begun = light["note"] == privacy.WITHHELD or light["cases"] < SLIVER * before["cases"]
+    if begun and light["light"] == "grey":
+        return False
     no_better = ORDER.index(light["light"]) >= ORDER.index(before["light"])
+    if light["period"] == running and before["light"] in ("amber", "red"):
+        return bool(light["cases"] and no_better)
     large = not light["note"] and light["p"] is not None and 2 * light["cases"] >= before["cases"]
     return bool(light["cases"] and (no_better or light["conclusive"] or large))
 
@@ -155,7 +202,11 @@ def _unless_resent(lights: list[Record], faults: Sequence[Record]) -> list[Recor
 
 
 def _followed(
-    of_periods: Sequence[list[Record]], start: int, baseline: str | None, persistent: int
+    of_periods: Sequence[list[Record]],
+    start: int,
+    baseline: str | None,
+    persistent: int,
+    running: str | None,
 ) -> tuple[list[Record], list[Record]]:
     """Every light with its streak, and the current ones with the light of the period before."""
     lights, current, previous = [], dict[str, Record](), dict[str, str]()
@@ -166,7 +217,7 @@ def _followed(
             breached = light["light"] in ("amber", "red") and number >= start
             streak = (standing["streak"] if standing else 0) + 1 if breached else 0
             lights.append(light | {"streak": streak, "persistent": streak >= persistent})
-            if number >= start and (not standing or _supersedes(light, standing)):
+            if number >= start and (not standing or _supersedes(light, standing, running)):
                 current[measure] = lights[-1] | {"before": previous.get(measure)}
         monitored = (each for each in own if each["period"] != baseline)
         previous = {each["measure"]: each["light"] for each in monitored if number >= start}
@@ -187,7 +238,9 @@ def summarise(parts: Sequence[Json], study: Study, baseline: Json, verdict: Json
     feed = Feed(counts[start:], lists["estimates"], study, baseline, verdict)
     faults = feed.faults()
     of_periods = [_unless_resent(part["lights"], faults) for part in parts]
-    lights, current = _followed(of_periods, start, baseline["name"], study.audit.persistent)
+    lights, current = _followed(
+        of_periods, start, baseline["name"], study.audit.persistent, feed.running
+    )
     for name in sorted({each["period"] for each in faults}, key=place_in_time):
         lights.append(feed.light(name, [each for each in faults if each["period"] == name]))
     audit = {
@@ -195,7 +248,7 @@ def summarise(parts: Sequence[Json], study: Study, baseline: Json, verdict: Json
         "limits": study.audit.limits.model_dump(),
         "baseline": baseline,
         "periods": [
-            {field: value for field, value in each.items() if field != "last_day"}
+            {field: value for field, value in each.items() if field not in _FOR_THE_FEED}
             for each in counts
         ],
         "faults": faults,
