@@ -42,13 +42,14 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
                 files,
                 plan.locked_from,
                 bool(plan.baseline),
+                _day_of_audit(study),
             ]
         case "hygiene":
             # The snapshot holds intervals, though none from the bootstrap.
             intervals = study.intervals.model_dump(exclude={"replicates", "seed", "batch"})
             settings = _settings(study, "intervals", *_GOALS)
             history = plan.earlier_seals, plan.earlier_runs, plan.records["other_runs"]
-            return [upstream, settings, intervals, *history]
+            return [upstream, settings, intervals, *history, _day_of_audit(study)]
         case "fit" | "refit":
             return _fit_depends_on(pipeline, step)
         case "criteria" | "metrics" | "compare" | "bootstrap" | "sweep" | "readers" | "training":
@@ -72,13 +73,18 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
                 plan.freeze,
                 pipeline.changed_baseline,
                 plan.unfinished,
-                study.audit and str(study.date),  # The day on which its feed is judged.
+                _day_of_audit(study),
             ]
         case "tables":
             return upstream
         case "figures":
             return [upstream, plan.software.templates_sha256, study.report.extras]
     return [upstream, plan.provenance()["run"]]
+
+
+def _day_of_audit(study: Study) -> str | None:
+    """Without `as_of`, the plan's date says which rows came too late, and what is overdue."""
+    return study.audit and str(study.date)
 
 
 def _fit_depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
