@@ -181,8 +181,7 @@ def _in_subgroups(agenda: Agenda) -> list[Task]:
 
 def _supersedes(light: Record, before: Record, running: str | None) -> bool:
     """A few early outcomes, or a period that cannot be tested, must not clear what one showed."""
-    begun = light["note"] == privacy.WITHHELD or light["cases"] < SLIVER * before["cases"]
-    if begun and light["light"] == "grey":
+    if light["light"] == "grey" and light["cases"] < SLIVER * before["cases"]:
         return False
     no_better = ORDER.index(light["light"]) >= ORDER.index(before["light"])
     if light["period"] == running and before["light"] in ("amber", "red"):
@@ -217,7 +216,8 @@ def _followed(
             breached = light["light"] in ("amber", "red") and number >= start
             streak = (standing["streak"] if standing else 0) + 1 if breached else 0
             lights.append(light | {"streak": streak, "persistent": streak >= persistent})
-            if number >= start and (not standing or _supersedes(light, standing, running)):
+            eligible = number >= start and light["note"] != privacy.WITHHELD
+            if eligible and (not standing or _supersedes(light, standing, running)):
                 current[measure] = lights[-1] | {"before": previous.get(measure)}
         monitored = (each for each in own if each["period"] != baseline)
         previous = {each["measure"]: each["light"] for each in monitored if number >= start}
