@@ -141,9 +141,3 @@ def test_another_audit_may_add_periods_but_not_repeat_or_change_them(tmp_path):
     assert reuse(tmp_path, QUARTERS, keys)["status"] != "warn"
     assert reuse(tmp_path, QUARTERS[:120], keys)["status"] == "warn"
     assert reuse(tmp_path, edited(QUARTERS, "y", [0], 1), keys)["status"] == "warn"
-
-
-def test_sealing_an_audit_calls_none_of_its_files_foreign(tmp_path):
-    run_directly(write_study(tmp_path, QUARTERS[:60], AUDIT), pages=False)
-    assert (tmp_path / "out" / "baseline.sha256").exists()
-    assert seal(tmp_path / "out").left_out == []

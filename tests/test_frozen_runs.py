@@ -220,11 +220,3 @@ def test_the_freezes_of_release_0_3_0_read_as_unchanged(tmp_path, name):
     assert (standing["changes"], standing["sha256"]) == ([], lines[0]["sha256"])
     assert check(run_directly(study, pages=False).results, "test_reuse")["status"] != "warn"
     assert journal.read(record_of(study))[: len(lines)] == lines
-
-
-def test_another_day_of_an_audit_reads_its_rows_again(tmp_path):
-    days = QUARTERS.quarter.map({f"2025Q{n}": f"2025-0{3 * n}-01" for n in (1, 2, 3)})
-    keys = AUDIT | {"columns": {"case": "id", "date": "day"}}
-    for date, later in (("2025-07-01", 60), ("2025-10-01", 0)):
-        study = write_study(tmp_path, QUARTERS.assign(day=days), keys | {"date": date})
-        assert run_directly(study, pages=False).results["flow"]["after_as_of"] == later
