@@ -84,7 +84,7 @@ def depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
 
 def _day_of_audit(study: Study) -> str | None:
     """Without `as_of`, the plan's date says which rows came too late, and what is overdue."""
-    return study.audit and str(study.date)
+    return str(study.date) if study.audit else None
 
 
 def _fit_depends_on(pipeline: "Pipeline", step: str) -> list[Any]:
