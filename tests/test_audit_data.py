@@ -8,6 +8,7 @@ from evalcore import InputError
 from evalcore.data.timeline import timeline
 from evalcore.report.results import Results
 from evalcore.workflow.check import check as check_only
+from evalcore.workflow.seal import seal
 from tests.direct import run_directly
 from tests.helpers import check, evaluate, plan, write_study
 from tests.test_audit import QUICK, audit, keys, quarter
@@ -276,3 +277,16 @@ def test_the_baseline_is_the_yardstick_where_no_other_period_is():
 def test_a_period_clears_a_red_light_only_once_it_has_ended(day, light):
     frames = quarter(0, 3000), quarter(1, 3000, shift=0.3), quarter(2, 3000)
     assert current(audit(*frames, settings={"as_of": day}))["auc"] == light
+
+
+def test_a_later_date_brings_in_the_rows_that_a_cached_audit_left_out(tmp_path):
+    for day, count in (("2025-06-30", 2), ("2025-09-30", 3)):
+        study = write_study(tmp_path, pd.concat(YEAR[:3]), plan(**keys(date=day)))
+        assert len(run_directly(study, pages=False).results["audit"]["periods"]) == count
+
+
+def test_sealing_an_audit_knows_the_record_of_its_baseline(tmp_path):
+    study = write_study(tmp_path, YEAR[0], plan(**keys()))
+    run_directly(study)
+    assert (tmp_path / "out" / "baseline.sha256").exists()
+    assert seal(tmp_path / "out", study_file=study).left_out == []

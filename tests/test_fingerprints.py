@@ -63,6 +63,7 @@ def test_the_report_says_so(tmp_path):
     run_directly(write_study(tmp_path, COPIES, plan(columns={"fingerprint": "image"}, **KEYS)))
     page = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert "count as one cluster, of which there are 30." in page
+    assert "linked by a fingerprint form one cluster." in page
     assert "cases are taken as independent" not in page
 
 

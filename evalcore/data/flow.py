@@ -6,6 +6,7 @@ import numpy as np
 
 from evalcore.data.clusters import with_copies
 from evalcore.data.model import EXCLUSIONS, NO_RESULTS, SPLITS, Dataset, no_result
+from evalcore.data.periods import audited
 from evalcore.stats.arrays import Bools, Ints
 from evalcore.study.schema import Study
 
@@ -67,11 +68,10 @@ def _clusters(data: Dataset) -> dict[str, int] | None:
 
 
 def _after_as_of(data: Dataset, study: Study) -> int | None:
-    """Test rows from after the day on which an audit's outcomes are taken to be known."""
-    if not study.audit or study.audit.maturity_days is None:
+    """Test rows from after an audit's day, if it has one."""
+    if not (study.audit and (study.audit.as_of or study.date)):
         return None
-    later = data.cases["date"].to_numpy() > np.datetime64(study.audit.as_of)
-    return int(np.count_nonzero(later & data.in_test))
+    return int(np.count_nonzero(data.in_test & ~audited(data)))
 
 
 def unscored(data: Dataset, study: Study, name: str) -> Bools:

@@ -37,6 +37,13 @@ def traits_of(study: Study, fresh: Json) -> list[Trait]:
         "withheld": "withheld" in methods,
         "chosen_intervals": (intervals.auc, intervals.proportion) != ("envelope", "wilson"),
         "calls": "matched" in methods,
+        "unpaired": any(each["paired"] is False for each in fresh["estimates"]),
+        "copies": "test" in (fresh["flow"]["clusters"] or ()),
+        "training_copies": study.training and "train" in (fresh["flow"]["clusters"] or ()),
+        "other_fingerprint": any(
+            each["key"] == "columns.fingerprint"
+            for each in (fresh["freeze"] or {}).get("changes", ())
+        ),
         "later_rows": fresh["flow"]["after_as_of"],
         "withheld_period": any(
             each["method"] == "withheld" and not each["group"] and not each["at"]

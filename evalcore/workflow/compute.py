@@ -54,6 +54,7 @@ def ingest(job: Job) -> Files:
     files = _as_files(data) | {"origins.parquet": to_parquet(origins)}
     files |= {"joins.json": as_json(data.joins), "locked.json": as_json(data.locked)}
     files["written.json"] = as_json(data.written.model_dump())
+    files["copies.json"] = as_json(data.has_copies)
     if job.plan.study.audit:
         partitions = dict(periods.partitions(data))
         numbers = {name: number for number, name in enumerate(partitions)}
@@ -73,7 +74,8 @@ def _dataset(job: Job, folder: str = "") -> Dataset:
     entry = job.inputs["ingest"]
     cases, scores = (from_parquet(entry.read(folder + name)) for name in CANONICAL[:2])
     written = Written(**entry.json("written.json"))
-    return Dataset(cases, scores, entry.json("joins.json"), entry.json("locked.json"), written)
+    joins, kept = entry.json("joins.json"), entry.json("locked.json")
+    return Dataset(cases, scores, joins, kept, written, no_copies=not entry.json("copies.json"))
 
 
 def _inputs(job: Job, name: str) -> dict[str, Entry]:

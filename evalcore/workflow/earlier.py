@@ -13,6 +13,7 @@ from evalcore.study.analyses import Rule
 from evalcore.study.classifier import Classifier
 from evalcore.study.load import parse_study
 from evalcore.study.schema import Study
+from evalcore.workflow.folder import BASELINE_RECORD
 from evalcore.workflow.storage import digest
 from evalcore.workflow.stored import RESULTS, Damaged, open_result
 
@@ -156,10 +157,6 @@ def locked_facts(earlier: Earlier) -> Json:
         "plan": origin["plan"] if developed else None,
         "inputs": origin["inputs"] if developed else [],
     }
-
-
-#: In an audit's output folder: the digest that its baseline had when it was first published.
-BASELINE_RECORD = "baseline.sha256"
 
 
 def recorded_baseline(output: Path | None) -> str | None:

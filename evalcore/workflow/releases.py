@@ -20,6 +20,10 @@ Trait = Literal[
     "withheld",
     "chosen_intervals",
     "calls",
+    "unpaired",
+    "copies",
+    "training_copies",
+    "other_fingerprint",
     "later_rows",
     "withheld_period",
 ]
@@ -83,6 +87,15 @@ _OF_0_2_0 = (
             *("estimates.superior", "curves.against_prevalence", "curves.precision_recall_band"),
             *("curves.calibration_*", "curves.net_benefit"),
         ),
+    ),
+    Change(
+        "0.2.0",
+        "comparisons of classifiers with no case in common",
+        "changed",
+        ("estimates",),
+        where={"versus": SET},
+        unless={"paired": ("True",)},
+        traits=("unpaired",),
     ),
     Change("0.2.0", "further metrics", "added", ("estimates",), unless={"metric": _IN_0_1_0}),
     Change(
@@ -194,7 +207,72 @@ _DERIVED: dict[str, Patterns] = {
         "*_difference",
     )
 }
+_COPIES = "the intervals of rows that share a fingerprint"
+#: The methods that are only for independent cases, and those that take their place.
+_BY_CLUSTERING: Records = {
+    "method": (
+        *("delong*", "obuchowski*", "hanley_mcneil", "wald", "tango*", "mcnemar", "mover"),
+        *("hosmer_lemeshow", "spiegelhalter"),
+    )
+}
 _OF_0_4_0 = (
+    Change("0.4.0", _COPIES, "added", ("flow.clusters",)),
+    Change("0.4.0", _COPIES, "changed", ("design.cluster",), traits=("copies",)),
+    Change(
+        "0.4.0",
+        _COPIES,
+        "changed",
+        (*FIGURES, *LIGHTS),
+        (*INTERVAL, "too_small"),
+        traits=("copies",),
+    ),
+    Change("0.4.0", _COPIES, "added", ("estimates",), where=_BY_CLUSTERING, traits=("copies",)),
+    Change("0.4.0", _COPIES, "removed", ("estimates",), where=_BY_CLUSTERING, traits=("copies",)),
+    Change(
+        "0.4.0",
+        _COPIES,
+        "changed",
+        ("estimates",),
+        ("estimate",),
+        where={"method": ("hanley_mcneil", "hosmer_lemeshow", "spiegelhalter", "wald", "mcnemar")},
+        traits=("copies",),
+    ),
+    Change(
+        "0.4.0",
+        _COPIES,
+        "changed",
+        FIGURES,
+        ("estimate",),
+        where={"metric": ("ici*", "auc_all_equal")},
+        traits=("copies",),
+    ),
+    Change(
+        "0.4.0",
+        _COPIES,
+        "changed",
+        (
+            *("curves.calibration_curve", "curves.*.*lower", "curves.*.*upper"),
+            "confusion.too_small",
+        ),
+        traits=("copies",),
+    ),
+    Change("0.4.0", _COPIES, "changed", ("training",), traits=("training_copies",)),
+    Change(
+        "0.4.0",
+        _COPIES,
+        "changed",
+        ("estimates",),
+        where={"metric": ("auc_*",)},
+        traits=("training_copies",),
+    ),
+    Change(
+        "0.4.0",
+        "what another fingerprint column makes exploratory",
+        "changed",
+        ("freeze.exploratory", "criteria.prespecified"),
+        traits=("other_fingerprint",),
+    ),
+    Change("0.4.0", "what a freeze knows of the test files", "added", ("freeze.caveat",)),
     Change("0.4.0", "the overall verdict", "added", ("passed",)),
     Change(
         "0.4.0",

@@ -13,6 +13,7 @@ from evalcore.analysis.audit.resent import originals
 from evalcore.analysis.audit.snapshots import published, snapshot
 from evalcore.analysis.criteria import verdicts
 from evalcore.analysis.formulas import auc_records
+from evalcore.analysis.history import history
 from evalcore.analysis.panels import ReaderStudy, reader_study
 from evalcore.analysis.parts import between_classifiers, per_classifier
 from evalcore.analysis.population import population
@@ -50,8 +51,6 @@ def gate(
     passed = all(record["status"] != "fail" for record in records)
     counts: Json = {"flow": flow_of_cases(data, study), "population": population(data, study)}
     counts |= {"evaluated": evaluated(data, study), "readers": None}
-    if study.audit and (study.audit.as_of or study.date):
-        counts["flow"]["after_as_of"] = int((data.in_test & ~periods.audited(data)).sum())
     if passed and study.columns.reader:
         readings = Readings(data)
         readings.require_crossed()
@@ -168,6 +167,8 @@ def conclude(
     else:
         combined = results.combine(parts, study)
     late = checks.run_after_gate(study, combined["estimates"] if verdict["passed"] else None)
+    past = history(study, verdict, freeze)
+    freeze = past["freeze"]
     for record in combined["criteria"]:
         record["prespecified"] = (
             freeze and record["number"] not in freeze["exploratory"]["criteria"]
@@ -175,11 +176,7 @@ def conclude(
     assembled = results.assemble(
         study, combined, [*verdict["checks"], *checks.as_records(late, study)], verdict
     )
-    return assembled | {
-        "freeze": freeze and freeze | {"runs": verdict["runs"]},
-        "reuse": verdict["reuse"],
-        "snapshot": verdict["snapshot"],
-    }
+    return assembled | past | {"snapshot": verdict["snapshot"]}
 
 
 def withheld(verdict: Json, parts: list[Json]) -> list[Json]:
