@@ -42,7 +42,7 @@ def combine(parts: Sequence[Json], study: Study) -> Json:
         if record["versus"] is not None and metric in METRICS:
             worst = figures.get((f"{metric}_worst_case", figure), [])[:1]
             _judge(record, worst, study.comparison.margins.get(metric))
-            if record["non_inferior"] is False:
+            if record["non_inferior"] is False and record["p"] is not None:
                 _note_if_too_few(record, record["margin"], study)
     for verdict in lists["criteria"]:
         if verdict["versus"] and not verdict["met"]:
