@@ -1,69 +1,132 @@
-"""How often the 95% intervals of reader studies hold the truth.
+"""How often the 95% intervals of simulated reader studies hold the truth.
 
-Usage: python benchmarks/coverage_readers.py [STUDIES]
+Run: python benchmarks/coverage_readers.py [STUDIES]
+It prints the tables of docs/readers.md.
 """
 
 import sys
-from functools import partial
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
-from evalcore.stats import covariance, training
+from evalcore.analysis.panels import Modality, ReaderStudy
+from evalcore.analysis.readers import Slice
+from evalcore.analysis.views import Evaluated, Scores
 from evalcore.stats.matched import Match, mean_gain
 from evalcore.stats.ranking import Ranking
-from evalcore.stats.readers import Panel, Reading
 from evalcore.stats.sample import Sample
 from evalcore.stats.table import Table
+from evalcore.study.load import parse_study
 
-STUDIES = int(sys.argv[1]) if sys.argv[1:] else 400
-random = np.random.default_rng(1)
+STUDIES = int(sys.argv[1]) if sys.argv[1:] else 1000
+READERS = 5
+STUDY = parse_study(
+    {
+        "data": "simulated",
+        "truth": "y",
+        "columns": {"case": "case", "reader": "reader"},
+        "classifiers": {"new": {"score": "new"}, "old": {"score": "old"}},
+    },
+    "the coverage study",
+)
 
 
-def show(label, found, truth):
-    lower, upper = np.array([each.limits(0.05) if each.limits else (-1, 1) for each in found]).T
-    covered, passed = np.mean((lower <= truth) & (truth <= upper)), np.mean(lower > truth)
-    print(f"{label:<58} coverage {covered:6.1%}  false pass {passed:5.1%}")
+class Design(NamedTuple):
+    positives: int
+    negatives: int
+    auc: float
+    #: The share of positives that every reader ranks last in the new modality.
+    failures: float = 0
+    #: How much of a reading carries over from the old modality to the new.
+    carried: float = 0
+
+    def __str__(self) -> str:
+        text = f"{self.positives}/{self.negatives}, {self.auc}"
+        return text + f", fails on {self.failures:.1%}" * bool(self.failures)
+
+    @property
+    def sample(self) -> Sample:
+        return Sample(np.arange(self.positives + self.negatives) < self.positives)
 
 
-def readers(positives, negatives, auc):
-    """Five readers and two equal modalities, in a model like Roe and Metz's."""
-    sample, means, differences = Sample(np.arange(positives + negatives) < positives), [], []
-    gap, n = ndtri(auc) * (2 + 2 * 0.02) ** 0.5, len(sample)
+def summary(limits: list[tuple[float | None, float | None]], truth: float) -> str:
+    """The coverage, and in brackets the false passes."""
+    lower, upper = np.array([(-1, 1) if None in each else each for each in limits]).T
+    return f"{np.mean((lower <= truth) & (truth <= upper)):.1%} ({np.mean(lower > truth):.1%})"
+
+
+def two_modalities(design: Design) -> list[str]:
+    """A model like Roe and Metz's. Apart from the rare failures, the modalities are equal."""
+    random, sample, found = np.random.default_rng(1), design.sample, defaultdict(list)
+    spread, n = (2 + 2 * 0.02) ** 0.5, len(sample)
+    gap, own = ndtri(design.auc) * spread, 1 - design.carried
+    skills = {(READERS, 1): 0.04 - 0.02 * own, (2, READERS, 1): 0.02 * own}
+    noises = {(n,): 0.6 - 0.3 * own, (2, 1, n): 0.3 * own}
+    noises |= {(READERS, n): 0.4 - 0.2 * own, (2, READERS, n): 0.2 * own}
     for _ in range(STUDIES):
-        skill = gap + random.normal(0, 0.02**0.5, (2, 5, 1)) + random.normal(0, 0.02**0.5, (5, 1))
-        shapes = {(n,): 0.3, (2, 1, n): 0.3, (5, n): 0.2, (2, 5, n): 0.2}
-        scores = skill * sample.truth + sum(random.normal(0, v**0.5, s) for s, v in shapes.items())
-        rankings = [[Ranking(sample, each) for each in modality] for modality in scores]
-        error = partial(covariance.of_auc, method="jackknife")
-        panel = Panel([[Reading(training.area(r), partial(error, r)) for r in m] for m in rankings])
-        means.append((panel.mean(0), panel.logit_mean(0)))
-        differences.append(panel.difference(0, 1))
-    label = f"{positives}/{negatives} cases, AUC {auc}"
-    for found in zip(*means, strict=True):
-        show(f"readers' mean by {found[0].method}, {label}", found, auc)
-    show(f"readers' difference, {label}", differences, 0)
-
-
-def against_calls(positives, negatives, auc, spread):
-    """A score and five yes/no readers with one ROC curve. `spread` is that of their thresholds."""
-    sample, found = Sample(np.arange(positives + negatives) < positives), {False: [], True: []}
-    gap, n = ndtri(auc) * 2**0.5, len(sample)
-    for _ in range(STUDIES):
-        score, *latent = (
-            gap * sample.truth + (random.normal(size=n) + random.normal(size=(6, n))) / 2**0.5
+        skill, noise = (
+            sum(random.normal(0, variance**0.5, shape) for shape, variance in parts.items())
+            for parts in (skills, noises)
         )
-        calls = [Table(sample, each > random.normal(0.6 * gap, spread)) for each in latent]
-        for swap, results in found.items():
+        scores = (gap + skill) * sample.truth + noise
+        scores[0, :, sample.truth & (random.random(n) < design.failures)] = -99
+        arms = [
+            Modality(name, [Scores(name, each, thresholds=[0]) for each in rows], [])
+            for name, rows in zip(("new", "old"), scores, strict=True)
+        ]
+        panel = ReaderStudy(Evaluated(sample, []), [], np.ones(n, bool), arms)
+        piece = Slice(panel, STUDY, panel.read)
+        for metric, cut in (("auc", None), ("sensitivity", 0)):
+            new, old = ((arm, cut) for arm in arms)
+            means = (piece.mean(metric, new, method) for method in ("orh", "orh_logit"))
+            for column, record in enumerate([*piece.difference(metric, new, old), *means]):
+                found[metric, column].append((record["lower"], record["upper"]))
+    rows = []
+    for metric, usual in (("auc", design.auc), ("sensitivity", ndtr(gap / 1.04**0.5))):
+        loss = usual * design.failures
+        truths = enumerate((-loss, -loss, usual - loss, usual - loss))
+        cells = (summary(found[metric, column], truth) for column, truth in truths)
+        rows.append(f"| {design} | `{metric}` | {' | '.join(cells)} |")
+    return rows
+
+
+def against_calls(design: Design) -> list[str]:
+    """A score and yes/no readers with one ROC curve, whose thresholds have an SD of 0.4."""
+    random, sample, found = np.random.default_rng(1), design.sample, defaultdict(list)
+    gap, n = ndtri(design.auc) * 2**0.5, len(sample)
+    for _ in range(STUDIES):
+        noise = random.normal(size=n) + random.normal(size=(1 + READERS, n))
+        score, *latent = gap * sample.truth + noise / 2**0.5
+        calls = [Table(sample, each > random.normal(0.6 * gap, 0.4)) for each in latent]
+        for swap in (False, True):
             matches = [Match(Ranking(sample, score), each, swap=swap) for each in calls]
-            results.append((mean_gain(matches, fixed=False), mean_gain(matches[:1], fixed=True)))
-    for swap, results in found.items():
-        rate = "specificity" if swap else "sensitivity"
-        for who, gains in zip(("panel", "one caller"), zip(*results, strict=True), strict=True):
-            show(f"{rate} against {who}, {positives}/{negatives} cases, AUC {auc}", gains, 0)
+            for alone in (False, True):
+                gain = mean_gain(matches[:1] if alone else matches, fixed=alone).at(0.05)
+                found[swap, alone].append((gain.lower, gain.upper))
+    return [f"| {design} | {' | '.join(summary(each, 0) for each in found.values())} |"]
 
 
-for design in ((50, 50, 0.8), (100, 100, 0.9), (25, 100, 0.95)):
-    readers(*design)
-for design in ((50, 50, 0.8), (100, 100, 0.9), (25, 100, 0.95), (300, 900, 0.9)):
-    against_calls(*design, spread=0.4)
+def main() -> None:
+    plain = [Design(50, 50, 0.8), Design(100, 100, 0.9), Design(25, 100, 0.95)]
+    failing = [
+        Design(100, 400, 0.85, 0.025, 0.99),
+        Design(100, 100, 0.85, 0.025, 0.9),
+        Design(50, 50, 0.9, 0.035, 0.8),
+        Design(50, 50, 0.98, 0.05, 0.8),
+    ]
+    tables = (
+        (two_modalities, [*plain, *failing]),
+        (against_calls, [*plain, Design(300, 900, 0.9)]),
+    )
+    with ProcessPoolExecutor() as pool:
+        for simulate, designs in tables:
+            for rows in pool.map(simulate, designs):
+                print("\n".join(rows), flush=True)
+            print()
+
+
+if __name__ == "__main__":
+    main()

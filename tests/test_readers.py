@@ -12,7 +12,7 @@ from sklearn.metrics import cohen_kappa_score, roc_auc_score
 
 import evalcore
 from evalcore.errors import InputError
-from tests.helpers import check, limits, run, write_study
+from tests.helpers import check, command, limits, run, write_study
 from tests.helpers import find as find_any
 from tests.test_reference import REFERENCE, exactly
 
@@ -309,3 +309,47 @@ def test_one_reader_who_turned_the_scale_round_is_named():
     frame = readings().assign(a=lambda table: table.a.mask(table.reader == "r2", 6 - table.a))
     found = check(evaluate(frame), "direction")
     assert (found["status"], "reader “r2” in “a”" in found["message"]) == ("warn", True)
+
+
+def nearly_the_same_modalities():
+    """Five readers and 50 cases of each class. In `a`, each score changes only a little."""
+    random = np.random.default_rng(4)
+    frame = pd.DataFrame({"case": range(100), "y": np.arange(100) % 2})
+    hard = random.normal(size=100) + 2 * frame.y + 2
+    frame = pd.concat(
+        frame.assign(reader=f"r{n}", b=hard + random.normal(0, 0.5, 100)) for n in range(5)
+    )
+    return frame.assign(a=frame.b + random.normal(0, 0.05, 500))
+
+
+MARGIN = {
+    "criteria": [{"classifier": "a", "versus": "b", "metric": "auc", "above": -0.02}],
+    "comparison": {"margins": {"auc": 0.02}},
+}
+
+
+def test_a_modality_is_not_shown_within_a_margin_that_unseen_failures_could_exceed():
+    # Failing on 2.5% of positives loses more than the margin, and 50 positives hold no such
+    # failure in 0.975 ** 50 = 28% of studies.
+    results = evaluate(nearly_the_same_modalities(), **MARGIN)
+    usual = find(results, "auc", versus="b")
+    wider = find(results, "auc", versus="b", method="orh_guarded")
+    assert wider["lower"] < -0.02 < usual["lower"]
+    assert (usual["method"], usual["non_inferior"], results["passed"]) == ("orh", False, False)
+    [verdict] = results["criteria"]
+    assert (verdict["limit"], verdict["met"]) == (wider["lower"], False)
+
+
+def test_a_plan_can_choose_the_plain_interval_for_its_verdicts():
+    results = evaluate(nearly_the_same_modalities(), readers={"interval": "orh"}, **MARGIN)
+    assert find(results, "auc", versus="b")["non_inferior"]
+    assert results["passed"]
+
+
+def test_a_verdict_on_the_guarded_limit_is_explained_and_verifies(tmp_path):
+    study = write_study(tmp_path, nearly_the_same_modalities(), plan(**MARGIN))
+    run(study, expect=4)
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert "‡ With room for a rare case" in page
+    assert "lacks a result counted against" not in page
+    command("verify", tmp_path / "out", "--data", tmp_path / "scores.csv", expect=0)

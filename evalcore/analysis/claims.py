@@ -35,9 +35,9 @@ class Claim:
 
     number: int
     criterion: Criterion
-    #: A panel's figure comes ready made.
+    #: A panel's figure comes ready made, and its extreme is the guarded interval.
     observed: Task | Record
-    extremes: list[Task]
+    extremes: Sequence[Task | Record]
 
 
 class _Reader:
@@ -128,8 +128,8 @@ class _Reader:
             among = panel.read if rows is None else panel.read & rows
             piece = Slice(panel, study, among, (criterion.group, level))
             own = criterion.name, sides[0]
-            found = piece.difference(*own, other) if other else piece.mean(*own)
-            yield Claim(self.number, criterion, found, [])
+            found, *wider = piece.difference(*own, other) if other else [piece.mean(*own)]
+            yield Claim(self.number, criterion, found, wider)
 
     def _is_matched(self, first: Sequence[Scores], second: Sequence[Scores]) -> bool:
         """Whether a score is set against yes/no calls, which is fair only at the calls' point."""

@@ -69,8 +69,14 @@ def _verdict(claim: Claim, side: str, figures: list[Record], tested: bool) -> Re
         getattr(claim.criterion, side),
         {"above": ("lower", 1), "below": ("upper", -1)}[side],
     )
-    observed = figures[0]
-    worst = min(figures, key=lambda each: -math.inf if each[end] is None else sign * each[end])
+
+    def height(figure: Record) -> float:
+        return -math.inf if figure[end] is None else sign * figure[end]
+
+    observed, worst = figures[0], min(figures, key=height)
+    # Reviewers recompute the readers' usual limit, so it stands unless the guard overturns it.
+    if worst["method"] == "orh_guarded" and not height(worst) <= sign * bound < height(observed):
+        worst = observed
     limit, note = worst[end], observed["note"]
     if observed["level"] is not None and not observed["n"]:
         note = "Not estimable: the test set has no labelled and scored case of this level."

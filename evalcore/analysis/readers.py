@@ -104,7 +104,7 @@ class Slice:
                 one = self._own(arm[0].readers[0], metric, arm[1])
                 return replace(mean, limits=one.limits, note=_UNANIMOUS)
             sample = self.view(arm[0].readers[0]).sample
-            if method == "orh" or sample.even:
+            if method == "orh":
                 return mean
             return guarded(self._with_unseen(mean, metric, arm), sample)
 
@@ -122,19 +122,32 @@ class Slice:
             if one.standalone and other.standalone:
                 continue
             if unlike(one.readers, other.readers) and not self._design.test.agreement:
-                yield from (self.difference(each, (one, None), (other, None)) for each in MATCHED)
+                for metric in MATCHED:
+                    yield from self.difference(metric, (one, None), (other, None))
             for metric in HEADLINE:
                 ours, theirs = _arms(one, metric), _arms(other, metric)
                 crossed = [(a, b) for a in ours for b in theirs]
                 in_order = list(zip(ours, theirs, strict=False))
                 for pair in crossed if 1 in (len(ours), len(theirs)) else in_order:
-                    yield self.difference(metric, *pair)
+                    yield from self.difference(metric, *pair)
 
-    def difference(self, metric: str, first: Arm, second: Arm) -> Record:
-        found = (self._matched if metric in MATCHED else self._plain)(metric, first, second)
+    def difference(self, metric: str, first: Arm, second: Arm) -> list[Record]:
+        """The primary record, then any other on which a verdict must hold too.
+
+        On plain rows the primary is the one that reviewers will recompute with other software,
+        so the guard has a record of its own.
+        """
+        pair = {"versus": second[0].name, "versus_threshold": second[1], "paired": True}
+        if metric in MATCHED:
+            return [self._matched(metric, first, second) | pair]
+        even = self.view(first[0].readers[0]).sample.even
+        primary = self._plain(metric, first, second, guard=not even) | pair
         if metric == "auc" and unlike(first[0].readers, second[0].readers):
-            found |= UNTESTED | {"note": UNFAIR}
-        return found | {"versus": second[0].name, "versus_threshold": second[1], "paired": True}
+            return [primary | UNTESTED | {"note": UNFAIR}]
+        if not even or self._study.readers.interval == "orh":
+            return [primary]
+        wider = self._plain(metric, first, second, guard=True) | pair
+        return [primary, wider | {"method": "orh_guarded", "primary": False}]
 
     def _matched(self, metric: str, first: Arm, second: Arm) -> Record:
         ours, theirs = ([self.view(each) for each in arm.readers] for arm, _ in (first, second))
@@ -149,14 +162,14 @@ class Slice:
 
         return self._record(first, metric, infer) | fields
 
-    def _plain(self, metric: str, first: Arm, second: Arm) -> Record:
+    def _plain(self, metric: str, first: Arm, second: Arm, *, guard: bool) -> Record:
         arms, sides = self._pooled(metric, [first, second]), [None, None]
 
         def infer() -> Inference:
             panel, places = self._panel(metric, arms), [arms.index(first), arms.index(second)]
             sides[:] = panel.values[places].mean(1).tolist()
             difference, sample = panel.difference(*places), self.view(first[0].readers[0]).sample
-            if sample.even:
+            if not guard:
                 return difference
             one, other = (self._with_unseen(difference, metric, arm) for arm in (first, second))
             return tested(guarded_difference(difference, one, other, sample))
@@ -178,6 +191,7 @@ class Slice:
             errors=lambda: reduce(np.add, (each() for each in errors)) / len(errors),
             with_unseen=lambda unseen: sum(each(unseen) for each in grown) / len(grown),
             within=(0, 1),
+            smooth=figures[0].smooth,
         )
 
     def _own(self, scores: Scores, metric: str, threshold: float | None) -> Inference:

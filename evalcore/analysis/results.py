@@ -38,9 +38,10 @@ def combine(parts: Sequence[Json], study: Study) -> Json:
         figures[record["metric"], _figure(record)].append(record)
     for methods in figures.values():
         methods.sort(key=lambda record: not record["primary"])
-    for (metric, figure), [record, *_] in figures.items():
+    for (metric, figure), [record, *others] in figures.items():
         if record["versus"] is not None and metric in METRICS:
             worst = figures.get((f"{metric}_worst_case", figure), [])[:1]
+            worst += [each for each in others if each["method"] == "orh_guarded"]
             _judge(record, worst, study.comparison.margins.get(metric))
             if record["non_inferior"] is False and record["p"] is not None:
                 _note_if_too_few(record, record["margin"], study)

@@ -168,7 +168,11 @@ def _show_procedures(console: Console, results: Results) -> None:
 def _show_verdicts(console: Console, results: Results) -> None:
     for verdict in results.deciding:
         where = f", {verdict['group']} {verdict['level']}" if verdict["group"] else ""
-        worst = " if every missing result is wrong" * bool(verdict["worst_case"])
+        worst = ""
+        if verdict["worst_case"] and verdict["method"] == "orh":
+            worst = " with room for failures that the sample missed"
+        elif verdict["worst_case"]:
+            worst = " if every missing result is wrong"
         who = " minus ".join(filter(None, [verdict["classifier"], verdict["versus"]]))
         console.print(
             Text(verdict_word(verdict), "green" if verdict["met"] else "bold red"),

@@ -39,7 +39,7 @@ def of_procedure(record: Record) -> bool:
 
 
 def of_readers(record: Record, modalities: Collection[str]) -> bool:
-    return record["method"] == "orh" or record["classifier"] in modalities
+    return record["method"] in ("orh", "orh_guarded") or record["classifier"] in modalities
 
 
 class Procedures:
@@ -103,7 +103,14 @@ class Panels:
 
     @property
     def differences(self) -> list[Record]:
-        return [r for r in self.records if r["versus"] is not None and r["group"] is None]
+        overall = (r for r in self.records if r["group"] is None and r["primary"])
+        return [r for r in overall if r["versus"] is not None]
+
+    def guarded(self, difference: Record) -> Record | None:
+        """The wider interval on which the difference's verdicts must hold too."""
+        same = ("classifier", "versus", "metric", "group", "level", "at", "versus_threshold")
+        wider = (r for r in self.records if r["method"] == "orh_guarded")
+        return next((r for r in wider if all(r[key] == difference[key] for key in same)), None)
 
     def standalone_areas(self) -> dict[str, float]:
         """Each standalone classifier's AUC on the cases that the panel read."""

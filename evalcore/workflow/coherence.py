@@ -46,7 +46,8 @@ def _of_differences(results: Results) -> Iterator[str]:
     worst = {
         figure_key(each | {"metric": each["metric"].removesuffix("_worst_case")}): each
         for each in results.estimates
-        if each["primary"] and each["metric"].endswith("_worst_case")
+        if (each["primary"] and each["metric"].endswith("_worst_case"))
+        or each["method"] == "orh_guarded"
     }
     for record in results.estimates:
         if record.get("superior") is None:

@@ -327,7 +327,7 @@ _OF_0_4_0 = (
         _DIFFERENCES,
         "added",
         ("estimates",),
-        where={"method": ("tango_guarded", "mcnemar")},
+        where={"method": ("tango_guarded", "orh_guarded", "mcnemar")},
     ),
     Change(
         "0.4.0",
