@@ -127,7 +127,9 @@ def test_a_results_own_seal_is_not_reuse(home):
 
 
 def test_reuse_is_matched_by_identifier(home):
-    fresh = FRAME.assign(id=list("abcdefgh"))
+    renamed = FRAME.assign(id=list("abcdefgh"))
+    assert reuse(home, renamed)["status"] == "warn"
+    fresh = scored([2.2, 4.1, 5.3, 6.4], [0.6, 1.7, 3.8, 3.9], id=list("abcdefgh"))
     assert reuse(home, fresh)["status"] == "pass"
     found = reuse(home, fresh.assign(id=[*FRAME.id[:3], *"defgh"]))
     assert (found["status"], found["count"]) == ("warn", 1)
