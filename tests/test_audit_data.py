@@ -6,6 +6,7 @@ import pytest
 
 from evalcore import InputError
 from evalcore.data.timeline import timeline
+from evalcore.report.audit import AuditResults
 from evalcore.report.results import Results
 from evalcore.workflow.check import check as check_only
 from evalcore.workflow.seal import seal
@@ -205,6 +206,19 @@ def test_a_date_that_was_never_moved_on_hides_nothing():
         audit(*YEAR, settings={"as_of": "2024-01-01"})
 
 
+@pytest.mark.parametrize("blank", ["1970-01-01", "1899-12-30", "9999-12-31"])
+def test_a_placeholder_date_takes_no_case_out_of_its_period(blank):
+    latest = YEAR[1].assign(day=YEAR[1].day.mask(YEAR[1].id < 40, blank))
+    with pytest.raises(InputError, match="far from all others"):
+        audit(YEAR[0], latest, settings={"baseline": "2025Q1", "as_of": "2025-07-15"})
+
+
+def test_cases_from_before_the_baseline_are_counted():
+    results = audit(*YEAR[:3], settings={"baseline": "2025Q2"})
+    [caution] = AuditResults(Results(results)).cautions()
+    assert "120 cases from before the baseline" in caution
+
+
 def resent(frame, number):
     return frame.assign(day=quarter(number, len(frame)).day.to_numpy())
 
@@ -215,6 +229,12 @@ def resent(frame, number):
         (lambda f: f[::-1], {}),
         (lambda f: f.assign(id=f.id + 1000), {}),
         (lambda f: f[10:], {"columns": {"case": None, "subject": None}}),
+        (lambda f: f.assign(s=f.s.map("{:.15g}".format).astype(float)), {}),
+        (lambda f: f.assign(s=f.s.astype("float32")), {}),
+        (lambda f: f.assign(s=f.s.round(2)), {}),
+        (lambda f: f.assign(s=f.s.round(4), id=f.id + 1000), {}),
+        (lambda f: f.assign(y=np.where(f.id < 3, 1 - f.y, f.y)), {}),
+        (lambda f: f.assign(y=np.where(f.id < 3, 1 - f.y, f.y), s=f.s.round(9), id=-f.id), {}),
         (lambda f: pd.concat([f[10:], quarter(9, 10)]), {}),
         (lambda f: f, {"settings": {"maturity_days": 45, "as_of": "2025-10-15"}}),
     ],

@@ -62,6 +62,21 @@ def test_a_few_unsure_readings_make_no_curve():
         evalcore.evaluate(frame, keys | {"criteria": [AGAINST | {"metric": "auc"}]})
 
 
+def test_stray_ratings_make_no_curve():
+    frame, keys, _ = reader_study((1, 5))
+    frame.loc[[3, 200, 201], "call"] = np.repeat([2, 3, 4], len(CUTS))
+    with pytest.raises(evalcore.InputError, match="only yes/no calls"):
+        evalcore.evaluate(frame, keys | {"criteria": [AGAINST | {"metric": "auc"}]})
+
+
+def test_one_reader_who_rates_gives_a_panel_of_calls_no_curve():
+    frame, keys, _ = reader_study((1, 5))
+    ratings = np.clip(np.rint(2 + frame.model), 1, 5)
+    frame["call"] = np.where(frame.reader == 0, ratings, frame.call)
+    with pytest.raises(evalcore.InputError, match="only yes/no calls"):
+        evalcore.evaluate(frame, keys | {"criteria": [AGAINST | {"metric": "auc"}]})
+
+
 def test_the_model_is_read_at_each_readers_own_specificity(tmp_path):
     frame, keys, (y, score, calls) = reader_study()
     keys["criteria"] = [AGAINST | {"metric": "sensitivity_at_specificity"}]

@@ -350,6 +350,21 @@ def test_a_verdict_on_the_guarded_limit_is_explained_and_verifies(tmp_path):
     study = write_study(tmp_path, nearly_the_same_modalities(), plan(**MARGIN))
     run(study, expect=4)
     page = (tmp_path / "out" / "report.html").read_text()
-    assert "‡ With room for a rare case" in page
+    assert "‡ The guarded limit" in page
     assert "lacks a result counted against" not in page
     command("verify", tmp_path / "out", "--data", tmp_path / "scores.csv", expect=0)
+
+
+def test_a_reader_under_a_second_code_is_refused():
+    frame = readings(size=60)
+    twice = pd.concat([frame, frame[frame.reader == "r1"].assign(reader="r9")])
+    with pytest.raises(InputError, match=r"'r1', 'r9' gave the same score in all 120 readings"):
+        evaluate(twice)
+
+
+def test_a_check_that_passes_owns_up_to_a_perfect_reader():
+    frame = readings()
+    frame["a"] = frame.a.mask(frame.reader == "r0", 1 + 4 * frame.y)
+    found = check(evaluate(frame), "too_good")
+    assert found["status"] == "pass"
+    assert found["message"].endswith("apart from those of single readers.")

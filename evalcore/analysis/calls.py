@@ -16,6 +16,8 @@ from evalcore.stats.table import Table
 MATCHED = {"sensitivity_at_specificity": "specificity", "specificity_at_sensitivity": "sensitivity"}
 #: A third answer, such as "unsure", that no more than this share of cases get makes no curve.
 _UNSURE = 0.2
+#: Nor do stray values that number no more than this share of the rarer call.
+_STRAY = 0.1
 UNFAIR = (
     "Not tested: yes/no calls have no curve, so this favours the score. Compare at the calls’ own "
     "operating point."
@@ -26,17 +28,25 @@ UNTESTED = {"p": None, "superior": False}
 
 @kept
 def only_calls(scores: Scores) -> bool:
-    """Whether there are only two values, however written, and perhaps a rare one between them."""
+    """Whether there are only two values, however written, and perhaps rare ones between them."""
     given = scores.values[np.isfinite(scores.values)]
     if not len(given):
         return False
     between = given[(given > given.min()) & (given < given.max())]
-    return not len(between) or bool(len(between) <= _UNSURE * len(given) and not np.ptp(between))
+    rarer = min(np.count_nonzero(given == end) for end in (given.min(), given.max()))
+    if len(between) <= _STRAY * rarer:
+        return True
+    return bool(len(between) <= _UNSURE * len(given) and not np.ptp(between))
+
+
+def gives_calls(readers: Sequence[Scores]) -> bool:
+    """Whether a classifier, or half or more of a panel, gives only calls."""
+    return 2 * sum(map(only_calls, readers)) >= len(readers)
 
 
 def unlike(first: Sequence[Scores], second: Sequence[Scores]) -> bool:
     """Whether one of two classifiers or panels gives only calls, and the other does not."""
-    return all(map(only_calls, first)) != all(map(only_calls, second))
+    return gives_calls(first) != gives_calls(second)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +59,7 @@ class Matching:
 
     @cached_property
     def _calls_first(self) -> bool:
-        return all(only_calls(view.scores) for view in self.first)
+        return gives_calls([view.scores for view in self.first])
 
     @cached_property
     def _matches(self) -> list[Match]:

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, NoReturn
 
 from evalcore.analysis.agenda import HEADLINE, Agenda
-from evalcore.analysis.calls import MATCHED, only_calls, unlike
+from evalcore.analysis.calls import MATCHED, gives_calls, unlike
 from evalcore.analysis.panels import ReaderStudy
 from evalcore.analysis.readers import Arm, Slice
 from evalcore.analysis.selection import find_level
@@ -136,7 +136,7 @@ class _Reader:
         if self.metric.basis != "ranking" or not unlike(first, second):
             return False
         criterion = self.criterion
-        calls, score = (first, second) if all(map(only_calls, first)) else (second, first)
+        calls, score = (first, second) if gives_calls(first) else (second, first)
         cause = f"{calls[0].name!r} gives only yes/no calls"
         if criterion.name not in MATCHED:
             remedy = (

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from evalcore.errors import InputError, listed
-from evalcore.report.numbers import counted, goal, limit
+from evalcore.report.numbers import counted, goal, limit_in_full
 
 if TYPE_CHECKING:
     from evalcore.workflow.verification import Verification
@@ -122,7 +122,7 @@ def _verdicts(content: dict[str, Any]) -> Iterator[str]:
         exploratory = "; exploratory" if each["prespecified"] is False else ""
         yield (
             f"criterion {each['number']}, {results.said(each['metric'])} of {who}{where}: "
-            f"{verdict_word(each)} (limit {limit(each)}, goal {goal(each)}{exploratory})"
+            f"{verdict_word(each)} (limit {limit_in_full(each)}, goal {goal(each)}{exploratory})"
         ).replace("\xa0", " ")
     for light in results.audit["current"] if results.audit else ():
         yield f"{MEASURES[light['measure']]}, {light['period']}: {light['light'].capitalize()}"

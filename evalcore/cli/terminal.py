@@ -46,6 +46,9 @@ def show_outcome(outcome: Outcome, folder: Path) -> None:
             console.print(_headline(results))
         _show_procedures(console, results)
         _show_verdicts(console, results)
+    if changes := results.freeze and results.freeze["changes"]:
+        keys = listed(dict.fromkeys(each["key"] for each in changes))
+        console.print(f"The plan has changed since it was frozen, in {keys}.", style="yellow")
     skipped = [check for check in results.attention if check["status"] == "not_checked"]
     for check in results.attention:
         if check not in skipped:
@@ -168,21 +171,15 @@ def _show_procedures(console: Console, results: Results) -> None:
 def _show_verdicts(console: Console, results: Results) -> None:
     for verdict in results.deciding:
         where = f", {verdict['group']} {verdict['level']}" if verdict["group"] else ""
-        worst = ""
-        if verdict["worst_case"] and verdict["method"] == "orh":
-            worst = " with room for failures that the sample missed"
-        elif verdict["worst_case"]:
-            worst = " if every missing result is wrong"
         who = " minus ".join(filter(None, [verdict["classifier"], verdict["versus"]]))
         console.print(
             Text(verdict_word(verdict), "green" if verdict["met"] else "bold red"),
             f"{verdict['number']}: {results.said(verdict['metric'])} of {who}{where}; "
-            f"limit {numbers.limit(verdict)}{worst}, goal {numbers.goal(verdict)}",
+            f"limit {numbers.limit_in_full(verdict)}, goal {numbers.goal(verdict)}",
             *[Text("Exploratory: not as frozen", "yellow")] * (verdict["prespecified"] is False),
         )
-    if changes := results.freeze and results.freeze["changes"]:
-        keys = listed(dict.fromkeys(each["key"] for each in changes))
-        console.print(f"The plan has changed since it was frozen, in {keys}.", style="yellow")
+        if verdict["limit"] is None and verdict["note"]:
+            console.print(f"  {verdict['note']}")
 
 
 def _show_check(console: Console, check: Record) -> None:

@@ -224,6 +224,10 @@ def _check_audited(rows: Rows, facts: dict[str, Found], audit: Audit, tested: Bo
         if cause:
             blank = tested & pd.isna(rows.values(facts[name]))
             rows.refuse(facts[name], blank, cause, "Give every test row one.")
+    if "date" in facts:
+        stray = periods.placeholders(np.asarray(rows.values(facts["date"])), tested)
+        cause = "a date far from all others, as when an export writes 1970-01-01 for a blank"
+        rows.refuse(facts["date"], stray, cause, "Give every test row its real date.")
     if audit.predicted:
         found = facts[feature(audit.predicted)]
         values = np.asarray(rows.values(found))

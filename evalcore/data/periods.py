@@ -19,6 +19,7 @@ from evalcore.study.fields import plain
 #: The column of an audit's cases that marks the test rows from after its day.
 LATER = "after_as_of"
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
+_FAR, _FEW_DAYS = np.timedelta64(15 * 365, "D"), 3
 #: Spellings of a quarter, a half-year or a month, and the form that sorts by time.
 _FORMS = (
     (r"(\d{4})[ ./_-]?([qh][1-4])", "{0}{1}"),
@@ -88,6 +89,15 @@ def immature(days: Dates, audit: Audit) -> Bools:
     """Rows too recent to have an outcome. Keeping their early events would raise the rate."""
     assert audit.maturity_days is not None
     return days + np.timedelta64(audit.maturity_days, "D") > np.datetime64(audit.as_of)
+
+
+def placeholders(days: Dates, tested: Bools) -> Bools:
+    """The test rows on a few days that lie many years from the rest, and so would set no light."""
+    distinct = np.unique(days[tested & ~np.isnat(days)])
+    eras = np.split(distinct, np.flatnonzero(np.diff(distinct) > _FAR) + 1)
+    rest = max(eras, key=lambda era: (len(era), np.isin(days, era).sum()))
+    stray = [day for era in eras if era is not rest and len(era) <= _FEW_DAYS for day in era]
+    return tested & np.isin(days, np.array(stray, days.dtype))
 
 
 def audited(data: Dataset) -> Bools:

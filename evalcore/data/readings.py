@@ -1,5 +1,6 @@
 """The readers' scores of the test set, and whether their design is one that can be analysed."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from evalcore.stats.arrays import Bools, Floats, Ints
 
 #: Modalities times readers times cases.
 MOST_READINGS = 100_000_000
+#: Good readers may agree on every yes and no, but not also on so many ratings of other kinds.
+_TELLING = 20
 
 
 class Readings:
@@ -58,6 +61,7 @@ class Readings:
         done = np.array([~np.isnan(self.scores(name, 0)) for name in self.modalities])
         done = done[:, :, self.read]
         if done.all():
+            self._refuse_copies()
             return
         gaps = (~done).sum(2)
         places = [
@@ -71,6 +75,25 @@ class Readings:
             "which every reader scores every case in every modality is analysed. Supply the "
             "missing readings, or evaluate each fully crossed part on its own."
         )
+
+    def _refuse_copies(self) -> None:
+        """A reader under two codes would narrow every interval.
+
+        Readers who are all alike are a standalone classifier, which the report points out.
+        """
+        scores = np.hstack([self.scores(name, 0)[:, self.read] for name in self.modalities])
+        alike = defaultdict(list)
+        for name, own in zip(self.readers, scores, strict=True):
+            alike[own.tobytes()].append(name)
+        for names in alike.values():
+            if not 1 < len(names) < len(self.readers):
+                continue
+            counts = np.unique(scores[self.readers.index(names[0])], return_counts=True)[1]
+            if np.sort(counts)[:-2].sum() >= _TELLING:
+                raise InputError(
+                    f"columns.reader: readers {listed(names)} gave the same score in all "
+                    f"{scores.shape[1]:,} readings, so they are one reader. Remove the copies."
+                )
 
 
 def _ordered(names: pd.Series) -> pd.Categorical:

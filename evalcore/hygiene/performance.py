@@ -136,6 +136,9 @@ def too_good(performance: Performance) -> Finding:
     if found:
         return Finding("warn", " ".join(found), len({*perfect, *better}), len(areas))
     also = ", or is clearly higher in test than in training" * bool(trained)
+    own = (r["estimate"] for r in performance.estimates if r["metric"] == "auc" and r.get("reader"))
+    if any(area and area >= NEAR_PERFECT for area in own):
+        also += ", apart from those of single readers"
     return Finding("pass", f"No AUC reaches {NEAR_PERFECT}{also}.", 0, len(areas))
 
 

@@ -74,7 +74,13 @@ def _of_runs(evidence: Evidence) -> Finding | None:
     if len(changed) > _MOST_RUNS:
         said.append("The first and the latest are given here, and all in results.json.")
     shown = changed if len(changed) <= _MOST_RUNS else [changed[0], changed[-1]]
-    return Finding("warn", " ".join([*said, *map(_since, shown)]), len(changed), len(evidence.runs))
+    said += map(_since, shown)
+    kinds = {each["what"].partition(":")[0] for run in shown for each in run["changes"]}
+    if evidence.study.columns.reader and "score" in kinds:
+        said.append(
+            "A case’s score is all its readings, so readers may have been added or removed."
+        )
+    return Finding("warn", " ".join(said), len(changed), len(evidence.runs))
 
 
 def _since(run: dict[str, Any]) -> str:

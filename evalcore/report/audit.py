@@ -245,6 +245,10 @@ class AuditResults:
                 f"Check audit.as_of, which is before the date of {numbers.counted(late, 'case')}. "
                 "Later cases set no light."
             )
+        start = self.baseline["name"]
+        if earlier := self.periods[: self.periods.index(start)] if start in self.periods else []:
+            cases = numbers.counted(sum(self.counts[name]["rows"] for name in earlier), "case")
+            said.append(f"The data hold {cases} from before the baseline, which set no light.")
         if maturing := self.results.baseline_maturing:
             said.append(
                 f"The baseline will change: it has {numbers.counted(maturing, 'case')} to mature."

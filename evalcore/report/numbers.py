@@ -138,6 +138,15 @@ def limit(verdict: Record) -> str:
     return "none" if verdict["limit"] is None else number(verdict["limit"], verdict) + unit(verdict)
 
 
+def limit_in_full(verdict: Record) -> str:
+    """With the reason, if it is not that of the figure's own interval."""
+    if not verdict["worst_case"]:
+        return limit(verdict)
+    if verdict["method"] == "orh":
+        return f"{limit(verdict)} with room for failures that the sample missed"
+    return f"{limit(verdict)} if every missing result is wrong"
+
+
 def goal(verdict: Record) -> str:
     """> 80%, with every digit that the plan gave."""
     digits = f"{verdict['bound'] * (100 if unit(verdict) else 1) + 0:.14g}".replace("-", "−")

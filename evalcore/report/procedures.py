@@ -106,6 +106,10 @@ class Panels:
         overall = (r for r in self.records if r["group"] is None and r["primary"])
         return [r for r in overall if r["versus"] is not None]
 
+    @property
+    def any_guarded(self) -> bool:
+        return any(r["method"] == "orh_guarded" for r in self.records)
+
     def guarded(self, difference: Record) -> Record | None:
         """The wider interval on which the difference's verdicts must hold too."""
         same = ("classifier", "versus", "metric", "group", "level", "at", "versus_threshold")

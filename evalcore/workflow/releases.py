@@ -490,6 +490,14 @@ _OF_0_4_0 = (
         ("estimates",),
         where={"metric": ("psi", "*_change"), "level": SET},
     ),
+    Change(
+        "0.4.0",
+        "what a check says of single readers",
+        "changed",
+        ("checks",),
+        ("message",),
+        where={"id": ("too_good",), "message": ("*of single readers.",)},
+    ),
     Change("0.4.0", "the ECB test", "changed", ("estimates",), where={"method": ("ecb",)}),
     Change(
         "0.4.0",

@@ -5,7 +5,8 @@ Customers who recur with the same grades are no copy, since other ones among the
 
 import math
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,10 @@ from evalcore.stats.arrays import Ints
 
 #: A copy has this share of its cases in the original, and so many of each class.
 SHARED, FEWEST_IN_CLASS = 0.9, 5
+#: Its outcomes may have been corrected, up to this share of the rarer class.
+CORRECTED = 0.1
+#: Saving a file may round its scores, so they are also compared to so many digits, or fewer.
+_DIGITS = 6
 #: Rows that nothing tells apart are a copy only if they would agree by chance less often.
 CHANCE = 1e-6
 #: So many events are looked up first, which rules out nearly every pair of periods.
@@ -37,22 +42,29 @@ class _Outcomes:
     def repeat(self, other: "_Outcomes") -> bool:
         places = other.keys.get_indexer(self.first)
         places = places[places >= 0]
-        if len(places) < FEWEST_IN_CLASS or not other.truth[places].all():
+        if len(places) < FEWEST_IN_CLASS or other.truth[places].mean() < 0.5:
             return False
         places = other.keys.get_indexer(self.keys)
         ours, theirs = self.truth[places >= 0], other.truth[places[places >= 0]]
-        enough = len(ours) >= SHARED * self.known and (~ours).sum() >= FEWEST_IN_CLASS
-        return bool(enough and np.array_equal(ours, theirs))
+        rarer = min(ours.sum(), (~ours).sum())
+        enough = len(ours) >= SHARED * self.known and rarer >= FEWEST_IN_CLASS
+        return bool(enough and (ours != theirs).sum() <= CORRECTED * rarer)
 
 
 class _Rows:
-    def __init__(self, cohort: Cohort) -> None:
+    def __init__(self, cohort: Cohort, decimals: int | None) -> None:
+        """With `decimals`, the champion's scores are rounded and other numbers are left out."""
         self.truth = cohort.sample.truth[cohort.labelled]
-        values = _hashed(*(each for *_, each in cohort.variables()))
+        scores = cohort.scores[cohort.study.champion].values
+        columns = [each for *_, each in cohort.variables()]
+        if decimals is not None:
+            scores = scores.round(decimals) + 0.0
+            columns = [scores, *(each for each in columns if each.dtype.kind != "f")]
+        values = _hashed(*columns)
         self.values = values[cohort.labelled]
         keys, identifiers = [values], cohort.cases
         if identifiers is not None:
-            keys.append(_hashed(identifiers, cohort.scores[cohort.study.champion].values))
+            keys.append(_hashed(identifiers, scores))
         self.outcomes = [_Outcomes(each, cohort) for each in keys]
         self.digest = len(self.truth), int(_hashed(self.values, self.truth).sum())
 
@@ -69,12 +81,28 @@ class _Rows:
         return same or any(ours.repeat(theirs) for ours, theirs in pairs)
 
 
+def _decimals(cohort: Cohort) -> int:
+    """How many decimals the champion's scores have, among their first `_DIGITS` digits."""
+    scores = cohort.scores[cohort.study.champion].values
+    scores = scores[np.abs(scores) < 1e15]
+    most = _DIGITS - math.ceil(math.log10(np.abs(scores).max(initial=1e-15)))
+    return next((d for d in range(most) if (scores.round(d) == scores).all()), most)
+
+
 def originals(cohorts: Mapping[str, Cohort]) -> dict[str, str]:
     """For each copy, the first of the periods or splits before it that has its cases."""
-    earlier, found = dict[str, _Rows](), {}
-    for name, cohort in cohorts.items():
-        rows = _Rows(cohort)
-        if original := next((each for each in earlier if rows.repeat(earlier[each])), None):
-            found[name] = original
-        earlier[name] = rows
+    decimals = {name: _decimals(cohort) for name, cohort in cohorts.items()}
+
+    @cache
+    def rows(name: str, decimals: int | None) -> _Rows:
+        return _Rows(cohorts[name], decimals)
+
+    def repeats(name: str, earlier: str) -> bool:
+        coarser = min(decimals[name], decimals[earlier])
+        return any(rows(name, each).repeat(rows(earlier, each)) for each in (None, coarser))
+
+    found: dict[str, str] = {}
+    for earlier, name in combinations(cohorts, 2):
+        if name not in found and repeats(name, earlier):
+            found[name] = earlier
     return found
