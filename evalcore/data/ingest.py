@@ -226,7 +226,7 @@ def _check_audited(rows: Rows, facts: dict[str, Found], audit: Audit, tested: Bo
             rows.refuse(facts[name], blank, cause, "Give every test row one.")
     if "date" in facts:
         stray = periods.placeholders(np.asarray(rows.values(facts["date"])), tested)
-        cause = "a date far from all others, as when an export writes 1970-01-01 for a blank"
+        cause = "a placeholder date, far from all others,"
         rows.refuse(facts["date"], stray, cause, "Give every test row its real date.")
     if audit.predicted:
         found = facts[feature(audit.predicted)]
