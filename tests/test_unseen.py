@@ -195,3 +195,15 @@ def test_readers_under_partial_verification():
     columns = {"weight": "w", "case": "index", "reader": "reader"}
     results = evalcore.evaluate(frame, plan({"threshold": 0.5}, columns=columns))
     assert find(results, "sensitivity", reader=None)["lower"] < 79 / (80 + 2 * 8)
+
+
+@pytest.mark.parametrize("rates", [(0.96, 0.99), (0.97, 0.98), (0.93, 0.93), (0.9, 0.995)])
+def test_youdens_index_is_covered_near_its_end(rates):
+    """Exactly, over the tables of 15 cases a class with up to seven errors in each."""
+    sample, place, covered = Sample(np.arange(30) < 15), np.arange(15), 0.0
+    for missed, false in np.ndindex(8, 8):
+        found = table.youden(table.Table(sample, np.append(place >= missed, place < false)))
+        lower, upper = found.limits(0.05)
+        chance = stats.binom.pmf([missed, false], 15, 1 - np.array(rates)).prod()
+        covered += chance * (lower <= sum(rates) - 1 <= upper)
+    assert covered >= 0.92

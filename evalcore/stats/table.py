@@ -27,6 +27,7 @@ from evalcore.stats.unseen import guarded_difference, guarded_if_uneven
 
 #: In the order of their codes, 2 x truth + call.
 CELLS = ("tn", "fp", "fn", "tp")
+_FEW = 3
 _TEST_ONLY = "No interval: this is McNemar’s exact test alone."
 _EMPTY = {
     "tp fn": "there are no positive cases",
@@ -158,7 +159,30 @@ def weighed_rates(table: Table, first: float, second: float, offset: float = 0.0
 
 
 def youden(table: Table) -> Inference:
-    return weighed_rates(table, 1, 1, -1)
+    gain, loss = _exact_near_ends(sensitivity, table), _exact_near_ends(specificity, table)
+    return mover(gain.scaled(1, -1), loss.scaled(-1), min(tie(table.sample, table.called), 0))
+
+
+def _exact_near_ends(share: Share, table: Table) -> Inference:
+    """A rate within a few cases of 0 or 1 gets Clopper and Pearson's limit on that side.
+
+    Wilson's falls short there (Brown, Cai and DasGupta 2001), and a sum of two falls shorter.
+    """
+    rate = share(table)
+    usual, exact = rate.limits, share(table, "clopper_pearson").limits
+    if not (usual and exact):
+        return rate
+    hits, among = share.totals(table.counts)
+
+    def limits(alpha: float) -> tuple[float, float]:
+        lower, upper = usual(alpha)
+        if hits <= _FEW:
+            lower = min(lower, exact(alpha)[0])
+        if among - hits <= _FEW:
+            upper = max(upper, exact(alpha)[1])
+        return lower, upper
+
+    return replace(rate, limits=limits)
 
 
 def mean_worth(table: Table, worth: dict[str, float]) -> Inference:

@@ -498,6 +498,14 @@ _OF_0_4_0 = (
         ("message",),
         where={"id": ("too_good",), "message": ("*of single readers.",)},
     ),
+    Change(
+        "0.4.0",
+        "the interval of Youden's index near its ends",
+        "changed",
+        FIGURES,
+        LIMITS,
+        where={"metric": ("youden",)},
+    ),
     Change("0.4.0", "the ECB test", "changed", ("estimates",), where={"method": ("ecb",)}),
     Change(
         "0.4.0",
