@@ -202,6 +202,17 @@ def test_a_verdict_that_todays_method_would_not_give_is_said_plainly(dossier):
     assert (agreement.differences, verdict[-23:]) == ([], "was Met, and is Not met")
 
 
+@pytest.mark.parametrize("name", ["readers", "audit", "missing", "levels"])
+def test_every_change_to_an_earlier_releases_estimates_is_declared(name, tmp_path):
+    shutil.unpack_archive(STORED / "mixed-0.3.0.zip", tmp_path)
+    study = tmp_path / name / "study.yaml"
+    stored = json.loads((tmp_path / name / "results.json").read_bytes())
+    today = run_directly(study, pages=False).results
+    agreement = Agreement(1e-6, 1e-9, Allowances("0.3.0", load_study(study), today))
+    agreement.compare({"estimates": stored["estimates"]}, {"estimates": today["estimates"]})
+    assert agreement.differences == []
+
+
 def test_a_comparison_is_judged_by_the_primary_method_of_each_release(dossier):
     record = find(dossier.results, "specificity", "new", versus="old")
     demoted = record | {"primary": False, "superior": None}

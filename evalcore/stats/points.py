@@ -11,7 +11,7 @@ from evalcore.stats.estimate import ONE_SUBJECT, Inference, Unseen, critical_val
 from evalcore.stats.means import wilson
 from evalcore.stats.ranking import Ranking, with_rows
 from evalcore.stats.ratios import tie
-from evalcore.stats.table import Table, youden
+from evalcore.stats.table import Table, weighed_rates
 from evalcore.stats.unseen import guarded_if_uneven
 
 _ANGLES = np.linspace(0, np.pi / 2, 25)[:, None]
@@ -109,7 +109,8 @@ def kolmogorov_smirnov(ranking: Ranking) -> Inference:
     one-sided test, sqrt(-2 ln(alpha/2)), in place of z.
     """
     fpr, tpr = ranking.rates()
-    best = youden(Table(ranking.sample, ranking.above(first_best(tpr - fpr))))
+    table = Table(ranking.sample, ranking.above(first_best(tpr - fpr)))
+    best = weighed_rates(table, 1, 1, -1)
     pointwise = best.limits
     if not pointwise:
         return replace(best, method="smirnov")

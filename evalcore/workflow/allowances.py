@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from statistics import NormalDist
 from typing import Any
 
+from evalcore.analysis.calls import MATCHED
 from evalcore.report.reading import figures_in, wording
 from evalcore.report.results import STATUS, verdict_word
 from evalcore.study.analyses import TOO_SMALL
@@ -36,7 +37,10 @@ def traits_of(study: Study, fresh: Json) -> list[Trait]:
         "audit": study.audit,
         "withheld": "withheld" in methods,
         "chosen_intervals": (intervals.auc, intervals.proportion) != ("envelope", "wilson"),
-        "calls": "matched" in methods,
+        "calls": any(
+            each["metric"] in MATCHED and each["method"] in ("matched", "orh")
+            for each in fresh["estimates"]
+        ),
         "unpaired": any(each["paired"] is False for each in fresh["estimates"]),
         "copies": "test" in (fresh["flow"]["clusters"] or ()),
         "training_copies": study.training and "train" in (fresh["flow"]["clusters"] or ()),

@@ -339,6 +339,13 @@ _OF_0_4_0 = (
     ),
     Change(
         "0.4.0",
+        _DIFFERENCES,
+        "added",
+        ("estimates",),
+        where={"versus": SET, "metric": ("*_worst_case",)},
+    ),
+    Change(
+        "0.4.0",
         "the bootstrap's p-values",
         "changed",
         ("estimates",),
@@ -378,6 +385,16 @@ _OF_0_4_0 = (
         "added",
         ("estimates",),
         where=_DERIVED | {"primary": ("True",)},
+        traits=("chosen_intervals",),
+    ),
+    # A level that the chosen method gives no interval is left out of the test.
+    Change(
+        "0.4.0",
+        _CHOSEN,
+        "changed",
+        ("estimates",),
+        ("n", "positives"),
+        where={"metric": ("*_heterogeneity",)},
         traits=("chosen_intervals",),
     ),
     Change(
@@ -483,6 +500,18 @@ _OF_0_4_0 = (
         where={"metric": ("psi",), "at": ("*covariate*", "*grade*")},
     ),
     Change("0.4.0", _PRIVACY, "changed", ("estimates",), where={"metric": ("herfindahl",)}),
+    # The scores' PSI is adjusted together with the covariates'.
+    Change(
+        "0.4.0", _PRIVACY, "changed", ("estimates",), ("p_adjusted",), where={"metric": ("psi",)}
+    ),
+    Change(
+        "0.4.0",
+        "when a figure that follows from a proportion has too few cases",
+        "changed",
+        FIGURES,
+        ("too_small",),
+        where={"metric": ("f1", "false_per_true_positive")},
+    ),
     Change(
         "0.4.0",
         _PRIVACY,
