@@ -207,6 +207,7 @@ _DERIVED: dict[str, Patterns] = {
         "*_difference",
     )
 }
+_GAPS: dict[str, Patterns] = {"id": ("too_good", "resubstitution_gap"), "message": ("*training*",)}
 _COPIES = "the intervals of rows that share a fingerprint"
 #: The methods that are only for independent cases, and those that take their place.
 _BY_CLUSTERING: Records = {
@@ -500,9 +501,14 @@ _OF_0_4_0 = (
         where={"metric": ("psi",), "at": ("*covariate*", "*grade*")},
     ),
     Change("0.4.0", _PRIVACY, "changed", ("estimates",), where={"metric": ("herfindahl",)}),
-    # The scores' PSI is adjusted together with the covariates'.
+    # These are adjusted together with those of covariates and of small levels.
     Change(
-        "0.4.0", _PRIVACY, "changed", ("estimates",), ("p_adjusted",), where={"metric": ("psi",)}
+        "0.4.0",
+        _PRIVACY,
+        "changed",
+        ("estimates",),
+        ("p_adjusted",),
+        where={"metric": ("psi", "*_change")},
     ),
     Change(
         "0.4.0",
@@ -535,6 +541,9 @@ _OF_0_4_0 = (
         LIMITS,
         where={"metric": ("youden",)},
     ),
+    # These checks weigh a gap between training and test against the intervals, which have widened.
+    Change("0.4.0", _UNSEEN, "changed", ("checks",), ("*",), where=_GAPS | {"status": ("pass",)}),
+    Change("0.4.0", _UNSEEN, "changed", ("checks",), ("count", "message"), where=_GAPS),
     Change("0.4.0", "the ECB test", "changed", ("estimates",), where={"method": ("ecb",)}),
     Change(
         "0.4.0",
