@@ -368,3 +368,9 @@ def test_a_check_that_passes_owns_up_to_a_perfect_reader():
     found = check(evaluate(frame), "too_good")
     assert found["status"] == "pass"
     assert found["message"].endswith("apart from those of single readers.")
+
+
+def test_the_demo_meets_its_criterion(tmp_path):
+    command("demo", "readers", "-o", tmp_path, "--no-pdf", expect=0)
+    [verdict] = json.loads((tmp_path / "results.json").read_bytes())["criteria"]
+    assert (verdict["versus"], verdict["met"]) == ("Unaided", True)
