@@ -1,6 +1,6 @@
 from snakemake.utils import min_version
 
-from evalcore.workflow.engine import Flow
+from evalcore.pipeline.snakemake_api import Flow
 
 min_version("9.27")
 

@@ -15,13 +15,13 @@ import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import expit, logit, ndtr, ndtri
 
-from evalcore.analysis.audit.baseline import Baseline
-from evalcore.analysis.audit.cohort import Cohort
-from evalcore.analysis.audit.lights import Lights
-from evalcore.analysis.audit.measures import Measures
-from evalcore.data.ingest import ingest
-from evalcore.data.parts import Part
-from evalcore.data.readers import read_frame
+from evalcore.analyses.audit.baseline import Baseline
+from evalcore.analyses.audit.cohort import Cohort
+from evalcore.analyses.audit.lights import Lights
+from evalcore.analyses.audit.measures import Measures
+from evalcore.cases.ingest import ingest
+from evalcore.cases.parts import FileTable
+from evalcore.files.formats import read_frame
 from evalcore.study.load import parse_study
 
 #: Cases a period, and reports of a baseline and seven more periods.
@@ -74,7 +74,7 @@ def cohort(random: np.random.Generator, size: int, of: Population = USUAL) -> Co
             "region": pd.Categorical.from_codes(random.integers(0, 4, size), list("NESW")),
         }
     )
-    return Cohort(ingest([Part(read_frame(frame, STUDY.needed_columns()))], STUDY)[0], STUDY)
+    return Cohort(ingest([FileTable(read_frame(frame, STUDY.needed_columns()))], STUDY)[0], STUDY)
 
 
 def lights(own: Cohort, baseline: Baseline) -> dict[str, str]:

@@ -16,7 +16,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import evalcore
-from evalcore.stats.arrays import Bools, Floats
+from evalcore.inference.arrays import Bools, Floats
 
 REPLICATES = 2000
 #: A slow peer runs about this many cases times replicates, and its time is scaled up.

@@ -11,8 +11,8 @@ from numpy.random import Generator
 from scipy.optimize import brentq
 from scipy.special import log_ndtr, ndtr, ndtri
 
-from evalcore.stats.arrays import Bools, Floats, Ints
-from evalcore.stats.sample import Sample
+from evalcore.inference.arrays import Bools, Floats, Ints
+from evalcore.inference.sample import Sample
 
 AUCS = (0.7, 0.8, 0.9, 0.95, 0.98)
 SIZES = ((15, 15), (15, 150), (30, 30), (30, 300), (100, 100), (100, 1000), (300, 300))

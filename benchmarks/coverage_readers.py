@@ -12,13 +12,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from evalcore.analysis.panels import Modality, ReaderStudy
-from evalcore.analysis.readers import Slice
-from evalcore.analysis.views import Evaluated, Scores
-from evalcore.stats.matched import Match, mean_gain
-from evalcore.stats.ranking import Ranking
-from evalcore.stats.sample import Sample
-from evalcore.stats.table import Table
+from evalcore.analyses.readers.design import Modality, ReaderStudy
+from evalcore.analyses.readers.estimates import Slice
+from evalcore.inference.sample import Sample
+from evalcore.outcomes.binary.statistics.matched import Match, mean_gain
+from evalcore.outcomes.binary.statistics.ranking import Ranking
+from evalcore.outcomes.binary.statistics.table import Table
+from evalcore.outcomes.binary.views import Evaluated, Scores
 from evalcore.study.load import parse_study
 
 STUDIES = int(sys.argv[1]) if sys.argv[1:] else 1000

@@ -12,10 +12,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalcore.stats import experiments, training
-from evalcore.stats.ranking import Ranking
-from evalcore.stats.refit_plan import Planner
-from evalcore.stats.sample import Sample
+from evalcore.analyses.training.simulation import experiments
+from evalcore.analyses.training.statistics import estimators as training
+from evalcore.analyses.training.statistics.refit_plan import Planner
+from evalcore.inference.sample import Sample
+from evalcore.outcomes.binary.statistics.ranking import Ranking
 
 BOOTSTRAPS, FOLDS, REPEATS, DISJOINT, TESTED = 50, 5, 10, 96, 100
 LEAST_COVERAGE, MOST_FALSE_PASSES = 0.92, 0.045

@@ -20,15 +20,15 @@ import numpy as np
 import pandas as pd
 from coverage_designs import Cell, cells, independent
 
-from evalcore.analysis.agenda import Agenda
-from evalcore.analysis.formulas import Sides, inferred
-from evalcore.analysis.tasks import Task
-from evalcore.analysis.views import Evaluated, Scores
-from evalcore.stats import auc
-from evalcore.stats.arrays import Floats
-from evalcore.stats.estimate import NotEstimable
-from evalcore.stats.ranking import Ranking
-from evalcore.stats.sample import Sample
+from evalcore.inference.arrays import Floats
+from evalcore.inference.estimate import NotEstimable
+from evalcore.inference.sample import Sample
+from evalcore.outcomes.binary.formulas import Sides, inferred
+from evalcore.outcomes.binary.statistics import auc
+from evalcore.outcomes.binary.statistics.ranking import Ranking
+from evalcore.outcomes.binary.task_planner import TaskPlanner
+from evalcore.outcomes.binary.tasks import Task
+from evalcore.outcomes.binary.views import Evaluated, Scores
 from evalcore.study.load import parse_study
 
 CELLS = list(cells())
@@ -78,12 +78,12 @@ def tasks(
         Scores(str(number), values, "higher", population.thresholds, "logit")
         for number, (population, values) in enumerate(zip(cell.populations, logits, strict=True))
     ]
-    agenda = Agenda(Evaluated(sample, classifiers), STUDY)
-    views = list(agenda.test.overall())
+    planner = TaskPlanner(Evaluated(sample, classifiers), STUDY)
+    views = list(planner.test.overall())
     names = None
     if wanted and not any(name.endswith("prevalence") for name in wanted):
         names = sorted({name.removesuffix(", difference") for name in wanted})
-    for task in agenda.differences(views, names) if views[1:] else agenda.figures(*views, names):
+    for task in planner.differences(views, names) if views[1:] else planner.figures(*views, names):
         name = task.name + " at a prevalence" * ("prevalence" in task.point)
         name += ", difference" * bool(task.versus)
         skipped = name.removesuffix(", difference") in SKIPPED or name in AREAS

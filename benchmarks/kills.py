@@ -14,8 +14,8 @@ from pathlib import Path
 
 from simulated import study, timed, write
 
-from evalcore.workflow.folder import MANIFEST, PUBLISHED
-from evalcore.workflow.stored import open_result
+from evalcore.store.folder import MANIFEST, PUBLISHED
+from evalcore.store.stored_result import open_result
 
 RUN = ("-m", "evalcore", "run", "study.yaml", "-o")
 

@@ -6,21 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evalcore.analysis.agenda import Agenda
-from evalcore.analysis.formulas import by_formula
-from evalcore.analysis.resampled import by_bootstrap
-from evalcore.analysis.selection import select
-from evalcore.analysis.tasks import task_record
-from evalcore.data.ingest import ingest
-from evalcore.data.parts import Part
-from evalcore.data.readers import read_arrays, read_frame
-from evalcore.data.unnamed import SplitWatch
+from evalcore.cases.ingest import ingest
+from evalcore.cases.parts import FileTable
+from evalcore.cases.unnamed_splits import SplitWatch
 from evalcore.errors import InputError
-from evalcore.stats.estimate import Estimate
+from evalcore.files.formats import read_arrays, read_frame
+from evalcore.history.earlier_results import as_baseline
+from evalcore.inference.estimate import Estimate
+from evalcore.outcomes.binary.formulas import by_formula
+from evalcore.outcomes.binary.resampled import by_bootstrap
+from evalcore.outcomes.binary.selection import select
+from evalcore.outcomes.binary.task_planner import TaskPlanner
+from evalcore.outcomes.binary.tasks import task_record
+from evalcore.pipeline import stages
 from evalcore.study.load import parse_study, read_plan, validated
 from evalcore.study.schema import Study
-from evalcore.workflow import stages
-from evalcore.workflow.earlier import as_baseline
 
 __all__ = ["Estimate", "auc", "compare", "evaluate"]
 
@@ -101,7 +101,7 @@ def evaluate(
     watch = SplitWatch(study)
     table = read_frame(frame, study.needed_columns(), None if study.has_splits else watch)
     watch.refuse(by_file=False)
-    data, _ = ingest([Part(table)], study)
+    data, _ = ingest([FileTable(table)], study)
     earlier, home = None, Path() if isinstance(plan, Mapping) else Path(plan).parent
     if study.audit and study.audit.baseline_result:
         stored = as_baseline(home / study.audit.baseline_result)
@@ -135,17 +135,17 @@ def _estimate(
     }
     study = validated(Study, plan, "arguments")
     table = read_arrays({name: columns[name] for name in study.needed_columns()})
-    data, _ = ingest([Part(table)], study)
-    agenda = Agenda(select(data, study), study)
-    views = list(agenda.test.overall())
-    sides = [agenda.task(view, "auc") for view in (agenda.pair(*views) if views[1:] else views)]
-    task = agenda.versus(*sides) if sides[1:] else sides[0]
+    data, _ = ingest([FileTable(table)], study)
+    planner = TaskPlanner(select(data, study), study)
+    views = list(planner.test.overall())
+    sides = [planner.task(view, "auc") for view in (planner.pair(*views) if views[1:] else views)]
+    task = planner.versus(*sides) if sides[1:] else sides[0]
     if by_mover:
         task = replace(task, method="mover")
     if task.resampled:
-        [(_, result, _)] = by_bootstrap(agenda.test, [task], study.intervals, _checked(cores))
+        [(_, result, _)] = by_bootstrap(planner.test, [task], study.intervals, _checked(cores))
     else:
-        result, _ = by_formula(task, agenda.alpha)
+        result, _ = by_formula(task, planner.alpha)
     if left_out := len(data.cases) - task_record(task, result)["n"]:
         return result.noting(f"Rows left out for a missing value or a weight of 0: {left_out:,}.")
     return result

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from evalcore.workflow.folder import Folder
-from evalcore.workflow.pipeline import Pipeline
-from evalcore.workflow.plan import Options
-from evalcore.workflow.publishing import publish, started
-from evalcore.workflow.steps import GATE
+from evalcore.pipeline.pipeline import Pipeline
+from evalcore.pipeline.plan import Options
+from evalcore.pipeline.publishing import publish, started
+from evalcore.pipeline.steps import GATE
+from evalcore.store.folder import Folder
 
 
 @dataclass

@@ -5,7 +5,7 @@ import json
 from typer.testing import CliRunner
 
 from evalcore.cli.main import app
-from evalcore.workflow.storage import as_json, digest, key_of
+from evalcore.store.disk import as_json, digest, key_of
 
 
 def said(*args, expect):

@@ -17,7 +17,7 @@ def diff(
     ] = None,
 ) -> None:
     """Say what changed between two results, here and as a page."""
-    from evalcore.workflow.diff import compare, write_page
+    from evalcore.archive.diff.command import compare, write_page
 
     found = compare(first, second)
     page = write_page(found, output)  # First, since printing into a closed pipe ends the command.

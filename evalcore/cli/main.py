@@ -13,7 +13,7 @@ from evalcore.cli.samplesize import samplesize
 from evalcore.cli.sealing import freeze, seal, verify
 from evalcore.cli.simulate import simulate
 from evalcore.errors import EvalcoreError, Exit, InputError, suggestion
-from evalcore.workflow import memory
+from evalcore.pipeline import memory
 
 app = typer.Typer(
     add_completion=False,
@@ -76,9 +76,9 @@ def run(
     """Evaluate a study and write its report."""
     from evalcore.cli import terminal
     from evalcore.cli.progress import progress
-    from evalcore.workflow import run as workflow
-    from evalcore.workflow.folder import Folder, default_folder
-    from evalcore.workflow.plan import Options
+    from evalcore.pipeline import run as workflow
+    from evalcore.pipeline.plan import Options
+    from evalcore.store.folder import Folder, default_folder
 
     folder, options = Folder(output or default_folder(study)), snakemake or []
     # The parser takes one value per option, and leaves the further files among the arguments.
@@ -131,9 +131,9 @@ def init(
 ) -> None:
     """Look at the data and write a commented study file for them."""
     from evalcore.cli import terminal
+    from evalcore.cli.init import init as write_study
     from evalcore.study.load import validated
     from evalcore.study.schema import Read
-    from evalcore.workflow.init import init as write_study
 
     read = validated(Read, {"encoding": encoding, "sheet": sheet}, "options")
     written = write_study(data, output, truth=truth, positive=positive or [], read=read)
@@ -146,8 +146,8 @@ def prune(
     everything: Annotated[bool, typer.Option("--all", help="Empty the cache.")] = False,
 ) -> None:
     """Delete what a folder's cache holds from earlier runs."""
-    from evalcore.workflow import pruning
-    from evalcore.workflow.folder import Folder
+    from evalcore.store import pruning
+    from evalcore.store.folder import Folder
 
     count, size = pruning.prune(Folder(folder), everything=everything)
     print(f"Cache entries removed: {count:,} ({size / 1e6:,.1f} MB).")
@@ -165,8 +165,8 @@ def schema() -> None:
 def check(study: Study) -> None:
     """Check the plan, the data and hygiene. Writes nothing."""
     from evalcore.cli import terminal
-    from evalcore.report.results import Results
-    from evalcore.workflow.check import check as run_checks
+    from evalcore.pipeline.check import check as run_checks
+    from evalcore.results.queries import Results
 
     found, rows = run_checks(study)
     results = Results(found)

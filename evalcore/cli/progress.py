@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
 
 from evalcore.cli.terminal import plain_console
-from evalcore.workflow.pipeline import PROGRESS
+from evalcore.pipeline.pipeline import PROGRESS
 
 
 class _Steps(logging.Handler):

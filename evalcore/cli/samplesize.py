@@ -29,9 +29,9 @@ def samplesize(
 ) -> None:
     """Say how many cases a goal needs."""
     options = dict(locals())
-    from evalcore.analysis.planning import fewest_subjects, sample_size
+    from evalcore.analyses.criteria.goal import Goal
+    from evalcore.analyses.criteria.sample_size import fewest_subjects, sample_size
     from evalcore.study.load import validated
-    from evalcore.study.planning import Goal
 
     goal = validated(Goal, options | {"metric": metric.lower()}, "samplesize")
     size, rows = sample_size(goal), goal.cases_per_subject

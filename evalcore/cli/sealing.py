@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from evalcore.document.numbers import counted, goal, limit_in_full
 from evalcore.errors import InputError, listed
-from evalcore.report.numbers import counted, goal, limit_in_full
 
 if TYPE_CHECKING:
-    from evalcore.workflow.verification import Verification
+    from evalcore.archive.verification import Verification
 
 MOST_SHOWN = 200
 
 
 def freeze(study: Annotated[Path, typer.Argument(metavar="STUDY", help="The study file.")]) -> None:
     """Fix a plan before the test data exist."""
-    from evalcore.workflow import freeze as workflow
+    from evalcore.history import freeze as workflow
 
     record, new = workflow.freeze(study)
     print(f"{'Frozen' if new else 'Already frozen'}: plan SHA-256 {record['sha256']}")
@@ -44,7 +44,7 @@ def seal(
     ] = None,
 ) -> None:
     """Archive a result as one zip, and add it to the study's ledger."""
-    from evalcore.workflow import seal as workflow
+    from evalcore.archive import seal as workflow
 
     sealed = workflow.seal(folder, study_file=study, with_data=with_data)
     print(f"{'Sealed' if sealed.new else 'Already sealed'}: {sealed.bundle}")
@@ -69,7 +69,7 @@ def verify(
     cores: Annotated[int | None, typer.Option(min=1, metavar="N", help="Default: all.")] = None,
 ) -> None:
     """Check a result's hashes and, given its data, every number and verdict in its files."""
-    from evalcore.workflow import verify as workflow
+    from evalcore.archive import verify as workflow
 
     if more and not data:
         raise InputError("Name one result, and put data files after --data.")
@@ -112,8 +112,8 @@ def _account(found: "Verification") -> Iterator[str]:
 
 
 def _verdicts(content: dict[str, Any]) -> Iterator[str]:
-    from evalcore.report.audit import MEASURES
-    from evalcore.report.results import STATUS, Results, verdict_word
+    from evalcore.analyses.audit.report.queries import MEASURES
+    from evalcore.results.queries import STATUS, Results, verdict_word
 
     results = Results(content)
     for each in results.deciding:

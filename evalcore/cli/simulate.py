@@ -15,9 +15,9 @@ def simulate(
     no_pdf: Annotated[bool, typer.Option("--no-pdf", help="Write the HTML report only.")] = False,
 ) -> None:
     """Report on simulated experiments in which the truth is known."""
-    from evalcore.report.simulation import DESIGNS
-    from evalcore.workflow.folder import Folder
-    from evalcore.workflow.simulate import write_simulation
+    from evalcore.analyses.training.simulation.publishing import write_simulation
+    from evalcore.analyses.training.simulation.report import DESIGNS
+    from evalcore.store.folder import Folder
 
     found = write_simulation(Folder(output), experiments, seed, pdf=not no_pdf)
     print("Mean AUC reported on pure noise, where the truth is 0.5:")

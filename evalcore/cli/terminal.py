@@ -11,15 +11,15 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from evalcore.analyses.audit.report.queries import MEASURES, AuditResults
+from evalcore.document import numbers
 from evalcore.errors import listed
-from evalcore.report import numbers
-from evalcore.report.audit import MEASURES, AuditResults
+from evalcore.pipeline.publishing import Published
 from evalcore.report.procedures import TRAINING
-from evalcore.report.results import STATUS, Record, Results, verdict_word
-from evalcore.workflow.publishing import Outcome
+from evalcore.results.queries import STATUS, Record, Results, verdict_word
 
 if TYPE_CHECKING:
-    from evalcore.workflow.init import Written
+    from evalcore.cli.init import WrittenStudy
 
 _PRIVATE = {
     "private/refit_failures.csv": "Some refits failed",
@@ -35,7 +35,7 @@ def plain_console(file: Any) -> Console:
     return Console(file=file, markup=False, emoji=False, highlight=False, width=width)
 
 
-def show_outcome(outcome: Outcome, folder: Path) -> None:
+def show_outcome(outcome: Published, folder: Path) -> None:
     console, results = plain_console(sys.stdout), Results(outcome.results)
     console.print()
     console.print(_test_set(results))
@@ -83,7 +83,7 @@ def show_checks(results: Results, rows: Mapping[str, Any]) -> None:
             console.print(f"  See {', '.join(places)}{more}.")
 
 
-def show_proposal(written: "Written", study: Path) -> None:
+def show_proposal(written: "WrittenStudy", study: Path) -> None:
     console, proposal = plain_console(sys.stdout), written.proposal
     console.print(f"Wrote {study}, with these proposals for you to check:", soft_wrap=True)
     roles = {"truth": proposal.truth} | proposal.roles

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 import pandas as pd
 
-from evalcore.data.model import Dataset
+from evalcore.cases.dataset import Dataset
 from evalcore.errors import InputError, suggestion
 from evalcore.hygiene import (
     completeness,
@@ -19,7 +19,7 @@ from evalcore.hygiene import (
     reuse,
 )
 from evalcore.hygiene.finding import Evidence, Finding, Performance
-from evalcore.stats.arrays import Bools
+from evalcore.inference.arrays import Bools
 from evalcore.study.schema import Study
 
 T = TypeVar("T")

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import chdtrc
 
-from evalcore.data import flow
+from evalcore.cases import flow
 from evalcore.hygiene.finding import Evidence, Finding, named, of
-from evalcore.stats.arrays import Bools
+from evalcore.inference.arrays import Bools
 
 FEW_CASES = 20
 

@@ -4,11 +4,11 @@ from decimal import Decimal
 
 import numpy as np
 
-from evalcore.data.model import Dataset
+from evalcore.cases.dataset import Dataset
+from evalcore.hygiene.capacity import separable_share
 from evalcore.hygiene.finding import Evidence, Finding, and_, named, undeclared
-from evalcore.stats.capacity import separable_share
-from evalcore.study.analyses import Rule
 from evalcore.study.classifier import Classifier
+from evalcore.study.options import Rule
 
 #: Warn when a linear model could fit this share of all labellings of the training cases.
 MOST_SEPARABLE = 0.05

@@ -4,8 +4,8 @@ from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from evalcore.data.model import Dataset
-from evalcore.stats.arrays import Bools
+from evalcore.cases.dataset import Dataset
+from evalcore.inference.arrays import Bools
 from evalcore.study.schema import Study
 
 Status = Literal["pass", "warn", "fail", "waived", "not_checked"]

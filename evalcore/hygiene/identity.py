@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from evalcore.data import periods
-from evalcore.data.model import SPLITS, Dataset, feature
+from evalcore.analyses.audit import periods
+from evalcore.cases.dataset import SPLITS, Dataset, feature
 from evalcore.hygiene.finding import (
     Evidence,
     Finding,
@@ -17,7 +17,7 @@ from evalcore.hygiene.finding import (
     of,
 )
 from evalcore.hygiene.lookalikes import rounded_across
-from evalcore.stats.arrays import Bools, Ints
+from evalcore.inference.arrays import Bools, Ints
 
 
 def case_overlap(evidence: Evidence) -> Finding:

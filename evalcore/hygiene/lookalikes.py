@@ -5,11 +5,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalcore.data.identifiers import shortest, ungrouped
-from evalcore.data.model import Dataset
-from evalcore.data.values import holds, matches
+from evalcore.cases.dataset import Dataset
+from evalcore.cases.identifiers import shortest, ungrouped
+from evalcore.files.values import holds, matches
 from evalcore.hygiene.finding import Evidence, Finding, needs_column, of
-from evalcore.stats.arrays import Bools, Ints
+from evalcore.inference.arrays import Bools, Ints
 
 #: What a spreadsheet makes of a long number. The digits that it dropped cannot be compared.
 _ROUNDED = r"^\d[.,]\d+[eE]\+\d\d$"

@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any
 
+from evalcore.analyses.audit.settings import NEAR_PERFECT
 from evalcore.hygiene.finding import Finding, Performance, and_, named
-from evalcore.study.audit import NEAR_PERFECT
 
 Record = dict[str, Any]
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalcore.data.labels import UNKNOWN
-from evalcore.data.model import Dataset, covariate, feature
+from evalcore.cases.dataset import Dataset, covariate, feature
+from evalcore.cases.labels import UNKNOWN
+from evalcore.hygiene.distance import chance_distance, kolmogorov_smirnov, total_variation
 from evalcore.hygiene.finding import (
     Evidence,
     Finding,
@@ -17,8 +18,7 @@ from evalcore.hygiene.finding import (
     needs_column,
     of,
 )
-from evalcore.stats.arrays import Bools
-from evalcore.stats.distance import chance_distance, kolmogorov_smirnov, total_variation
+from evalcore.inference.arrays import Bools
 
 #: A shift is large when the share of cases in some range or set of levels moves by more than this.
 LARGE_SHIFT = 0.1

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from evalcore.analysis.history import apart, is_reuse
 from evalcore.hygiene.finding import Evidence, Finding, and_, needs_column, of
+from evalcore.results.history import apart, is_reuse
 
 ROLES = ("case", "fingerprint", "subject")
 _LIMIT = " Evaluations made elsewhere, or neither frozen nor sealed, leave no trace."

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalcore.data import periods
-from evalcore.data.model import CASE_KEY, Dataset, covariate, feature, no_result
-from evalcore.stats.arrays import Bools, Ints
-from evalcore.study.analyses import Rule
+from evalcore.analyses.audit import periods
+from evalcore.cases.dataset import CASE_KEY, Dataset, covariate, feature, no_result
+from evalcore.inference.arrays import Bools, Ints
+from evalcore.study.options import Rule
 from evalcore.study.schema import Study
 
 Json = dict[str, Any]

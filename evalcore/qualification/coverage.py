@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 from scipy import special
 
+from evalcore.inference.arrays import Floats
+from evalcore.inference.estimate import Inference
+from evalcore.inference.sample import Sample
+from evalcore.outcomes.binary.statistics import auc, table
+from evalcore.outcomes.binary.statistics.ranking import Ranking
 from evalcore.qualification.cases import Group
-from evalcore.stats import auc, table
-from evalcore.stats.arrays import Floats
-from evalcore.stats.estimate import Inference
-from evalcore.stats.ranking import Ranking
-from evalcore.stats.sample import Sample
 
 SAMPLES, LEVEL = 1000, 0.95
 #: Three standard errors of the simulation, and a point for intervals being approximate.

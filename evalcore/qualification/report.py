@@ -6,12 +6,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from evalcore.document.templates import render_page
 from evalcore.errors import InputError
+from evalcore.pipeline.software import Software, tree_digest
 from evalcore.qualification import cases, coverage
-from evalcore.report.pages import render_page
-from evalcore.report.pdf import render_pdf
-from evalcore.workflow import storage
-from evalcore.workflow.software import Software, tree_digest
+from evalcore.store import disk as storage
+from evalcore.writers.pdf import render_pdf
 
 FORMAT = 1
 FILES = JSON, HTML, PDF = [f"qualification.{kind}" for kind in ("json", "html", "pdf")]

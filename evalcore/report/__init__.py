@@ -1,1 +1,1 @@
-"""From result records to tables, figures, HTML and PDF. No statistic is computed here."""
+"""The sections that every report has, and building the whole. No statistic is computed here."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from evalcore.report.numbers import Record
+from evalcore.document.numbers import Record
 
 #: The report shows subgroups up to this many levels, for as many classifiers as fit in this many
 #: rows, and always the lead. The rest is left to the CSV tables.

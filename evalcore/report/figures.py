@@ -2,15 +2,21 @@
 
 from collections.abc import Collection
 
-from evalcore.report import canvas, curve_plots, forest_plots, probability_plots, shape_plots
-from evalcore.report.audit import AuditResults
-from evalcore.report.audit_plots import trends
+from evalcore.analyses.audit.report.plots import trends
+from evalcore.analyses.audit.report.queries import AuditResults
+from evalcore.document import canvas
+from evalcore.outcomes.binary.report import (
+    curve_plots,
+    forest_plots,
+    probability_plots,
+    shape_plots,
+)
 from evalcore.report.flow_diagram import flow_diagram
 from evalcore.report.procedure_plots import learning_curves, reader_curves
-from evalcore.report.results import Results
+from evalcore.results.queries import Results
 
 
-def draw(results: Results, extras: Collection[str] = ()) -> dict[str, list[canvas.Panel]]:
+def draw(results: Results, extras: Collection[str] = ()) -> dict[str, list[canvas.Plot]]:
     """Panels by kind. Files are named by kind and number, never by a user's text."""
     with canvas.drawing():
         if results.audit:

@@ -5,9 +5,9 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from evalcore.report import canvas, numbers
-from evalcore.report.canvas import LINE, Panel
-from evalcore.report.results import Record, Results
+from evalcore.document import canvas, numbers
+from evalcore.document.canvas import LINE, Plot
+from evalcore.results.queries import Record, Results
 
 _WIDTH, _GAP, _PAD, _INK = canvas.WIDTHS["full"], 0.2, 0.07, "#4b5563"
 _EXCLUDED = {
@@ -93,7 +93,7 @@ def _arrow(axes: Any, start: tuple[float, float], end: tuple[float, float]) -> N
     axes.annotate("", end, start, arrowprops=head | {"mutation_scale": 8})
 
 
-def flow_diagram(results: Results) -> list[Panel]:
+def flow_diagram(results: Results) -> list[Plot]:
     stages, calls = _stages(results.flow), _calls(results)
     steps = [_height(box) + max(_height(side) - _GAP, _GAP) for box, side in stages[:-1]]
     height = sum(steps) + _height(stages[-1][0]) + 0.04

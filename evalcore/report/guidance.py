@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import get_args
 
-from evalcore.report.results import Results
+from evalcore.results.queries import Results
 from evalcore.study.dossier import Topic
 from evalcore.study.schema import Study
 

@@ -1,8 +1,8 @@
 """What a reader calls a figure, a method, or a rule for a threshold."""
 
-from evalcore.report import numbers
-from evalcore.report.numbers import Record, level
-from evalcore.stats.metrics import METRICS
+from evalcore.document import numbers
+from evalcore.document.numbers import Record, level
+from evalcore.outcomes.binary.metrics import METRICS
 
 SPLITS = {"train": "training", "tune": "tuning", "test": "test"}
 METHODS = {

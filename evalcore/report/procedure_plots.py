@@ -2,22 +2,22 @@
 
 from typing import Any
 
-from evalcore.report import canvas
-from evalcore.report.axes import LEFT, hollow, line_of, roc_square, square
-from evalcore.report.canvas import Panel
-from evalcore.report.results import Record, Results
+from evalcore.document import canvas
+from evalcore.document.canvas import Plot
+from evalcore.outcomes.binary.report.axes import LEFT, hollow, line_of, roc_square, square
+from evalcore.results.queries import Record, Results
 
 _MOST_STANDALONE = 3
 _READER = {"color": "#6b7280", "linewidth": 0.6}
 
 
-def learning_curves(results: Results) -> list[Panel]:
+def learning_curves(results: Results) -> list[Plot]:
     names = [each["classifier"] for each in results.procedures.described]
     drawn = [name for name in names if results.procedures.curve(name, "auc_learning_curve")]
     return [_learning_curve(results, name) for name in drawn]
 
 
-def _learning_curve(results: Results, name: str) -> Panel:
+def _learning_curve(results: Results, name: str) -> Plot:
     x = "Training subjects (spaced as 1/size)"
     figure, axes = square("half", x, "AUC", title=name, legend=3, height=2)
     procedures, ticks = results.procedures, {0.0: "∞"}
@@ -48,7 +48,7 @@ def _learning_curve(results: Results, name: str) -> Panel:
     return canvas.panel(figure, "half", f"Learning curve of {name}.")
 
 
-def reader_curves(results: Results) -> list[Panel]:
+def reader_curves(results: Results) -> list[Plot]:
     panels = results.panels
     curves = {
         name: [c for c in panels.curves if c["classifier"] == name] for name in panels.modalities
@@ -56,7 +56,7 @@ def reader_curves(results: Results) -> list[Panel]:
     return [_readers(results, name, own) for name, own in curves.items() if own]
 
 
-def _readers(results: Results, name: str, curves: list[Record]) -> Panel:
+def _readers(results: Results, name: str, curves: list[Record]) -> Plot:
     standalone = list(results.curves)[:_MOST_STANDALONE] * (not results.panels.design["unread"])
     figure, axes = roc_square(results, "half", title=name, legend=2 + len(standalone))
     mean: dict[str, Any] = {"color": canvas.INK, "linewidth": 1.8}

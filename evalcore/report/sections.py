@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any, get_args
 
 from evalcore.report import guidance
-from evalcore.report.results import Results
+from evalcore.results.queries import Results
 from evalcore.study.dossier import Topic
 from evalcore.study.schema import Study
 

@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from evalcore.report import labels, numbers
+from evalcore.document import numbers
+from evalcore.report import labels
 from evalcore.report.procedures import TRAINING
-from evalcore.report.results import Record, Results
+from evalcore.results.queries import Record, Results
 
 _NO_CURVE = "Yes/no calls have no curve, so their AUC is not comparable with a score’s."
 

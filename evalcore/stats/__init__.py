@@ -1,1 +1,1 @@
-"""Pure array code. Nothing here knows about files, plans or reports."""
+"""Conversions between descriptions of an operating point, for use from Python."""

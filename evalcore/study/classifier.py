@@ -13,8 +13,8 @@ from pydantic import (
     model_validator,
 )
 
+from evalcore.analyses.training.settings import Trainer
 from evalcore.errors import listed, suggestion
-from evalcore.study.analyses import Thresholds
 from evalcore.study.fields import (
     Files,
     Line,
@@ -31,7 +31,7 @@ from evalcore.study.fields import (
     one_line,
     plain,
 )
-from evalcore.study.resampling import Trainer
+from evalcore.study.options import Thresholds
 
 MOST_RATINGS = 100
 MOST_FEATURES = 1000

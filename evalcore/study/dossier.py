@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self, get_args
 from pydantic import BeforeValidator, Field, FiniteFloat, model_validator
 
 from evalcore.errors import listed, suggestion
-from evalcore.study.analyses import Compared, Share
 from evalcore.study.fields import Line, Lines, Model, as_list, from_percent
+from evalcore.study.options import Compared, Share
 
 if TYPE_CHECKING:
     from evalcore.study.schema import Study

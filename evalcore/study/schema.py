@@ -11,18 +11,10 @@ from pydantic import (
     model_validator,
 )
 
+from evalcore.analyses.audit.settings import Audit, check_audit, implied
+from evalcore.analyses.readers.settings import Readers, check_readers
+from evalcore.analyses.training.settings import Training, check_training
 from evalcore.errors import suggestion
-from evalcore.study.analyses import (
-    Calibration,
-    Comparison,
-    Curve,
-    Extra,
-    Intersections,
-    Shares,
-    Utilities,
-    check_analyses,
-)
-from evalcore.study.audit import Audit, check_audit, implied
 from evalcore.study.classifier import Classifier
 from evalcore.study.dossier import Acceptance, Criteria, Dossier, Topic, check_dossier
 from evalcore.study.fields import (
@@ -40,7 +32,16 @@ from evalcore.study.fields import (
     label_form,
     plain,
 )
-from evalcore.study.resampling import Readers, Training, check_readers, check_training
+from evalcore.study.options import (
+    Calibration,
+    Comparison,
+    Curve,
+    Extra,
+    Intersections,
+    Shares,
+    Utilities,
+    check_analyses,
+)
 
 FORMAT = 1
 MOST_CLASSIFIERS = 50

@@ -1,0 +1,217 @@
+"""From a period's records to its lights.
+
+A light turns amber or red only if the change is both large and significant. It is green only if
+the record's own confidence limit excludes a change of the red size; otherwise it is grey.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from evalcore.analyses.audit.settings import Audit, Limits
+from evalcore.inference.estimate import critical_value
+from evalcore.outcomes.binary.tasks import Record
+
+ORDER = ("green", "grey", "amber", "red")
+_DEFAULT = Limits().significance
+#: A grade must exclude the red size by itself if a calibrated one would do so 9 times in 10.
+_POWER = critical_value(2 * 0.1)
+_NO_NEGATIVES = "No outcome is negative, so the outcomes cannot be judged."
+_WORST_CASE = "With its blank {}s at their worst, the change could be of the red size."
+OF_OUTCOMES = ("auc", "calibration", "prevalence")
+
+
+@dataclass(frozen=True)
+class MeasuredChange:
+    """A change for the worse, its p-value, and the confidence limit on its size."""
+
+    size: float
+    p: float
+    #: None for a grade that is too small to be asked to exclude the red size.
+    limit: float | None
+    subject: str | None = None
+    #: Whether it can turn a light red, or only amber.
+    grave: bool = True
+    #: What blank scores or predicted rates could add to it.
+    hidden: float = 0
+    #: The other end of its confidence interval.
+    least: float = 0
+
+
+@dataclass(frozen=True)
+class WorstCase:
+    """The share of the AUC that blanks leave, and what they add to events over those predicted."""
+
+    kept: float = 1
+    #: For all cases under None, and by grade.
+    excess: dict[str | None, float] = field(default_factory=dict)
+
+
+def _quotient(top: float | None, bottom: float | None) -> float:
+    """An open limit is None. A ratio of two rates of 0 is no change."""
+    if top is None or bottom is None:
+        return math.inf
+    return top / bottom if bottom else math.inf if top else 1.0
+
+
+def _finite(value: float | None) -> float | None:
+    return value if value is not None and math.isfinite(value) else None
+
+
+class Lights:
+    def __init__(
+        self,
+        records: list[Record],
+        audit: Audit,
+        champion: str,
+        level: float,
+        worst: WorstCase | None = None,
+    ) -> None:
+        self.limits, self.champion, self.worst = audit.limits, champion, worst or WorstCase()
+        self.records = [
+            r for r in records if r["primary"] and r["group"] is None and not r["versus"]
+        ]
+        self.z = critical_value(1 - level)
+
+    def all(self) -> Iterator[Record]:
+        covariates = [r for r in self._of("psi", None) if "covariate" in r["at"]]
+        measures: dict[str, tuple[list[Record], Callable[[Record, int], MeasuredChange]]] = {
+            "auc": (self._of("auc_change", self.champion), self._fall),
+            "calibration": (self._of("event_rate", self.champion), self._excess),
+            "psi": (self._of("psi", self.champion), self._shift),
+            "covariates": (covariates, self._shift),
+            "prevalence": (self._of("prevalence_ratio", None), self._factor),
+            "concentration": (self._of("herfindahl_ratio", None), self._concentration),
+        }
+        for measure, (records, weigh) in measures.items():
+            if not records:
+                continue
+            first = records[0]
+            found = [weigh(record, len(records)) for record in records if record["p"] is not None]
+            if measure in OF_OUTCOMES and first["n"] == first["positives"] > 0:
+                light = _untested(_NO_NEGATIVES)
+            elif not found:
+                light = _untested(first["note"])
+            else:
+                if measure == "covariates":
+                    # One that could not be compared may have moved by any amount.
+                    blind = (r["at"]["covariate"] for r in records if r["p"] is None)
+                    found += [MeasuredChange(0, 1, math.inf, name) for name in blind]
+                light = self._light(measure, found)
+            yield {"measure": measure, "cases": first["n"]} | light
+
+    def _of(self, metric: str, classifier: str | None) -> list[Record]:
+        return [r for r in self.records if (r["metric"], r["classifier"]) == (metric, classifier)]
+
+    def _light(self, measure: str, found: list[MeasuredChange]) -> Record:
+        limit, significance = getattr(self.limits, measure), self.limits.significance
+
+        def excludes_red(each: MeasuredChange) -> bool:
+            return each.limit is None or max(each.limit, each.size) < limit.red
+
+        def colour(each: MeasuredChange) -> str:
+            # No stricter p-value than the default can excuse an interval that is wholly beyond red.
+            beyond = min(each.least, each.size) >= limit.red
+            significant = each.p < significance.red or (beyond and each.p < _DEFAULT.red)
+            if each.grave and each.size >= limit.red and significant:
+                return "red"
+            if beyond or (each.size >= limit.amber and each.p < significance.amber):
+                return "amber"
+            return "green" if excludes_red(each) else "grey"
+
+        worst = max(found, key=lambda each: (ORDER.index(colour(each)), each.size))
+        light = colour(worst)
+        # All cases together speak for their grades, unless one of those is worse.
+        if measure == "calibration" and light == colour(found[0]) and light in ORDER[:2]:
+            worst = found[0]
+        bound = worst.limit
+        if measure == "covariates" and light == "green":
+            bound = max(each.limit or 0 for each in found)
+        conclusive = all(map(excludes_red, found))
+        record = {
+            "light": light,
+            "conclusive": conclusive,
+            "size": _finite(worst.size),
+            "limit": _finite(bound),
+            "p": worst.p,
+            "subject": worst.subject,
+            "unjudged": sum(each.limit is None for each in found),
+            "note": None,
+        }
+        # Green must hold with blanks at their worst. Nor may they be what keeps a light from red.
+        at_worst = (
+            (each.limit if conclusive else min(each.size, each.limit)) + each.hidden
+            for each in found
+            if each.hidden and each.limit is not None
+        )
+        if light != "red" and max(at_worst, default=0) >= limit.red:
+            blank = "score" if measure == "auc" else "predicted rate"
+            return doubted(record, _WORST_CASE.format(blank))
+        return record
+
+    def _fall(self, record: Record, _: int) -> MeasuredChange:
+        fall, half = -record["estimate"], record["p"] / 2
+        hidden = record["classifier_estimate"] * (1 - self.worst.kept)
+        p = half if fall > 0 else 1 - half
+        return MeasuredChange(fall, p, -record["lower"], hidden=hidden, least=-record["upper"])
+
+    def _excess(self, record: Record, tests: int) -> MeasuredChange:
+        """Observed over predicted. Too few events is the safe side, and at most amber."""
+        predicted, grade = record["versus_estimate"], record["at"] and record["at"]["grade"]
+        ratio, limit = (_quotient(record[end], predicted) for end in ("estimate", "upper"))
+        hidden = self.worst.excess.get(grade, 0)
+        if ratio < 1 and not grade:
+            p = min(record["p"] / 2 * tests, 1)
+            return MeasuredChange(
+                _quotient(1, ratio), p, limit, "fewer", grave=False, hidden=hidden
+            )
+        # With one or two events, the Jeffreys test rejects more often than it says.
+        p, grave = min(record["p_one_sided"] * tests, 1), record["numerator"] > 2
+        bound = limit if not grade or self._judged(record) else None
+        # One grade of many has such an interval by chance, which only its p-value allows for.
+        least = 0 if grade and p >= _DEFAULT.amber else _quotient(record["lower"], predicted)
+        return MeasuredChange(ratio, p, bound, grade and f"grade {grade}", grave, hidden, least)
+
+    def _judged(self, grade: Record) -> bool:
+        """Whether a grade is large enough to exclude the red size, or is plainly off anyway."""
+        limit, rate, observed = self.limits.calibration, grade["versus_estimate"], grade["estimate"]
+        size = observed * (1 - observed) / grade["se"] ** 2 if grade["se"] else grade["n"]
+        red = min(limit.red * rate, 1)
+        noise = self.z * math.sqrt(red * (1 - red)) + _POWER * math.sqrt(rate * (1 - rate))
+        large = (red - rate) * math.sqrt(size) > noise
+        return bool(large or (grade["numerator"] and grade["lower"] >= limit.amber * rate))
+
+    def _shift(self, record: Record, tests: int) -> MeasuredChange:
+        limit = math.inf if record["upper"] is None else record["upper"]
+        subject = record["at"] and record["at"]["covariate"]
+        p = min(record["p"] * tests, 1)
+        return MeasuredChange(record["estimate"], p, limit, subject, least=record["lower"] or 0)
+
+    def _factor(self, record: Record, _: int) -> MeasuredChange:
+        """A rise and a fall both count, so both limits must exclude the red size."""
+        now, then = record["classifier_estimate"], record["versus_estimate"]
+        limit = max(_quotient(record["upper"], 1), _quotient(1, record["lower"]))
+        size = _quotient(max(now, then), min(now, then))
+        least = max(record["lower"] or 0, _quotient(1, _quotient(record["upper"], 1)))
+        return MeasuredChange(
+            size, record["p"], limit, "higher" if now > then else "lower", least=least
+        )
+
+    def _concentration(self, record: Record, _: int) -> MeasuredChange:
+        """The test is whether the grades' shares moved at all."""
+        [moved] = (r for r in self._of("psi", None) if "grade" in r["at"])
+        limit = _quotient(record["upper"], 1)
+        return MeasuredChange(record["estimate"], moved["p"], limit, least=record["lower"] or 0)
+
+
+def doubted(light: Record, why: str) -> Record:
+    """The light where its data cannot be relied on: never green, and it clears no other."""
+    if light["p"] is None:
+        return light
+    colour = max(light["light"], "grey", key=ORDER.index)
+    return light | {"light": colour, "conclusive": False, "note": why}
+
+
+def _untested(note: str) -> Record:
+    nothing = dict.fromkeys(("size", "limit", "p", "subject", "unjudged"))
+    return {"light": "grey", "conclusive": False, **nothing, "note": note}

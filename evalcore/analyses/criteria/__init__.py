@@ -1,0 +1,1 @@
+"""Acceptance criteria: their verdicts, and the cases that they need."""

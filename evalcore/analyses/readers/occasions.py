@@ -1,0 +1,158 @@
+"""Who gave each score, and on which reading of the case."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evalcore.analyses.readers.settings import MOST_READERS
+from evalcore.cases import labels
+from evalcore.cases.records import Found, Records
+from evalcore.cases.spellings import Spellings
+from evalcore.errors import InputError, listed
+from evalcore.files.column import Column
+from evalcore.files.dates import dates
+from evalcore.files.values import MISSING_NUMBER
+from evalcore.inference.arrays import Ints
+from evalcore.study.classifier import Classifier
+from evalcore.study.fields import word_form
+
+_SEQUENCES = (
+    *("first, second, third, fourth", "1 st, 2 nd, 3 rd, 4 th", "i, ii, iii, iv", "a, b, c, d"),
+    *("test, retest", "pre, post", "initial, repeat", "baseline, follow up", "am, pm"),
+)
+
+
+def _names(columns: Sequence[Column], merging: Spellings | None = None) -> pd.Categorical:
+    """Null for a blank. Names sort by their numbers, so that reading 2 comes before reading 10."""
+    words = labels.Words(columns)
+    forms = list(map(words.form(merging, word_form) if merging else word_form, words.spellings))
+    shown: dict[str, str] = {}
+    for spelling, form in sorted(zip(words.spellings, forms, strict=True)):
+        if word_form(form) not in MISSING_NUMBER:
+            shown.setdefault(form, form if re.fullmatch(r"-?\d+", form) else spelling)
+    if len(shown) > MOST_READERS:
+        raise InputError(
+            f"{words.place}: {len(shown):,} different values are over the limit of "
+            f"{MOST_READERS} readers or repeats. Correct the plan's columns."
+        )
+    if merging:
+        merging.note(words.name, words.spellings, map(shown.get, forms, words.spellings))
+    order = {form: code for code, form in enumerate(sorted(shown, key=labels.reading_order))}
+    codes = np.array([order.get(form, -1) for form in forms], int)[words.codes]
+    return pd.Categorical.from_codes(codes, pd.Index([shown[form] for form in order], dtype="str"))
+
+
+def _sessions(columns: Sequence[Column], date_format: str | None) -> pd.Categorical:
+    """Numbered from 1, in the order in which the readings were made."""
+    names = _names(columns)
+    places = _places(list(names.categories))
+    if places is None:
+        with suppress(InputError):
+            days = pd.Series(dates(columns, date_format)).groupby(names, observed=False).first()
+            places = list(days) if days.is_unique else None
+    if places is None:
+        raise InputError(
+            f"{columns[0].source}, column {columns[0].name!r}: it is not clear which of "
+            f"{listed(names.categories, 6)} came first. Number the sessions 1, 2, and so on."
+        )
+    order = sorted(set(places))
+    codes = np.array([*map(order.index, places), -1])[names.codes]
+    return pd.Categorical.from_codes(codes, pd.RangeIndex(1, len(order) + 1).astype("str"))
+
+
+def _places(names: list[str]) -> list[Any] | None:
+    """What sorts names by time, if they differ in a count or a known word, or start with a year."""
+    parts = [re.findall(r"(?<!\S)-\d+|\d+|[^\W\d_]+", word_form(name)) for name in names]
+    shared = {
+        word for own in parts for word in own if word.isalpha() and all(word in p for p in parts)
+    }
+    own = [" ".join(word for word in each if word not in shared) for each in parts]
+    for words in (each.split(", ") for each in _SEQUENCES):
+        if set(own) <= set(words):
+            return list(map(words.index, own))
+    if all(re.fullmatch(r"-?\d{1,5}|(19|20)\d\d( \d+)+", each) for each in own):
+        return [tuple(map(int, each.split())) for each in own]
+    return names if len(names) < 2 else None
+
+
+class Occasions:
+    """The reader and repeat of each record. Without `columns.reader` there are none."""
+
+    def __init__(self, records: Records) -> None:
+        self._records, columns = records, records.study.columns
+        sessions = partial(_sessions, date_format=records.study.read.date_format)
+        roles: dict[str, tuple[str | None, Callable[[Sequence[Column]], pd.Categorical]]] = {
+            "reader": (columns.reader, partial(_names, merging=records.merging)),
+            "repeat": (columns.repeat, sessions),
+        }
+        self.of: dict[str, pd.Categorical] = {}
+        for role, (name, parse) in roles.items():
+            if name and not any(part.describes(name, records.study) for part in records.parts):
+                raise InputError(f"columns.{role}: no file has a column {name!r}. Correct it.")
+            if name:
+                self.of[role] = records.fact(name, parse).of(np.arange(len(records)))
+
+    def divided(self, source: Ints) -> Ints:
+        """Each reader's pass over the cases is a source, so a case may recur in each."""
+        for values in self.of.values():
+            source = source.astype(np.int64) * (MOST_READERS + 1) + values.codes + 1
+        return source
+
+    def are_read(self, name: str, scores: Found) -> bool:
+        """Whether readers gave a classifier's scores. It is standalone if none of them did."""
+        study = self._records.study
+        if not self.of or name not in study.classifiers or name in study.readers.standalone:
+            return False
+        scored = np.flatnonzero(scores.held)[~np.isnan(scores.values)]
+        nameless = scored[self.of["reader"].isna()[scored]]
+        if len(nameless) == len(scored):
+            return False
+        scores.refuse(
+            nameless,
+            "a score without a reader",
+            "Name the reader of every score or, for a standalone classifier, of none.",
+        )
+        _check_modality(name, study.classifiers[name])
+        return True
+
+
+def _check_modality(name: str, classifier: Classifier) -> None:
+    if not all(isinstance(cut, float) for cut in classifier.threshold):
+        raise InputError(
+            f"classifiers.{name}.threshold: no rule tunes readers. Give the threshold as a number "
+            "or a rating, or list the classifier in readers.standalone."
+        )
+    for key in ("equivocal", "failed", "trainer", "refit_scores"):
+        if getattr(classifier, key):
+            raise InputError(
+                f"classifiers.{name}.{key}: this is not for scores that readers gave. Remove it, "
+                "or list the classifier in readers.standalone."
+            )
+
+
+def check_first_readings(scores: Found, readings: pd.DataFrame) -> None:
+    """Refuse what would let a second reading pass for the first.
+
+    `readings` has the blanks too, each one's `record`, and whether another modality is `beside` it.
+    """
+    blank, session = readings["score"].isna(), readings["repeat"].cat.codes
+    case = [readings["row"], readings["reader"]]
+    given = session.mask(blank).groupby(case, observed=True)
+    scores.refuse(
+        readings["record"][~blank & (session < 0) & (given.transform("max") >= 0)].to_numpy(),
+        "a reading without a session, of a case that was read again,",
+        "Number the sessions 1, 2, and so on.",
+    )
+    # In a crossover, a session has each case in one modality, and the other's blank is planned.
+    planned = readings["beside"] & ~session.isin(session[readings["beside"] & ~blank])
+    skipped = blank & ~planned & (session >= 0) & (session < given.transform("min"))
+    scores.refuse(
+        readings["record"][skipped].to_numpy(),
+        "a first reading that is missing although a later one is not,",
+        "Supply it. If that session was never planned for the case, delete the row.",
+    )

@@ -1,0 +1,1 @@
+"""The formulas for a panel of readers."""

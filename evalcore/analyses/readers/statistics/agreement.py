@@ -1,0 +1,64 @@
+"""Agreement between readings of the same cases. Each function takes a row per reading.
+
+Conger 1980, Psychological Bulletin 88:322; Lin 1989, Biometrics 45:255.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from evalcore.inference.arrays import Bools, Floats
+from evalcore.inference.estimate import (
+    NO_VARIANCE,
+    ONE_SUBJECT,
+    Inference,
+    NotEstimable,
+    wald_limits,
+)
+from evalcore.inference.means import bounded_mean
+from evalcore.inference.sample import Sample
+
+
+def same_call(sample: Sample, calls: Bools) -> Inference:
+    """The share of pairs of readings of a case that make the same call."""
+    k, yes = len(calls), calls.sum(0)
+    return bounded_mean(1 - 2 * yes * (k - yes) / (k * (k - 1)), sample.everyone, (0, 1))
+
+
+def kappa(sample: Sample, scores: Floats) -> Inference:
+    """One less the squared difference of two readings of a case, over that of unrelated cases.
+
+    For two rows of calls this is Cohen's kappa, and for more it is Conger's. For scores it is
+    kappa with quadratic weights, which is Lin's concordance. The interval is the jackknife's over
+    subjects, on Fisher's scale.
+    """
+    if not np.ptp(scores):
+        raise NotEstimable("all readings are the same")
+    scores = scores / np.abs(scores).max()
+    scores -= scores.mean()
+    terms = [np.ones(len(sample)), np.square(scores).sum(0), np.square(scores.sum(0)), *scores]
+    own = np.array([sample.by_subject(sample.weights * term) for term in terms])
+    whole = own.sum(1, keepdims=True)
+    result = Inference(estimate=float(_kappa(whole)[0]), method="jackknife")
+    if sample.everyone.subjects < 2:
+        return replace(result, note=ONE_SUBJECT)
+    left_out = _kappa(whole - own)
+    if not np.isfinite(left_out).all():
+        return replace(result, note="No interval: the readings vary in a single subject.")
+    se, value = math.sqrt(left_out.var() * (len(left_out) - 1)), result.estimate
+    if se < 1e-9 or abs(value) > 1 - 1e-12:
+        return replace(result, note=NO_VARIANCE)
+    df = min(sample.everyone.df, len(left_out) - 1)
+    fisher = replace(result, limits=wald_limits(math.atanh(value), se / (1 - value**2), df))
+    return replace(fisher.mapped(math.tanh), estimate=value, se=se)
+
+
+def _kappa(sums: Floats) -> Floats:
+    """From weighted sums, with a column for each set of cases."""
+    means = sums[1:] / sums[0]
+    squares, total_square, each = means[0], means[1], means[2:]
+    k, own = len(each), np.square(each).sum(0)
+    observed = k * squares - total_square
+    expected = (k - 1) * squares - np.square(each.sum(0)) + own
+    return np.clip(1 - observed / np.where(expected > 1e-13, expected, np.nan), -1, 1)

@@ -1,0 +1,1 @@
+"""Performance in subgroups, and the differences between them."""

@@ -1,0 +1,126 @@
+"""Comparing the levels of a subgroup column, for one classifier."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from evalcore.cases.labels import UNKNOWN
+from evalcore.inference.arrays import Floats
+from evalcore.inference.comparison import heterogeneity, of_pair
+from evalcore.inference.estimate import Estimate, Inference, NotEstimable, critical_value
+from evalcore.outcomes.binary.formulas import Sides, by_formula
+from evalcore.outcomes.binary.resampled import by_bootstrap
+from evalcore.outcomes.binary.statistics.auc import wald_method
+from evalcore.outcomes.binary.task_planner import HEADLINE, TaskPlanner
+from evalcore.outcomes.binary.tasks import Record, Task, record, task_record
+from evalcore.outcomes.binary.views import Group, View
+
+
+def contrast_records(planner: TaskPlanner, group: Group, views: list[View]) -> Iterator[Record]:
+    """For each headline figure, the test of heterogeneity and each level minus the reference."""
+    if len(views) < 2:
+        return
+    reference = _reference(group)
+    for tasks in zip(*(planner.figures(view, HEADLINE) for view in views), strict=True):
+        sides = Sides()
+        others = (task for task in tasks if task is not tasks[reference])
+        wanted = [each for task in others for each in _differences(task, tasks[reference])]
+        resampled = (
+            {
+                task: (result, both)
+                for task, result, both in by_bootstrap(
+                    planner.test, [*tasks, *wanted], planner.study.intervals, cores=1
+                )
+            }
+            if tasks[0].resampled
+            else {}
+        )
+        differences = [
+            task_record(task, *(resampled.get(task) or by_formula(task, planner.alpha, sides)))
+            for task in wanted
+        ]
+        figures = {}
+        for task in tasks:
+            with suppress(NotEstimable):
+                figure = sides(task)
+                if task.resampled:
+                    figure = _with_limits_of(figure, resampled[task][0], planner.alpha)
+                if figure.limits and len(task.view.subjects) > 1:
+                    figures[task.view] = figure
+        yield _heterogeneity(tasks, figures, differences[0]["p"] if len(tasks) == 2 else None)
+        yield from differences
+
+
+def _differences(task: Task, reference: Task) -> Iterator[Task]:
+    """By the method that the plan chooses if it has a difference of its own, and else by MOVER."""
+    wald = wald_method(task.view.whole)
+    method = task.method if task.resampled or task.method == wald else "mover"
+    yield replace(task, versus=reference, method=method)
+    if task.name == "auc" and method != wald:
+        yield replace(task, versus=reference, method=wald, primary=False)
+
+
+def _with_limits_of(figure: Inference, bootstrap: Estimate, alpha: float) -> Inference:
+    """A bootstrap's limits, stretched to any other level."""
+    value, lower, upper = figure.estimate, bootstrap.lower, bootstrap.upper
+    if lower is None or upper is None:
+        return replace(figure, limits=None)
+
+    def limits(other: float) -> tuple[float, float]:
+        stretch = critical_value(other) / critical_value(alpha)
+        return value - stretch * (value - lower), value + stretch * (upper - value)
+
+    return replace(figure, limits=limits)
+
+
+def _reference(group: Group) -> int:
+    if group.reference:
+        return group.levels.index(group.reference)
+    sizes = np.bincount(group.codes) * [level != UNKNOWN for level in group.levels]
+    return int(sizes.argmax())
+
+
+def _heterogeneity(
+    tasks: tuple[Task, ...], figures: dict[View, Inference], p_of_pair: float | None
+) -> Record:
+    """With two levels, it is the test of their difference."""
+    views = list(figures)
+    if p_of_pair is not None and min(len(task.view.subjects) for task in tasks) > 1:
+        result = of_pair(p_of_pair).at(0)
+        views = [task.view for task in tasks]
+    elif len(figures) < 2:
+        note = "Not estimable: fewer than two levels have an interval."
+        result = Estimate(method="cochran", note=note)
+    else:
+        result = heterogeneity(list(figures.values()), _correlations(figures)).at(0)
+        if left := len(tasks) - len(figures):
+            result = result.noting(f"Levels left out for want of an interval: {left:,}.")
+    first = tasks[0]
+    return record(
+        first.view,
+        f"{first.name}_heterogeneity",
+        result,
+        level=None,
+        at=None if first.threshold is None else {"threshold": first.threshold},
+        n=sum(len(view.rows) for view in views),
+        positives=sum(view.positives for view in views),
+    )
+
+
+def _correlations(figures: dict[View, Inference]) -> Floats:
+    """Levels are correlated through subjects that have rows in several of them."""
+    count, subjects = len(figures), np.concatenate([view.subjects for view in figures])
+    distinct = np.count_nonzero(np.bincount(subjects))
+    if distinct == len(subjects):
+        return np.eye(count)
+    errors = [figure.errors() for figure in figures.values() if figure.errors]
+    scaled = np.concatenate([each / (np.sqrt(np.square(each).sum()) or 1) for each in errors])
+    levels = np.repeat(np.arange(count), [len(each) for each in errors])
+    matrix = sparse.csr_array((scaled, (levels, subjects)))
+    # Many levels and few subjects give a singular matrix, so it is drawn toward independence.
+    found = (matrix @ matrix.T).toarray() * (1 if count == 2 else max(1 - 2 * count / distinct, 0))
+    np.fill_diagonal(found, 1)
+    return np.clip(found, -1, 1)

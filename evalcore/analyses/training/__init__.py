@@ -1,0 +1,1 @@
+"""Classifiers that evalcore fits, and the error that comes from training."""

@@ -1,0 +1,1 @@
+"""`evalcore simulate`: experiments on validation in which the truth is known."""

@@ -1,0 +1,1 @@
+"""Resampling plans, and what refits say of a training procedure."""

@@ -1,1 +1,0 @@
-"""From the plan and the canonical tables to result records."""

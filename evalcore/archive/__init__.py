@@ -1,0 +1,1 @@
+"""Sealing a result, verifying it, and comparing two."""

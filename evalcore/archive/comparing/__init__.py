@@ -1,0 +1,1 @@
+"""Comparing stored results with recomputed ones, within and across releases."""

@@ -1,0 +1,1 @@
+"""`evalcore diff`."""

@@ -1,0 +1,1 @@
+"""Checking a stored result's pages, tables and figures against its results."""

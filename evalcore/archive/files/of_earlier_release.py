@@ -1,0 +1,250 @@
+"""The files of another release's result, set against its results as far as this release can.
+
+Its templates are gone. So the page is rendered with today's, from the stored results, and wherever
+the two pages have the same words or the same cell, they must have the same numbers and verdicts.
+"""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import jinja2
+import yaml
+
+from evalcore.archive.comparing.agreement import ABSENT, IDENTITY, paired
+from evalcore.archive.comparing.allowances import Allowances
+from evalcore.archive.files import reading
+from evalcore.archive.files.of_this_release import PAGE, PDF, WORKBOOK, StoredFiles, misprint
+from evalcore.archive.files.reading import Block, Page, figures_in, wording
+from evalcore.document.authored import data_uri
+from evalcore.document.numbers import counted, fixed
+from evalcore.pipeline import render
+from evalcore.results.queries import Record, Results, figure_key
+from evalcore.store.stored_result import MALFORMED, RESULTS
+from evalcore.writers import csv as exports
+
+
+def completed(stored: Any, fresh: Any, path: str = "") -> Any:
+    """The stored results, with the fields and estimates that today's templates need as well."""
+    if isinstance(stored, dict) and isinstance(fresh, dict):
+        own = {
+            key: completed(each, fresh.get(key), f"{path}.{key}".removeprefix("."))
+            for key, each in stored.items()
+        }
+        # What else an audit finds today would be lights that its page never had.
+        added = {} if path == "audit" else fresh
+        return own | {key: each for key, each in added.items() if key not in stored}
+    if not (isinstance(stored, list) and isinstance(fresh, list)):
+        return stored
+    if path not in IDENTITY:
+        alike = len(stored) == len(fresh)
+        return (
+            [completed(*pair, path) for pair in zip(stored, fresh, strict=True)]
+            if alike
+            else stored
+        )
+    pairs = list(paired(stored, fresh, IDENTITY[path]))
+    records = [completed(old, new) for _, old, new in pairs if old is not ABSENT]
+    if path == "estimates":
+        held = set(map(figure_key, records))
+        records += [new for _, old, new in pairs if old is ABSENT and figure_key(new) not in held]
+    return records
+
+
+@dataclass
+class EarlierFiles(StoredFiles):
+    #: The stored results, `completed`.
+    whole: Results
+    allowances: Allowances
+
+    def check(self) -> None:
+        stored = self.stored
+        tables = self._check_tables()
+        figures = {name for name in stored.files if name.startswith("figures/")}
+        known = {RESULTS, PAGE, PDF, WORKBOOK, *figures, *self.check_seal()}
+        known |= {f"tables/{name}.csv" for name in tables}
+        for name in sorted(stored.files.keys() - known):
+            if not name.startswith("author/") or self.allowances.added(name):
+                self.fault(name, "it is no file of this result")
+        if not self.has(PAGE):
+            return
+        with self.reading(PAGE):
+            page = stored.read(PAGE).decode()
+            self._check_page(page, figures)
+            due = WORKBOOK in stored.files or not self.allowances.added(WORKBOOK)
+            if due and self.has(WORKBOOK) and self.check_workbook(page, tables):
+                self.found.unchecked.append(f"how {WORKBOOK} is laid out. Its cells are right")
+            if not self.found.faults:
+                self.check_pdf(page)
+
+    def _check_tables(self) -> dict[str, list[Record]]:
+        """Gives the records of each stored table, with only the columns that it has."""
+        tables, results = {}, self.stored.results
+        with self.reading(RESULTS):
+            # Release 0.1.0 had fewer counts and curves.
+            flow = {"no_result": {}, "joins": []} | results["flow"]
+            curves = [defaultdict(dict, each) for each in results["curves"]]
+            readable = Results(results | {"flow": flow, "curves": curves})
+            for table, records in exports.records(readable).items():
+                name = f"tables/{table}.csv"
+                if name not in self.stored.files and self.allowances.added(name):
+                    continue
+                tables[table] = records
+                if self.has(name):
+                    with self.reading(name):
+                        tables[table] = self._check_table(name, records)
+        return tables
+
+    def _check_table(self, name: str, records: list[Record]) -> list[Record]:
+        header = next(csv.reader(io.StringIO(self.stored.read(name).decode("utf-8-sig"))), [])
+        filled = {column for each in records for column, value in each.items() if value is not None}
+        rows = [{column: each.get(column) for column in header} for each in records]
+        expected = exports.as_csv(header, (row.values() for row in rows))
+        if not (filled <= set(header) and self.is_same(name, expected)):
+            self.fault(name, f"it does not follow from {RESULTS}")
+        return rows
+
+    def _check_page(self, page: str, figures: set[str]) -> None:
+        stored, old = self.stored, Page.of(page)
+        drawings = {data_uri(stored.read(name)) for name in figures}
+        if any(each.startswith("data:image/svg") and each not in drawings for each in old.images):
+            self.fault(PAGE, "it shows a figure that is not the one in figures/")
+        unchecked = self.found.unchecked
+        if stored.manifest["plan"]["report"]["templates"]:
+            self.found.overridden = True
+            unchecked.append(
+                f"the author's CSS or templates, and so what {PAGE} and {PDF} show a reader. They "
+                "could change or hide any number or verdict"
+            )
+            return
+        for what, mark in (("run", stored.manifest["run"][:12]), (RESULTS, stored.files[RESULTS])):
+            if mark not in page:
+                self.fault(PAGE, f"it is the report of another {what}")
+        if any(isinstance(each, yaml.AliasEvent) for each in yaml.parse(old.plan)):
+            raise ValueError("its plan has an alias")
+        planned = set(_values(stored.manifest["plan"]))
+        for key, value in _values(yaml.safe_load(old.plan)):
+            if (key, value) not in planned:
+                self.fault(PAGE, f"its plan has {value!r} under {key}, and the manifest's has not")
+        if not self.study:
+            unchecked.append(f"{PAGE} and its figures, since this release cannot read its plan")
+            return
+        try:
+            index, drawn = render.drawn(self.whole, self.study)
+            new = Page.of(self.page(self.whole, render.with_svg(index, drawn.__getitem__)))
+        except (*MALFORMED, StopIteration, RuntimeError, jinja2.TemplateError):
+            unchecked.append(
+                f"{PAGE} and its figures, since this release cannot render its results"
+            )
+            return
+        self._check_figures(figures, drawn)
+        faults = [*_other_verdicts(old, new), *_other_figures(old.blocks, new.blocks)]
+        faults += _unfounded(old, new, self.whole.audit)
+        self.found.faults += (f"{PAGE}: {each}" for each in faults)
+        known = set(map(_key, new.blocks))
+        left = sum(bool(figures_in(each.text)) for each in old.blocks if _key(each) not in known)
+        unchecked.append(
+            f"the wording, layout and styles of {PAGE}, whose templates were another release's"
+        )
+        if left:
+            unchecked.append(
+                f"the numbers in {counted(left, 'passage')} of {PAGE}, now worded otherwise"
+            )
+
+    def _check_figures(self, figures: set[str], drawn: dict[str, bytes]) -> None:
+        def labels(svg: bytes) -> list[Block]:
+            """Not the ticks, which depend on the axis."""
+            texts = (text for text in reading.figure_text(svg) if wording(text).strip("#%"))
+            return [Block("", (), (), text) for text in texts]
+
+        today = set(drawn.values())
+        others = [name for name in sorted(figures) if self.stored.read(name) not in today]
+        self.found.rendered += len(figures) - len(others)
+        every = [label for svg in drawn.values() for label in labels(svg)]
+        for name in others:
+            with self.reading(name):
+                for fault in _other_figures(labels(self.stored.read(name)), every, ordered=False):
+                    self.fault(name, fault)
+        if others:
+            self.found.unchecked.append(
+                f"the lines of {counted(len(others), 'figure')} that this release draws otherwise"
+            )
+
+
+def _values(plan: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    """Each with its key, but not its position: a list of one is printed as its item."""
+    if isinstance(plan, dict):
+        for name, each in plan.items():
+            yield from _values(each, f"{key}.{name}".removeprefix("."))
+    elif isinstance(plan, list):
+        for each in plan:
+            yield from _values(each, key)
+    else:
+        yield key, plan
+
+
+def _key(block: Block) -> Hashable:
+    """A cell of figures is known by its place alone."""
+    in_cell = "figure" in block.classes and any(block.place[1:])
+    is_figure = in_cell and any(map(str.isdigit, block.text))
+    return block.section, block.place, "" if is_figure else wording(block.text)
+
+
+def _by_key(blocks: list[Block]) -> dict[Hashable, list[str]]:
+    texts = defaultdict(list)
+    for block in blocks:
+        texts[_key(block)].append(block.text)
+    return texts
+
+
+def _other_figures(old: list[Block], new: list[Block], *, ordered: bool = True) -> Iterator[str]:
+    stored, today = _by_key(old), _by_key(new)
+    for key, own in stored.items():
+        for number, text in enumerate(own if key in today else ()):
+            in_step = ordered and len(own) == len(today[key])
+            right = [today[key][number]] if in_step else today[key]
+            if figures_in(text) not in map(figures_in, right):
+                yield misprint(text, right[0])
+
+
+def _other_verdicts(old: Page, new: Page) -> Iterator[str]:
+    """Those that must be right however they are worded."""
+    for section in old.badges | new.badges:
+        was, now = (page.badges.get(section, []) for page in (old, new))
+        if section == "summary":
+            # Page one gathers the checks that were not made under one badge, or gives each its own.
+            was, now = ([b for b in each if not b.startswith("Not checked")] for each in (was, now))
+        if was != now:
+            yield f"in the section {section!r}, {misprint(', '.join(was), ', '.join(now))}"
+    was_first, now_first = (
+        next((each for each in page.blocks if "verdict" in each.classes), None)
+        for page in (old, new)
+    )
+    if now_first and not (was_first and _gist(was_first) == _gist(now_first)):
+        yield misprint(was_first.text if was_first else "", now_first.text)
+
+
+def _unfounded(old: Page, new: Page, audit: Record | None) -> Iterator[str]:
+    """Decimals in page one's summary and reasons, however worded, that the results do not give."""
+    printed = {each for block in new.blocks for each in figures_in(block.text)}
+    # A light's reason may give its size, its p-value or a limit, to any number of places.
+    values = [0.001, 0.999]
+    if audit:
+        values += [light[key] or 0 for light in audit["current"] for key in ("size", "p")]
+        values += [each for limit in audit["limits"].values() for each in limit.values()]
+    for block in old.blocks:
+        if block.section == "summary" and ("lead" in block.classes or "text" in block.classes):
+            for number in (each for each in figures_in(block.text) if "." in each):
+                places = len(number.partition(".")[2])
+                if number not in {*printed, *(fixed(abs(each), places) for each in values)}:
+                    yield f"page one has {number}, which the results do not give"
+
+
+def _gist(verdict: Block) -> tuple[bool, ...]:
+    """Of the sentence that heads page one."""
+    sentence = verdict.text.partition(". ")[0]
+    words = ("not met", " red", " amber")
+    return "missed" in verdict.classes, *(each in sentence for each in words)

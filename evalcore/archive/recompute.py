@@ -1,0 +1,160 @@
+"""A stored result computed again from its inputs, without the cache."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from pathlib import Path
+
+from evalcore.archive.comparing.misreadings import misreadings
+from evalcore.cases.dataset import Dataset
+from evalcore.cases.parts import read_parts, read_rerun
+from evalcore.errors import EvalcoreError
+from evalcore.history.earlier_results import Earlier, as_baseline, locked_facts
+from evalcore.history.freeze import standing
+from evalcore.hygiene.traces import Trace
+from evalcore.pipeline import replay, stages
+from evalcore.pipeline.locked import locked
+from evalcore.pipeline.plan import refit_files
+from evalcore.pipeline.replay import Json
+from evalcore.store.disk import as_json, content_digest
+from evalcore.store.folder import MANIFEST
+from evalcore.store.stored_result import RESULTS, Stored
+from evalcore.study.schema import Study
+
+
+@dataclass(frozen=True)
+class Replay:
+    stored: Stored
+    study: Study
+    #: The input files, by digest.
+    inputs: dict[str, Path]
+    #: Under `baseline` and `locked_from`, those of the earlier results that were given.
+    earlier: Mapping[str, Path]
+
+    @property
+    def records(self) -> dict[str, list[Json]]:
+        """An earlier release kept fewer kinds."""
+        kept = self.stored.manifest.get("records", {})
+        kinds = "freezes", "caveats", "ledger", "runs", "other_runs"
+        return {kind: kept.get(kind, []) for kind in kinds}
+
+    @property
+    def _seals(self) -> list[Json]:
+        return self.stored.results.get("reuse", [])
+
+    @property
+    def _runs(self) -> list[Json]:
+        return (self.stored.results.get("freeze") or {}).get("runs", [])
+
+    @property
+    def _other_runs(self) -> list[Json]:
+        return self.stored.results.get("other_runs", [])
+
+    def faults(self) -> Iterator[str]:
+        """Where what is replayed contradicts the manifest, or an earlier result that was given."""
+        for what, own, lines, fields in (
+            ("seals", self._seals, self.records["ledger"], ("seal", "date", "run", "criteria_met")),
+            ("runs", self._runs, self.records["runs"], ("number", "run", "criteria_met")),
+        ):
+            if [[each[f] for f in fields] for each in own] != [
+                [line.get(f) for f in fields] for line in lines
+            ]:
+                yield f"{RESULTS}: its earlier {what} are not those in the manifest"
+        fields = "run", "criteria_met", "before_freeze"
+        recorded = [[line.get(f) for f in fields] for line in self.records["other_runs"]]
+        if any([each[f] for f in fields] not in recorded for each in self._other_runs):
+            yield f"{RESULTS}: its runs of other plans are not those in the manifest"
+        hashes = {source["sha256"] for source in self.stored.manifest["inputs"]}
+        for seal, line in zip(self._seals, self.records["ledger"], strict=False):
+            if seal["same_file"] == hashes.isdisjoint(line["inputs"]):
+                yield f"{RESULTS}: it is wrong on whether seal {seal['seal']} had the same file"
+        for record in self.records["freezes"]:
+            if content_digest(_as_hashed(record["plan"])) != record["sha256"]:
+                yield f"{MANIFEST}: a frozen plan does not have the SHA-256 that is given for it"
+        if path := self.earlier.get("locked_from"):
+            facts = locked_facts(Earlier.of(path, "--data", ("thresholds", "flow")))
+            lock = self.stored.manifest["locked_from"]
+            if any(facts[key] != lock[key] for key in ("thresholds", "plan", "inputs")):
+                yield f"{MANIFEST}: what it has locked is not what the earlier result holds"
+
+    def dataset(self) -> Dataset:
+        manifest = self.stored.manifest
+        cases = replay.dataset(manifest, self.study, self.inputs)
+        if not (lock := manifest.get("locked_from")):
+            return cases
+        development = lock["plan"] and replay.dataset(lock, replay.study_of(lock), self.inputs)
+        return locked(cases, lock, development)[0]
+
+    def misreadings(self) -> list[str]:
+        manifest, study = self.stored.manifest, self.study
+        if not (study.trained or study.columns.repeat):
+            return []
+        tables = replay.tables_of(manifest, study, self.inputs)
+        rerun = manifest.get("locked_from")
+        parts = read_rerun(tables, study)[0] if rerun else read_parts(tables, study)
+        return list(misreadings(parts, study))
+
+    def hidden_changes(self, cases: Dataset) -> Iterator[str]:
+        """The digests of an earlier run's columns show whether its data were these."""
+        others = self.records["other_runs"]
+        if (self._runs or others) and cases.in_test.any() and not self.study.audit:
+            trace = Trace.of(cases, self.study)
+            said = {each["run"] for each in self._other_runs if each["shared"]}
+            for line in others:
+                whole = line["splits"]["test"]["sha256"] == trace.summaries["test"]["sha256"]
+                if whole and line["run"] not in said:
+                    yield f"{RESULTS}: it leaves out that run {line['run'][:12]} had these data"
+            for own, line in zip(self._runs, self.records["runs"], strict=True):
+                if trace.changes(line, None) and not own["changes"]:
+                    yield f"{RESULTS}: it leaves out what has changed since run {own['number']}"
+
+    def results(self, cases: Dataset, home: Path, cores: int | None) -> Json:
+        """`home` is an empty folder for the trainers' files."""
+        manifest, study, inputs = self.stored.manifest, self.study, self.inputs
+        freezes, audit = self.records["freezes"], self.stored.results.get("audit")
+        # Without the result that is the baseline, it is replayed as this one stored it.
+        path = self.earlier.get("baseline")
+        baseline = as_baseline(path).results if path else {"audit": audit}
+        models = (manifest.get("locked_from") or {}).get("models", {})
+        code = [each["sha256"] for each in replay.code_of(manifest)]
+        fresh = stages.evaluate(
+            cases,
+            replay.with_code(manifest, study, inputs, home),
+            cores,
+            seals=self._seals if freezes or self.records["ledger"] else None,
+            runs=[*self._runs, *self._other_runs],
+            freeze=standing(freezes, study, code, self.records["caveats"]),
+            earlier=(manifest["baseline"], baseline) if manifest.get("baseline") else None,
+            recorded=audit and audit["baseline"]["changed_from"],
+            folder=home,
+            models={name: inputs[model["sha256"]].read_bytes() for name, model in models.items()},
+            refit_scores=refit_files(replay.tables_of(manifest, study, inputs), study),
+        )
+        # A run that could not make its PDF has not passed, whatever its figures.
+        if self.stored.results.get("unfinished") and "report.pdf" not in self.stored.files:
+            fresh |= {"passed": False, "unfinished": True}
+        return json.loads(as_json(fresh))
+
+
+def _as_hashed(frozen: Json) -> Json:
+    """A freeze's plan without the stand-ins that make it a valid study."""
+    plan = deepcopy(frozen)
+    del plan["data"]
+    for part in (plan["truth"], *plan["classifiers"].values()):
+        del part["file"]
+    return plan | {"waive": sorted(plan["waive"])}
+
+
+def earlier_results(manifest: Json, given: Sequence[Path]) -> dict[str, Path]:
+    """The baseline and the source of a lock, if they are among these files as a zip or a folder."""
+    wanted = {key: manifest[key] for key in ("baseline", "locked_from") if manifest.get(key)}
+    places = [each for each in given if each.suffix == ".zip"]
+    places += [each.parent for each in given if each.name == MANIFEST]
+    found: dict[str, Path] = {}
+    for place in places if wanted else ():
+        with suppress(EvalcoreError):
+            facts = Earlier.of(place, "--data", ()).public()
+            found |= {key: place for key, own in wanted.items() if facts.items() <= own.items()}
+    return found

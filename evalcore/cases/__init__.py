@@ -1,0 +1,1 @@
+"""From columns to the canonical tables of cases and scores."""

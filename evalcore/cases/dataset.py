@@ -1,0 +1,181 @@
+"""The canonical tables, on which everything after ingest works.
+
+`cases` has a row for every record that was read, in an order that does not depend on the files':
+
+    case, period    together the key of a case; null where the plan names no such column
+    subject         null where the plan names no subject column
+    split           train, tune or test
+    truth           null where the label is missing, excluded or not yet mature
+    weight          null where the plan names no weight column
+    excluded        why a row takes no part in any figure; null for the rest
+    covariate:NAME  text, or numbers where the subgroup has cuts
+    site, date, fingerprint
+                    null where the plan names no such column, or no file gives the value
+    feature:NAME    a classifier's input or an audit's column: numbers or categories, or null
+    no_result:NAME  where a classifier's cell says equivocal or failed: the position in NO_RESULTS
+
+`scores` has a row for every score that is present:
+
+    row             the position in `cases`. It stands for (case, period), and also works for
+                    data without identifiers and for duplicates
+    classifier, reader, repeat, replicate
+                    who scored, and on which occasion; the last three are null for a locked model.
+                    Refits' scores are made after hygiene, and kept by the steps that make them
+    score           as given, whatever the classifier's direction; a rating is its rank, from 1
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import BaseModel
+
+from evalcore.inference.arrays import Bools, Floats, Ints
+
+SPLITS = ("train", "tune", "test")
+EXCLUSIONS = ("no_truth", "excluded_label", "zero_weight", "immature")
+NO_RESULTS = ("equivocal", "failed")
+CASE_KEY = ("case", "period")
+OCCASION_KEY = ("reader", "repeat", "replicate")
+
+
+def covariate(name: str) -> str:
+    return f"covariate:{name}"
+
+
+def feature(name: str) -> str:
+    return f"feature:{name}"
+
+
+def no_result(classifier: str) -> str:
+    return f"no_result:{classifier}"
+
+
+_NO_CATEGORIES = pd.CategoricalDtype(pd.Index([], dtype="str"))
+
+
+def absent(rows: int) -> pd.Categorical:
+    """An all-null column that costs a byte per row."""
+    return pd.Categorical.from_codes(
+        np.full(rows, -1, np.int8), dtype=_NO_CATEGORIES, validate=False
+    )
+
+
+class Written(BaseModel):
+    """What the files' spelling showed, and the tables no longer do."""
+
+    #: Each `level` of a `column` that stands for several `spellings`.
+    merged: list[dict[str, Any]] = []
+    #: The classifiers, and the subgroup columns, whose numbers were written with a per cent sign.
+    percent_scores: list[str] = []
+    percent_columns: list[str] = []
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    cases: pd.DataFrame
+    scores: pd.DataFrame
+    #: Where rows were joined into cases: for each source, its `rows` and how many were `unmatched`.
+    joins: list[dict[str, Any]] = field(default_factory=list)
+    #: In a locked rerun, the thresholds that the earlier result's rules chose.
+    locked: list[dict[str, Any]] | None = None
+    written: Written = field(default_factory=Written)
+    #: True if it is known that no fingerprint recurs, which spares each step a search.
+    no_copies: bool = False
+
+    def has(self, column: str) -> bool:
+        return bool(pd.notna(self.cases[column].array).any())
+
+    @cached_property
+    def has_copies(self) -> bool:
+        """Whether any two rows share a fingerprint."""
+        if self.no_copies or not self.has("fingerprint"):
+            return False
+        codes, distinct = self.numbered("fingerprint")
+        return len(distinct) < int(np.count_nonzero(codes >= 0))
+
+    @cached_property
+    def case_numbers(self) -> Ints:
+        """0, 1, 2, ... for the distinct keys. It needs a case column, by which rows are sorted."""
+        keys = self.cases[[column for column in CASE_KEY if self.has(column)]]
+        return np.cumsum((keys != keys.shift()).any(axis=1).to_numpy()) - 1
+
+    @cached_property
+    def _numbered(self) -> dict[str, tuple[Ints, pd.Index]]:
+        return {}
+
+    def numbered(self, column: str) -> tuple[Ints, pd.Index]:
+        """A column's distinct values, and first each row's position among them, or -1."""
+        if column == "fingerprint" and self.no_copies:
+            given = self.cases[column].notna().to_numpy()
+            codes = np.where(given, np.cumsum(given) - 1, -1)
+            return codes, pd.Index(self.cases[column].dropna())
+        if column not in self._numbered:
+            self._numbered[column] = self.cases[column].factorize()
+        return self._numbered[column]
+
+    def sides(self, codes: Ints) -> tuple[Bools, Bools]:
+        """For each of the codes 0, 1, 2, ...: whether a test row has it, and whether another."""
+        test = self.in_test
+        return np.bincount(codes, test) > 0, np.bincount(codes, ~test) > 0
+
+    @property
+    def in_test(self) -> Bools:
+        return self.in_split("test")
+
+    def in_split(self, split: str) -> Bools:
+        return np.asarray(self.cases["split"].array == split)
+
+    @cached_property
+    def usable(self) -> Bools:
+        """The rows of any split that are not excluded."""
+        return np.asarray(pd.isna(self.cases["excluded"].array))
+
+    @property
+    def analysed(self) -> Bools:
+        """The test set: rows of the test split that are not excluded."""
+        return self.in_test & self.usable
+
+    @property
+    def positive(self) -> Bools:
+        return self.cases["truth"].to_numpy(bool, na_value=False)
+
+    @property
+    def labelled(self) -> Bools:
+        return self.cases["truth"].notna().to_numpy()
+
+    @cached_property
+    def modalities(self) -> list[str]:
+        """The classifiers whose scores are those of readers."""
+        read = pd.notna(self.scores["reader"].array)
+        return sorted(self.scores["classifier"][read].unique()) if read.any() else []
+
+    def score(self, classifier: str) -> Floats:
+        """Its score for each row of `cases`, or its readers' mean; NaN where it has none."""
+        own = np.asarray(self.scores["classifier"].array == classifier)
+        rows, scores = (self.scores[column].to_numpy()[own] for column in ("row", "score"))
+        values = np.full(len(self.cases), np.nan)
+        if classifier in self.modalities:
+            readings = np.bincount(rows)
+            scores = np.bincount(rows, scores)[rows] / readings[rows]
+        values[rows] = scores
+        return values
+
+    def with_scores(self, classifier: str, rows: Ints, scores: Floats) -> "Dataset":
+        """With the scores of a classifier that had none."""
+        added = self.scores[:0].reindex(range(len(rows)))
+        added = added.assign(row=rows, classifier=classifier, score=scores)
+        both = pd.concat([self.scores, added], ignore_index=True)
+        return replace(self, scores=both.astype({"classifier": "category"}))
+
+
+def to_parquet(table: pd.DataFrame) -> bytes:
+    return table.to_parquet(index=False, compression="lz4", use_dictionary=False)
+
+
+def from_parquet(content: bytes) -> pd.DataFrame:
+    return pq.ParquetFile(pa.BufferReader(content)).read().to_pandas()

@@ -1,0 +1,224 @@
+"""What the words in a column mean: classes, splits and subgroup levels.
+
+Each function takes one column from every file, since the files must agree.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from evalcore.cases.dataset import SPLITS
+from evalcore.cases.spellings import Form, Spellings, exact_form
+from evalcore.cases.unnamed_splits import bare_split, usual_split
+from evalcore.errors import InputError, listed
+from evalcore.files.column import Column, refuse
+from evalcore.files.values import MISSING, text
+from evalcore.inference.arrays import Floats, Ints
+from evalcore.study.fields import Split, label_form, one_line, plain, word_form
+from evalcore.study.schema import Truth
+
+MOST_LEVELS = 500
+UNKNOWN = "unknown"
+NEGATIVE, POSITIVE, NO_TRUTH, EXCLUDED = range(4)
+
+
+class Words:
+    """The distinct spellings in a stacked column, so that each is interpreted only once."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self.columns = columns
+        # Making text of the distinct values only is much quicker, for the usual types.
+        usual = (pa.bool_(), pa.int64(), pa.float64(), pa.string(), pa.large_string())
+        arrays = (each.values if each.values.type in usual else text(each) for each in columns)
+        stored = [values.dictionary_encode(null_encoding="encode") for values in arrays]
+        distinct = (replace(c, values=s.dictionary) for c, s in zip(columns, stored, strict=True))
+        numbers: dict[str, int] = {}
+        codes = []
+        for column, each in zip(distinct, stored, strict=True):
+            own = [numbers.setdefault(word, len(numbers)) for word in text(column).to_pylist()]
+            codes.append(np.array(own, np.int32)[each.indices.to_numpy()])
+        self.ends = np.cumsum([len(each) for each in codes])
+        self.spellings = list(numbers)
+        self.codes: Ints = np.concatenate(codes)
+        self.name = columns[0].name
+        self.place = f"{columns[0].source}, column {self.name!r}"
+
+    def refuse(self, bad: Sequence[bool], cause: str, remedy: str) -> None:
+        refuse(self.columns, np.array(bad, bool)[self.codes], cause, remedy)
+
+    def form(
+        self,
+        merging: Spellings,
+        loose: Form,
+        planned: Sequence[str] = (),
+        missing: Sequence[str] = (),
+    ) -> Form:
+        """`loose` if this column's spellings are merged, and otherwise a form that merges none.
+
+        `planned` are the plan's spellings of its values. Words for `missing` are known in any case.
+        """
+        found = [each for each in self.spellings if plain(each) not in ("", UNKNOWN)]
+        if merging.merges(self.name, self.place, found, loose, planned):
+            return loose
+        return exact_form(planned, missing)
+
+    def named(self, merging: Spellings, form: Form, *, growing: bool = False) -> list[str]:
+        """For each spelling, the commonest of those with its form. Only a blank is unknown.
+
+        If the files are a `growing` series, the first that has a form names it, so that a new file
+        renames nothing.
+        """
+        names = [one_line(spelling) or UNKNOWN for spelling in self.spellings]
+        usual = {UNKNOWN: UNKNOWN}
+        for part in np.split(self.codes, self.ends[:-1]) if growing else [self.codes]:
+            counts = np.bincount(part)
+            for _, name in sorted((-counts[code], names[code]) for code in np.flatnonzero(counts)):
+                usual.setdefault(form(name), name)
+        levels = [usual[form(name)] for name in names]
+        merging.note(self.name, self.spellings, levels)
+        return levels
+
+
+@dataclass(frozen=True)
+class Classes:
+    """NEGATIVE, POSITIVE, NO_TRUTH or EXCLUDED for each `form` of a label."""
+
+    meaning: dict[str, int]
+    form: Form
+
+
+def classes(columns: Sequence[Column], truth: Truth, merging: Spellings) -> tuple[Ints, Classes]:
+    """NEGATIVE, POSITIVE, NO_TRUTH or EXCLUDED for each row, and for each label.
+
+    No class is ever guessed.
+    """
+    words = Words(columns)
+    if len(words.spellings) > MOST_LEVELS:
+        raise InputError(
+            f"{words.place}: {len(words.spellings):,} different values cannot be class labels. "
+            "Name the column of true classes in truth.column."
+        )
+    planned = [*truth.positive, *truth.negative, *truth.exclude]
+    form = words.form(merging, label_form, planned, MISSING)
+    words.named(merging, form)
+    meaning: dict[str, int] = {}
+    declared = {POSITIVE: truth.positive, NEGATIVE: truth.negative, EXCLUDED: truth.exclude}
+    for kind, spellings in declared.items():
+        for spelling in spellings:
+            if meaning.setdefault(form(spelling), kind) != kind:
+                raise InputError(
+                    f"truth: the label {spelling!r} has two meanings. Keep one or, if its case "
+                    f"matters, add `read: {{exact: {{{truth.column}: true}}}}`."
+                )
+    meaning = dict.fromkeys(MISSING, NO_TRUTH) | meaning
+
+    labels = [form(spelling) for spelling in words.spellings]
+    others = set(labels) - set(meaning)
+    found = listed(sorted({label for label in words.spellings if form(label) not in MISSING}))
+    if not truth.positive:
+        if others - {"0", "1"} or truth.negative:
+            raise InputError(
+                f"{words.place}: the labels are {found}, and the plan does not say which is "
+                "positive. Set truth.positive."
+            )
+        meaning = {"0": NEGATIVE, "1": POSITIVE} | meaning
+    elif len(others) > 1 and not any(meaning.get(label) == POSITIVE for label in labels):
+        raise InputError(
+            f"{words.place}: no row has the positive label {listed(truth.positive)}; the labels "
+            f"are {found}. Correct truth.positive."
+        )
+    elif others and not truth.negative:
+        absent = [label for label in truth.positive if form(label) not in labels]
+        if 0 < len(absent) < len(truth.positive):
+            raise InputError(
+                f"{words.place}: no row has the positive label {listed(absent)}; the labels are "
+                f"{found}. Correct truth.positive, or list the others under truth.negative."
+            )
+        sizes: Counter[str] = Counter()
+        for label, size in zip(labels, np.bincount(words.codes), strict=True):
+            sizes[label] += size if label in others else 0
+        # With one other label this settles the negative class. With more, the error below points
+        # at the rarer ones.
+        meaning[sizes.most_common(1)[0][0]] = NEGATIVE
+    words.refuse(
+        [label not in meaning for label in labels],
+        "a label that the plan does not explain",
+        f"The labels are {found}. Correct the value, or list each label under truth.positive, "
+        "truth.negative or truth.exclude.",
+    )
+    return np.array([meaning[label] for label in labels], np.int8)[words.codes], Classes(
+        meaning, form
+    )
+
+
+def splits(columns: Sequence[Column], declared: dict[str, Split], *, tested: bool = True) -> Ints:
+    """Each row's position in SPLITS."""
+    meaning = {bare_split(spelling): split for spelling, split in declared.items()}
+    if clashes := [word for word, split in declared.items() if meaning[bare_split(word)] != split]:
+        raise InputError(
+            f"read.splits: {listed(clashes)} differs from another word only in case or spacing. "
+            "Rename one of them in the data."
+        )
+    words = Words(columns)
+    meant = [
+        meaning.get(bare_split(s)) or usual_split(s) for s in words.spellings[: MOST_LEVELS + 1]
+    ]
+    meant += [None] * (len(words.spellings) - len(meant))
+    remedy = "Use train, tune and test, or say what a word means: `read: {splits: {WORD: test}}`."
+    words.refuse([split is None for split in meant], "an unknown split", remedy)
+    if tested and "test" not in meant:
+        raise InputError(
+            f"{words.place}: no row is in the test split; it holds {listed(words.spellings)}. "
+            + remedy
+        )
+    return np.array([SPLITS.index(split) for split in meant], np.int8)[words.codes]
+
+
+def levels(
+    columns: Sequence[Column], merging: Spellings, *, growing: bool = False
+) -> pd.Categorical:
+    """Subgroup levels: categories, if there are few enough to report on."""
+    words = Words(columns)
+    distinct, rows = len(words.spellings), len(words.codes)
+    if distinct > MOST_LEVELS or distinct == rows > 10:
+        raise InputError(
+            f"{words.place}: {distinct:,} different values in {rows:,} rows are too many for a "
+            f"subgroup (the limit is {MOST_LEVELS}). Remove it if it is an identifier, or give "
+            f"cuts: `{{column: {columns[0].name}, cuts: [40, 65]}}`."
+        )
+    return _categories(words, merging, growing)
+
+
+def categories(
+    columns: Sequence[Column], merging: Spellings, *, growing: bool = False
+) -> pd.Categorical:
+    """Sites and other categories, with null for the unknown one."""
+    found = _categories(Words(columns), merging, growing)
+    return found.set_categories(found.categories.drop(UNKNOWN, errors="ignore"))
+
+
+def verbatim(columns: Sequence[Column]) -> pd.Categorical | Floats:
+    """A trainer's input as written, since `Aa` may not be `AA`. True and false are 1 and 0."""
+    words = Words(columns)
+    logical = dict.fromkeys(MISSING, np.nan) | {"true": 1.0, "false": 0.0}
+    if all(word.lower() in logical for word in words.spellings):
+        return np.array([logical[word.lower()] for word in words.spellings])[words.codes]
+    return pd.Categorical(pd.array([word or None for word in words.spellings], "str"))[words.codes]
+
+
+def _categories(words: Words, merging: Spellings, growing: bool) -> pd.Categorical:
+    """`NA` is a level like any other: it may be North America."""
+    names = words.named(merging, words.form(merging, word_form), growing=growing)
+    codes, distinct = pd.factorize(pd.Series(names), sort=True)
+    return pd.Categorical.from_codes(codes[words.codes], distinct)
+
+
+def reading_order(level: str) -> tuple[bool, list[str | float], str]:
+    """Numbers within a name sort by value, so that site 2 comes before site 10."""
+    parts = re.split(r"([0-9]+(?:\.[0-9]+)?)", level.casefold())
+    return level == UNKNOWN, [float(p) if i % 2 else p for i, p in enumerate(parts)], level

@@ -1,0 +1,195 @@
+"""The rows of the table of cases: which records make each, and which records make none."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evalcore.analyses.readers.occasions import Occasions, check_first_readings
+from evalcore.cases import labels
+from evalcore.cases.dataset import SPLITS
+from evalcore.cases.join import UNKNOWN, Join, join
+from evalcore.cases.parts import TRUTH
+from evalcore.cases.records import Found, Records
+from evalcore.errors import InputError, each, listed
+from evalcore.inference.arrays import Bools, Ints
+
+_TEST = SPLITS.index("test")
+
+
+class Rows:
+    """With one source, each record is a row. With more, they are joined on their case."""
+
+    def __init__(
+        self, records: Records, facts: Mapping[str, Found], scores: Mapping[str, Found]
+    ) -> None:
+        self._records = records
+        self._join: Join | None = None
+        self.occasions = Occasions(records)
+        self.kind = facts["truth"].spread(labels.NO_TRUTH)
+        self.split = records.declared_splits(UNKNOWN if records.study.has_splits else _TEST)
+        if "split" in facts:
+            self.split = facts["split"].spread(UNKNOWN)
+        #: For each row, the record by which the user knows it.
+        self.origin: Ints = np.arange(len(records))
+        #: The records that are in no row.
+        self.unmatched: Bools = np.zeros(len(records), bool)
+        if (
+            len(records.study.case_files) > 1
+            or records.study.columns.classifier
+            or self.occasions.of
+        ):
+            self._join_sources(facts, scores)
+
+    def __len__(self) -> int:
+        return len(self.origin)
+
+    def _join_sources(self, facts: Mapping[str, Found], scores: Mapping[str, Found]) -> None:
+        records, labelled = self._records, self.kind != labels.NO_TRUTH
+        self._case = facts["case"].values.factorize()[0]
+        if "period" in facts and facts["period"].held.all():
+            # A case may recur, so where every file tells the period, that is part of the key.
+            period = facts["period"].values.codes.astype(np.int64) + 1
+            self._case = pd.factorize(self._case * (period.max() + 1) + period)[0]
+        kind = np.where(labelled, self.kind, UNKNOWN)
+        self._join = joined = join(
+            self.occasions.divided(records.source), self._case, self.split, kind
+        )
+
+        listing = np.array([source.lists_cases for source in records.sources])[records.source]
+        kept = (self._of_case(listing) >= 0) & (joined.split != UNKNOWN)
+        if "subject" in facts:
+            kept &= self._of_case(facts["subject"].held) >= 0
+        if "weight" in facts:
+            kept &= (self._of_case(facts["weight"].held) >= 0) | (joined.split != _TEST)
+        self._kept = kept
+        self.unmatched = np.bincount(joined.record, kept[joined.row], len(records)) == 0
+        self._refuse_strangers(facts["case"])
+
+        others = [found for name, found in facts.items() if name not in ("case", "split", "truth")]
+        self._refuse_unpairable(joined, facts["case"], [*others, *scores.values()])
+        each(lambda found: self._refuse_disagreement(joined, found), others)
+        self._scores = list(scores.values())
+        if self.occasions.of:
+            alone = [
+                found for name, found in scores.items() if not self.occasions.are_read(name, found)
+            ]
+            each(lambda found: self._refuse_disagreement(joined, found), alone)
+        self.split = joined.split[kept]
+        self.kind = np.where(joined.kind == UNKNOWN, labels.NO_TRUTH, joined.kind)[kept]
+        first = joined.first(labelled)
+        self.origin = np.where(first < 0, joined.first(np.ones_like(labelled)), first)[kept]
+
+    def _of_case(self, among: Bools) -> Ints:
+        """For each row, a record of its case among those marked, or -1."""
+        assert self._join
+        found = np.full(self._case.max() + 1, -1)
+        marked = np.flatnonzero(among)[::-1]
+        found[self._case[marked]] = marked
+        return found[self._join.case]
+
+    def _refuse_strangers(self, case: Found) -> None:
+        """Files with no case in common are the wrong files, or spell their identifiers apart."""
+        records = self._records
+        starts = np.cumsum([0, *records.sizes[:-1]])
+        keys = [part.key for part in records.parts]
+        key = np.repeat([keys.index(each) for each in keys], records.sizes)
+        for at in sorted(set(map(keys.index, keys)) - {0}):
+            own = key == at
+            others = (key == 0) | ((key != at) & ~self.unmatched & (keys[at] != TRUTH))
+            if not np.isin(self._case[own], self._case[others]).any():
+                theirs, ours = (case.of(np.flatnonzero(rows)[:3]) for rows in (own, key == 0))
+                file = records.origins(starts[[at]])["file"][0]
+                raise InputError(
+                    f"{file}, column {case.columns[0].name!r}: no case is in the data. It has "
+                    f"{listed(theirs)} and the data have {listed(ours)}. Correct {keys[at]}, or "
+                    "spell the identifiers alike."
+                )
+
+    def _refuse_unpairable(self, joined: Join, case: Found, columns: list[Found]) -> None:
+        repeats = np.flatnonzero((joined.record != joined.leader) & self._kept[joined.row])
+        varies = np.zeros(len(joined.record), bool)
+        for found in columns:
+            varies[repeats] |= _differ(found, joined.record[repeats], joined.leader[repeats])
+        case.refuse(
+            joined.record[joined.unpairable(varies)],
+            "a case that is repeated with different values, so that its rows cannot be paired,",
+            "Keep one row per case and classifier, and name in columns.case what identifies it.",
+        )
+
+    def _refuse_disagreement(self, joined: Join, found: Found) -> None:
+        given = _given(found)
+        pairs = np.flatnonzero(given[joined.record] & self._kept[joined.row])
+        own, first = joined.record[pairs], joined.first(given)[joined.row[pairs]]
+        differ = _differ(found, own, first)
+        found.refuse(
+            np.append(own[differ], first[differ]),
+            "different values for one case",
+            "Make a case's rows agree or, if two files use this name for different things, rename "
+            "one of the columns.",
+        )
+
+    def _suppliers(self, found: Found) -> Ints:
+        if self._join is None:
+            return self.origin
+        first = self._join.first(_given(found))
+        if found not in self._scores:
+            # A row that only a disagreeing source made still has its case's subject and site.
+            held = self._join.first(found.held)
+            first = np.where(first < 0, np.where(held < 0, self._of_case(found.held), held), first)
+        return first[self._kept]
+
+    def values(self, found: Found) -> Any:
+        if self._join is None and found.held.all():
+            return found.values
+        return found.of(self._suppliers(found))
+
+    def readings(self, found: Found, modalities: Iterable[Found]) -> pd.DataFrame:
+        """Every score that a reader gave in one modality, with its row, reader and repeat."""
+        assert self._join
+        pairs = found.held[self._join.record] & self._kept[self._join.row]
+        records, rows = self._join.record[pairs], (np.cumsum(self._kept) - 1)[self._join.row[pairs]]
+        who = {role: values[records] for role, values in self.occasions.of.items()}
+        readings = pd.DataFrame({"row": rows, **who, "score": found.of(records)})
+        if "repeat" in who:
+            others = [_given(each)[records] for each in modalities if each is not found]
+            beside = np.any([np.zeros(len(records), bool), *others], axis=0)
+            check_first_readings(found, readings.assign(record=records, beside=beside))
+        return readings.dropna(subset="score")
+
+    def refuse(self, found: Found, bad: Bools, cause: str, remedy: str) -> None:
+        if bad.any():
+            found.refuse(self._suppliers(found)[bad], cause, remedy)
+
+    def joins(self) -> list[dict[str, Any]]:
+        """How many rows each source has, and how many of them joined no case."""
+        if self._join is None:
+            return []
+        records = self._records
+        rows, unmatched = Counter[Any](), Counter[Any]()
+        for counts, marked in ((rows, None), (unmatched, self.unmatched)):
+            sizes = np.bincount(records.source, marked, len(records.sources))
+            for source, size in zip(records.sources, sizes, strict=True):
+                counts[source.kind, source.classifier] += int(size)
+        classifiers = [("classifier", name) for name in records.study.classifiers]
+        order = [("data", None), ("truth", None), *classifiers, ("other", None)]
+        return [
+            {"source": key[0], "classifier": key[1], "rows": rows[key], "unmatched": unmatched[key]}
+            for key in order
+            if rows[key]
+        ]
+
+
+def _given(found: Found) -> Bools:
+    """The records with a value that says something. A blank agrees with anything."""
+    given, values = found.held.copy(), found.values
+    blank = values == labels.UNKNOWN if isinstance(values, pd.Categorical) else False
+    given[found.held] = ~(pd.isna(values) | blank)
+    return given
+
+
+def _differ(found: Found, these: Ints, those: Ints) -> Bools:
+    first, second = found.of(these), found.of(those)
+    return np.asarray(first != second, bool) & ~(pd.isna(first) & pd.isna(second))

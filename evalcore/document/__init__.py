@@ -1,0 +1,1 @@
+"""A report as sections, paragraphs, tables and figures, whatever its format."""

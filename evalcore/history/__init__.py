@@ -1,0 +1,1 @@
+"""What a study has been through: freezes, runs, seals and the results that it builds on."""

@@ -1,0 +1,1 @@
+"""Samples, inferences and resampling: array code that knows no file, plan or outcome."""

@@ -1,0 +1,178 @@
+"""The two compiled loops: drawing bootstrap counts, and sweeping counts in score order.
+
+A block of counts is `uint8[subjects, LANES]`: one subject's counts in 64 replicates fill one cache
+line, and every inner loop runs across those replicates, which LLVM vectorises. That needs the
+unsigned indices and fixed trip counts below. There is no `fastmath`, so sums keep their order.
+
+Each call takes several blocks, since threads that keep returning to Python wait for each other.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from evalcore.inference.arrays import Floats
+
+LANES = 64
+#: Rows of a sweep's output that come before the pairs of (false, true) positives at its marks.
+TOTALS = 5
+
+Counts = NDArray[np.uint8]
+Cuts = NDArray[np.uint16]
+Index = NDArray[np.uint32]
+States = NDArray[np.uint64]
+
+_u = np.uint64
+_AHEAD = _u(32)
+#: Rows drawn in one pass, so that its loops are long enough for the widest vectors.
+_STRIDE = 8
+_GOLDEN = _u(0x9E3779B97F4A7C15)
+
+
+@njit(inline="always")
+def _random(state: np.uint64) -> np.uint64:
+    """SplitMix64 (Steele, Lea and Flood 2014): 64 random bits for each multiple of _GOLDEN."""
+    state = (state ^ (state >> _u(30))) * _u(0xBF58476D1CE4E5B9)
+    state = (state ^ (state >> _u(27))) * _u(0x94D049BB133111EB)
+    return state ^ (state >> _u(31))
+
+
+@njit(inline="always")
+def _uniform(state: np.uint64) -> float:
+    return (_random(state) >> _u(11)) * 2.0**-53
+
+
+@intrinsic
+def _prefetch(_: Any, address: Any) -> Any:
+    """Ask the processor for a cache line ahead of its use. Numba has no function for this."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        pointer, word = ir.PointerType(ir.IntType(8)), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
+        call = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(call, [builder.inttoptr(arguments[0], pointer), word(0), word(3), word(1)])
+
+    return types.void(address), emit
+
+
+def poisson_table(rows: int) -> tuple[Cuts, Floats]:
+    """Poisson counts for `draw`, with a mean so far under 1 that few blocks are drawn again.
+
+    Each count from 0 to 7 gets as many of the 2^16 values of a random word as its probability
+    wholly covers, up to the one in `cuts`. The few values left over stand for all that was rounded
+    away, whose running total by count is `rest`.
+    """
+    mean, count = max(0.0, 1 - 3.6 / math.sqrt(rows)), np.arange(20)
+    values = 2**16 * math.exp(-mean) * mean**count / np.maximum(count, 1).cumprod()
+    whole = np.floor(values)
+    return (whole[:8].cumsum() - 1).astype(np.uint16), (values - whole).cumsum()
+
+
+@njit(nogil=True, cache=True)
+def draw(blocks: Counts, start: int, stop: int, cuts: Cuts, rest: Floats, states: States) -> None:
+    """Draw the subjects from `start` to `stop` in each block, from that block's random state."""
+    for block in range(len(blocks)):
+        state = states[block]
+        while not _draw(blocks[block][start:stop], cuts, rest, state):
+            state = _random(state)
+
+
+@njit(inline="always")
+def _draw(counts: Counts, cuts: Cuts, rest: Floats, state: np.uint64) -> bool:
+    """Fill each lane with a multinomial draw of n from the n rows of `counts`.
+
+    Independent Poisson counts that total t are a multinomial draw of t, so adding n - t uniform
+    draws gives a multinomial draw of n. If a total exceeds n, this returns False: draw again.
+    """
+    size = len(counts)
+    totals = np.zeros(LANES, np.uint32)
+    bits = np.empty(_STRIDE * LANES // 4, np.uint64)
+    words, flat = bits.view(np.uint16), counts.reshape(-1)
+    c0, c1, c2, c3, c4, c5, c6, c7 = cuts
+    for first in range(0, size, _STRIDE):
+        cells = flat[first * LANES : (first + _STRIDE) * LANES]
+        for at in range(_u(len(bits))):
+            bits[at] = _random(state + _u(at) * _GOLDEN)
+        state += _u(len(bits)) * _GOLDEN
+        largest = np.uint16(0)
+        for at in range(_u(len(cells))):
+            x = words[at]
+            cells[at] = (x > c0) + (x > c1) + (x > c2) + (x > c3) + (x > c4) + (x > c5) + (x > c6)
+            largest = max(largest, x)
+        if largest > c7:
+            for at in range(_u(len(cells))):
+                if words[at] > c7:
+                    share, cells[at] = _uniform(state) * rest[-1], 0
+                    state += _GOLDEN
+                    for total in rest:
+                        cells[at] += total <= share
+        for row in range(_u(first), _u(min(first + _STRIDE, size))):
+            for lane in range(_u(LANES)):
+                totals[lane] += counts[row, lane]
+    for lane in range(LANES):
+        if totals[lane] > size:
+            return False
+        for _ in range(size - totals[lane]):
+            counts[_u(_uniform(state) * size), lane] += 1
+            state += _GOLDEN
+    return True
+
+
+@njit(nogil=True, cache=True, error_model="numpy")
+def sweep(
+    blocks: Counts,
+    slots: Index,
+    weights: Floats,
+    truth: NDArray[np.uint8],
+    ends: Index,
+    marks: Index,
+    precision: bool,
+) -> Floats:
+    """Walk the ROC curve of every lane, from the highest score down.
+
+    Row i has the weight `weights[i] * counts[slots[i]]`. The curve has a vertex after each of
+    `ends` rows. Returned per lane: the weight of negatives and of positives; twice the weight of
+    concordant and of discordant pairs; the sum over positives of 1 - precision, if asked for; and
+    then the false and true positives at each of the vertices that `marks` names in rising order.
+    """
+    out = np.empty((TOTALS + 2 * len(marks), len(blocks), LANES))
+    # The totals, and then the first two at the vertex before. They too start on cache lines.
+    memory = np.empty((TOTALS + 3) * LANES)
+    sums = memory[-memory.ctypes.data % _u(64) // _u(8) :][: (TOTALS + 2) * LANES].reshape(
+        -1, LANES
+    )
+    for block in range(len(blocks)):
+        counts, sums[:] = blocks[block], 0
+        row, mark, start, last = _u(0), 0, _u(counts.ctypes.data), _u(len(slots) - 1)
+        for step in range(len(ends)):
+            while row < ends[step]:
+                # Score order jumps about in counts, which at a million subjects outgrow all caches.
+                _prefetch(start + _u(slots[min(row + _AHEAD, last)]) * _u(LANES))
+                slot, weight, label = slots[row], weights[row], truth[row]
+                for lane in range(_u(LANES)):
+                    sums[label, lane] += weight * counts[slot, lane]
+                row += _u(1)
+            if precision:
+                for lane in range(_u(LANES)):
+                    fp, tp = sums[0, lane], sums[1, lane]
+                    sums[4, lane] += (tp - sums[6, lane]) * fp / max(tp + fp, 1e-300)
+            for lane in range(_u(LANES)):
+                fp, tp, fp0, tp0 = sums[0, lane], sums[1, lane], sums[5, lane], sums[6, lane]
+                sums[2, lane] += (fp - fp0) * (tp + tp0)
+                sums[3, lane] += (tp - tp0) * (fp + fp0)
+                sums[5, lane], sums[6, lane] = fp, tp
+            while mark < len(marks) and marks[mark] == step:
+                for lane in range(_u(LANES)):
+                    out[TOTALS + 2 * mark, block, lane] = sums[0, lane]
+                    out[TOTALS + 2 * mark + 1, block, lane] = sums[1, lane]
+                mark += 1
+        for total in range(TOTALS):
+            for lane in range(_u(LANES)):
+                out[total, block, lane] = sums[total, lane]
+    return out.reshape(len(out), -1)

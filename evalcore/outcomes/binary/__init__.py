@@ -1,0 +1,1 @@
+"""One yes-or-no truth per row."""

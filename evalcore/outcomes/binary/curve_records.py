@@ -1,0 +1,135 @@
+"""What the report draws and counts besides estimates: curves, histograms and 2x2 tables."""
+
+from typing import Any
+
+import numpy as np
+
+from evalcore.inference.arrays import Floats
+from evalcore.inference.estimate import critical_value
+from evalcore.inference.means import proportion
+from evalcore.inference.sample import Part
+from evalcore.outcomes.binary.statistics import curves, reliability
+from evalcore.outcomes.binary.statistics.auc import placed
+from evalcore.outcomes.binary.task_planner import TaskPlanner
+from evalcore.outcomes.binary.tasks import Record
+from evalcore.outcomes.binary.views import View
+from evalcore.stats import conversions
+
+Points = dict[str, list[Any]]
+
+PREVALENCES = np.array(
+    [float(f"{value:.3g}") for value in np.geomspace(1e-4, 0.5, 38)] + [0.6, 0.7, 0.8, 0.9, 0.99]
+)
+RISKS = np.concatenate(
+    [np.arange(1, 10) / 10_000, np.arange(1, 20) / 1000, np.arange(2, 100) / 100]
+)
+
+
+def confusion(view: View, rows: int) -> list[Record]:
+    """Numbers of rows, never weighted. `rows` counts those without a score too."""
+    return [
+        {
+            "classifier": view.scores.name,
+            "group": view.group,
+            "level": view.level,
+            "at": {"threshold": threshold},
+            **{cell: view.table(threshold).counts[cell] for cell in ("tp", "fn", "fp", "tn")},
+            "no_result": rows - len(view.rows),
+        }
+        for threshold in view.scores.thresholds
+    ]
+
+
+def points(**series: Floats) -> Points:
+    return {
+        name: [value if value == value else None for value in values.tolist()]
+        for name, values in series.items()
+    }
+
+
+def describe(view: View, planner: TaskPlanner) -> Record:
+    """The curves of an overall view that has both classes."""
+    sample, scores, ranking = view.sample, view.scores.values[view.rows], view.ranking
+    fpr, tpr = curves.roc(ranking)
+    edges = curves.histogram_edges(scores)
+    positive, negative = (
+        curves.histogram(scores[rows], sample.weights[rows], edges)
+        for rows in (sample.truth, ~sample.truth)
+    )
+    found: Record = {
+        "classifier": view.scores.name,
+        "prevalence": None,
+        "roc": points(fpr=fpr, tpr=tpr),
+        "histogram": points(edges=edges, positive=positive, negative=negative),
+        "against_prevalence": _against_prevalence(view, planner),
+        **dict.fromkeys(("roc_band", "precision_recall", "precision_recall_band")),
+        **dict.fromkeys(("calibration_bins", "calibration_curve", "net_benefit")),
+    }
+    banded, grid = placed(ranking).df >= 1, curves.BAND_GRID
+    if banded:
+        lower, upper = curves.roc_band(ranking, planner.alpha)
+        found["roc_band"] = points(fpr=grid, lower=lower, upper=upper)
+    if not planner.test.has_prevalence:
+        return found
+    found["prevalence"] = prevalence = sample.everyone.mean(sample.truth)
+    recall, precision = curves.precision_recall(ranking, prevalence)
+    found["precision_recall"] = points(recall=recall, precision=precision)
+    if banded:
+        lower, upper = curves.precision_band(ranking, planner.alpha, prevalence)
+        found["precision_recall_band"] = points(recall=grid, lower=lower, upper=upper)
+    if view.scores.forecasts:
+        model, everyone = curves.net_benefits(view.forecast, RISKS)
+        found["net_benefit"] = points(risk=RISKS, net_benefit=model, all_positive=everyone)
+        found["calibration_bins"] = _bins(view, planner)
+        found["calibration_curve"] = _smoothed(view, planner.alpha)
+    return found
+
+
+def _against_prevalence(view: View, planner: TaskPlanner) -> Points | None:
+    """Predictive values and accuracy at each threshold, if its two rates held everywhere."""
+    if planner.test.agreement or not view.scores.thresholds:
+        return None
+    grid = np.union1d(PREVALENCES, planner.study.prevalence)
+    thresholds = np.repeat(view.scores.thresholds, len(grid))
+    rates = [
+        [
+            planner.task(view, name, threshold).infer().estimate
+            for name in ("sensitivity", "specificity")
+        ]
+        for threshold in view.scores.thresholds
+    ]
+    prevalence = np.tile(grid, len(rates))
+    inputs = *np.repeat(rates, len(grid), axis=0).T, prevalence
+    with np.errstate(invalid="ignore"):
+        return points(
+            threshold=thresholds,
+            prevalence=prevalence,
+            ppv=conversions.ppv(*inputs),
+            npv=conversions.npv(*inputs),
+            accuracy=conversions.accuracy(*inputs),
+            always_negative=conversions.accuracy(0, 1, prevalence),
+        )
+
+
+def _bins(view: View, planner: TaskPlanner) -> Points:
+    forecast, sample = view.forecast, view.sample
+    where = reliability.equal_count(forecast, planner.study.calibration.bins)
+    rows = []
+    for number in np.flatnonzero(np.bincount(where)):
+        inside = np.flatnonzero(where == number)
+        own = sample.take(inside)
+        part: Part = own.everyone
+        observed = proportion(part.mean(own.truth), own.truth, part).at(planner.alpha)
+        predicted = part.mean(forecast.probability[inside])
+        counts = part.count, own.positives.count
+        rows.append((predicted, observed.estimate, observed.lower, observed.upper, *counts))
+    names = ("predicted", "observed", "lower", "upper", "n", "positives")
+    return dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
+
+
+def _smoothed(view: View, alpha: float) -> Points:
+    curve, df = reliability.smooth(view.forecast), view.forecast.df
+    missing = np.full((2, len(curve.predicted)), np.nan)
+    lower, upper = curve.limits(critical_value(alpha, df)) if df >= 1 else missing
+    observed = np.clip(curve.observed, 0, 1)
+    return points(predicted=curve.predicted, observed=observed, lower=lower, upper=upper)

@@ -1,0 +1,137 @@
+"""Figures whose intervals come from a formula."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from evalcore.inference.arrays import Floats
+from evalcore.inference.comparison import mover, tested
+from evalcore.inference.estimate import Estimate, Inference, NotApplicable, NotEstimable, estimated
+from evalcore.inference.sample import correlation
+from evalcore.inference.unseen import guarded_difference
+from evalcore.outcomes.binary.calls import Matching
+from evalcore.outcomes.binary.statistics import auc
+from evalcore.outcomes.binary.task_planner import TaskPlanner
+from evalcore.outcomes.binary.tasks import Record, Task, record, task_record
+from evalcore.outcomes.binary.views import Evaluated, View
+from evalcore.study.schema import Study
+
+
+class Sides:
+    """The figures from which differences are made. A view's are kept for its next pair."""
+
+    def __init__(self) -> None:
+        self._known: dict[View, dict[Any, Inference]] = {}
+
+    def __call__(self, task: Task) -> Inference:
+        known = self._known.setdefault(task.view, {})
+        key = task.name, task.method, task.threshold, repr(task.point)
+        if key not in known:
+            found = task.infer()
+            known[key] = replace(found, errors=found.errors and cache(found.errors))
+        return known[key]
+
+
+def by_formula(
+    task: Task, alpha: float, sides: Sides | None = None
+) -> tuple[Estimate, list[float]]:
+    """The result and, for a difference, the figures on its two sides."""
+    if task.withheld:
+        return task.failure(), []
+    try:
+        result, both = inferred(task, sides or Sides())
+    except NotEstimable as error:
+        return task.failure(error), []
+    if task.versus and result.p is None:
+        result = tested(result)
+    return result.at(alpha).noting(task.remark()), both
+
+
+def inferred(task: Task, sides: Sides) -> tuple[Inference, list[float]]:
+    if not (versus := task.versus):
+        return task.infer(), []
+    if task.method == "matched":
+        matching = Matching(task.name, [task.view], [versus.view])
+        return matching.difference(), matching.sides
+    first, second = map(sides, task.sides)
+    return _difference(task, versus, first, second), [first.estimate, second.estimate]
+
+
+def _difference(task: Task, versus: Task, first: Inference, second: Inference) -> Inference:
+    if task.paired and task.method in task.metric.paired:
+        return task.metric.paired[task.method](task.basis, versus.basis)
+    errors = _aligned_errors(task.view, first, versus.view, second)
+    r = correlation(*errors) if errors else 0.0
+    if task.method != "mover":
+        return auc.welch_difference(task.basis, versus.basis, r)
+    if task.metric.basis == "table" and task.paired and r > 0:
+        # Few calls differ in a small table, and too few look like none. As in Newcombe's
+        # interval for paired proportions, the correlation gives up one case of each kind.
+        r *= max(1 - 2 / min(part.subjects or 1 for part in task.view.sample.classes), 0)
+    difference = mover(first, second, r)
+    if not errors or task.view.level != versus.view.level:
+        return difference
+    return guarded_difference(
+        difference, first, second, task.view.sample, lambda: errors[0] - errors[1]
+    )
+
+
+def _aligned_errors(
+    one: View, first: Inference, other: View, second: Inference
+) -> tuple[Floats, Floats] | None:
+    """Two figures' errors over the same list of subjects; None if they are independent."""
+    if not (first.errors and second.errors):
+        return None
+    if np.array_equal(one.rows, other.rows):
+        return first.errors(), second.errors()
+    if one.whole.subject is None and one.level != other.level:
+        return None
+    own, theirs = np.zeros((2, max(one.subjects[-1], other.subjects[-1]) + 1))
+    own[one.subjects], theirs[other.subjects] = first.errors(), second.errors()
+    return own, theirs
+
+
+def formula_records(
+    tasks: Iterable[Task], alpha: float, sides: Sides | None = None
+) -> Iterator[Record]:
+    for task in tasks:
+        if not task.resampled:
+            with suppress(NotApplicable):
+                yield task_record(task, *by_formula(task, alpha, sides))
+
+
+def auc_records(test: Evaluated, study: Study) -> list[Record]:
+    """Only each classifier's AUC on the test and training splits, for the checks on them."""
+    return [*_areas(test, study), *resubstitution_records(test, study)]
+
+
+def resubstitution_records(test: Evaluated, study: Study) -> list[Record]:
+    """The AUC on the training split, of the classifiers that were not fitted elsewhere."""
+    return [
+        each | {"metric": "auc_resubstitution", "split": "train"}
+        for each in (_areas(test.train, study) if test.train else ())
+        if each["estimate"] is not None
+        and "train" in (study.classifiers[each["classifier"]].seen_by("fitting") or {"train"})
+    ]
+
+
+def _areas(split: Evaluated, study: Study) -> Iterator[Record]:
+    planner = TaskPlanner(split, study)
+    tasks = (planner.task(view, "auc").without_bootstrap() for view in split.overall())
+    return formula_records(tasks, planner.alpha)
+
+
+def all_equal_record(test: Evaluated, views: list[View]) -> Record:
+    views = test.shared(views)
+
+    def infer() -> Inference:
+        if not views[0].both_classes:
+            raise NotEstimable("the cases that all classifiers scored lack a class")
+        return auc.all_equal([view.ranking for view in views])
+
+    result = estimated(infer, 0, auc.wald_method(test.sample))
+    return record(views[0], "auc_all_equal", result, classifier=None)

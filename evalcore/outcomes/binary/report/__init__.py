@@ -1,0 +1,1 @@
+"""The sections and plots for a binary truth."""

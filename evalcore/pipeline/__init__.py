@@ -1,0 +1,1 @@
+"""The steps of a run, their cache keys, Snakemake, and publishing."""

@@ -1,0 +1,79 @@
+"""The software that makes a result, by version and digest."""
+
+import platform
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from evalcore import __version__, resources
+from evalcore.store.disk import digest, file_digest
+
+#: The libraries that can change a published byte.
+LIBRARIES = (
+    "charset-normalizer",
+    "fonttools",
+    "jinja2",
+    "markdown-it-py",
+    "matplotlib",
+    "numba",
+    "numpy",
+    "pandas",
+    "pillow",
+    "pyarrow",
+    "pydyf",
+    "python-calamine",
+    "scipy",
+    "snakemake",
+    "weasyprint",
+    "xlsxwriter",
+)
+
+
+class Software(BaseModel):
+    versions: dict[str, str]
+    source_sha256: str
+    templates_sha256: str
+    platform: str
+
+    @classmethod
+    def installed(cls) -> "Software":
+        versions = {"evalcore": __version__, "python": platform.python_version()}
+        source = [p for p in resources.PACKAGE.rglob("*.py") if resources.EXAMPLES not in p.parents]
+        templates = [p for p in resources.TEMPLATES.rglob("*") if not p.name.startswith(".")]
+        return cls(
+            versions=versions | {name: metadata.version(name) for name in LIBRARIES},
+            source_sha256=tree_digest(resources.PACKAGE, source),
+            templates_sha256=tree_digest(resources.TEMPLATES, templates),
+            platform=f"{platform.system()} {platform.machine()}",
+        )
+
+
+def changes_since(manifest: dict[str, Any]) -> list[str]:
+    """How this installation differs from the one that a manifest names."""
+
+    def facts(software: dict[str, Any]) -> dict[str, str]:
+        source = {"evalcore's source": software["source_sha256"][:12]}
+        return software["versions"] | source | {"platform": software.get("platform", "unrecorded")}
+
+    libraries = manifest.get("code", {}).get("libraries", {})
+    old = libraries | facts(manifest["software"])
+    new = {name: _version(name) for name in libraries} | facts(Software.installed().model_dump())
+    return [
+        f"{name} {was}, now {new.get(name, 'unused')}"
+        for name, was in old.items()
+        if was != new.get(name)
+    ]
+
+
+def _version(library: str) -> str:
+    with suppress(metadata.PackageNotFoundError, ValueError):
+        return metadata.version(library)
+    return "not installed"
+
+
+def tree_digest(root: Path, paths: list[Path]) -> str:
+    named = sorted((p.relative_to(root).as_posix(), file_digest(p)) for p in paths if p.is_file())
+    return digest(repr(named).encode())

@@ -1,1 +1,0 @@
-"""Running the stages: cache keys, Snakemake, and the output folder."""

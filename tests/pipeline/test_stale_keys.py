@@ -1,0 +1,358 @@
+"""Each key of the schema is changed in turn, and a rerun must give what a fresh run gives.
+
+A rerun makes the steps whose keys are new just as a fresh run does, so it can differ only in those
+that it takes from the cache. Each of these is made again under the changed plan, and compared.
+"""
+
+import copy
+import re
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from evalcore.analyses.training.fitting import worker
+from evalcore.pipeline.pipeline import Pipeline
+from evalcore.pipeline.plan import Plan
+from evalcore.pipeline.steps import GATE
+from evalcore.resources import FONTS
+from evalcore.study import reference
+from tests import trainers
+from tests.direct import run_directly
+from tests.helpers import ROOT, published, write_study
+
+COMMON = {"data": "cases.csv", "truth": {"column": "y"}, "intervals": {"replicates": 100}}
+PLAIN = COMMON | {
+    "columns": {"case": "id", "split": "split"},
+    "classifiers": {"a": {"score": "a", "threshold": [0.5]}},
+}
+PAIR = PLAIN | {"classifiers": PLAIN["classifiers"] | {"b": {"score": "b", "threshold": [0.5]}}}
+AUDIT = COMMON | {
+    "data": "feed.csv",
+    "columns": {"case": "id", "date": "day"},
+    "classifiers": {"a": {"score": "a", "scale": "probability", "threshold": [0.5]}},
+    "audit": {"period": "year"},
+}
+TRAINED = PLAIN | {
+    "classifiers": {"a": {"trainer": "trainers.py:NearestMean", "features": ["a", "b"]}},
+    "training": {"methods": ["cross_validation"], "replicates": 4, "folds": 2, "repeats": 1},
+}
+READERS = COMMON | {
+    "data": "readings.csv",
+    "columns": {"case": "id", "reader": "reader"},
+    "classifiers": {"a": {"score": "a"}},
+}
+
+
+def given(base, **edits):
+    """`__` in a name stands for a dot."""
+    for path, value in edits.items():
+        base = edited(base, path.replace("__", "."), value)
+    return base
+
+
+def edited(base, path, value):
+    """The plan with one value set. A list's first entry is meant, and the classifier `a`."""
+    keys = place = copy.deepcopy(base)
+    *parents, last = path.replace("NAME", "a").replace("[]", ".0").split(".")
+    for parent in parents:
+        place = place[0] if parent == "0" else place.setdefault(parent, {})
+    place[last] = value
+    return keys
+
+
+def ruled(**rule):
+    return given(PLAIN, classifiers__a__threshold=[rule], utilities=UTILITIES, prevalence=0.3)
+
+
+def judged(metric="auc", base=PLAIN, **keys):
+    return given(base, criteria=[{"classifier": "a", "metric": metric, "above": 0.1, **keys}])
+
+
+def trained(method):
+    return given(TRAINED, training__methods=[method])
+
+
+UTILITIES = {"tp": 5, "fp": -1, "tn": 1, "fn": -5}
+USEFUL = given(PLAIN, utilities=UTILITIES)
+GROUPED = given(PLAIN, subgroups=[{"column": "sex"}, {"column": "site"}])
+WORDED = given(PLAIN, truth={"column": "word", "positive": ["ill"], "negative": ["well", "odd"]})
+CALIBRATED = given(PLAIN, classifiers__a__scale="probability")
+RATED = given(PLAIN, classifiers__a={"score": "rating", "ratings": ["low", "mid", "high"]})
+GAPPY = given(PLAIN, classifiers__a={"score": "gappy", "equivocal": ["eq"], "failed": ["err"]})
+CUTS = given(PAIR, classifiers__a__threshold=[0.5, 0.6], classifiers__b__threshold=[0.5, 0.6])
+FOUND = given(AUDIT, audit__covariates=["age"], audit__grade="rating")
+LIMITS = {"auc": 0.03, "psi": 0.2, "covariates": 0.2, "calibration": 1.3, "prevalence": 1.3}
+LIMITS |= {"concentration": 1.3, "significance": 0.01}
+
+#: By key: a plan, and another value for that key alone.
+CASES = {
+    "title": (PLAIN, "Another"),
+    "date": (given(AUDIT, date="2026-01-01"), "2030-01-01"),
+    "profile": (given(AUDIT, audit=None), "audit"),
+    "data": (PLAIN, "other.csv"),
+    "truth.column": (PLAIN, "y2"),
+    "truth.positive": (given(WORDED, truth__negative=[], truth__exclude=["odd"]), ["well"]),
+    "truth.negative": (given(WORDED, truth__negative=[], truth__exclude=["odd"]), ["well"]),
+    "truth.exclude": (
+        given(WORDED, truth__negative=["well"], truth__exclude=["odd"]),
+        ["odd", "new"],
+    ),
+    "truth.file": (given(PLAIN, truth__file="cases.csv", data="unlabelled.csv"), "truths.csv"),
+    "truth.reference_standard": (PLAIN, False),
+    "columns.case": (PLAIN, "id2"),
+    "columns.subject": (PLAIN, "patient"),
+    "columns.split": (PLAIN, "split2"),
+    "columns.weight": (PLAIN, "weight"),
+    "columns.site": (PLAIN, "site"),
+    "columns.date": (PLAIN, "day"),
+    "columns.period": (AUDIT, "half"),
+    "columns.fingerprint": (PLAIN, "id2"),
+    "columns.classifier": (
+        given(PAIR, data="long.csv", columns__classifier="model", classifiers__b__score="a"),
+        "model2",
+    ),
+    "columns.reader": (READERS, "reader2"),
+    "columns.repeat": (READERS, "session"),
+    "sampling": (PLAIN, "enriched"),
+    "classifiers.NAME.score": (PLAIN, "b"),
+    "classifiers.NAME.probabilities": (
+        given(PLAIN, classifiers__a={"probabilities": {"1": "a", "0": "not_a"}}),
+        {"0": "a", "1": "not_a"},
+    ),
+    "classifiers.NAME.file": (PLAIN, "scores.csv"),
+    "classifiers.NAME.ratings": (RATED, ["mid", "low", "high"]),
+    "classifiers.NAME.equivocal": (GAPPY, ["eq", "0.5"]),
+    "classifiers.NAME.failed": (GAPPY, ["err", "0.5"]),
+    "classifiers.NAME.direction": (PLAIN, "lower"),
+    "classifiers.NAME.scale": (PLAIN, "probability"),
+    "classifiers.NAME.threshold": (PLAIN, [0.6]),
+    "classifiers.NAME.range": (PLAIN, [0, 1]),
+    "classifiers.NAME.threshold[].sensitivity": (ruled(sensitivity=0.9), 0.5),
+    "classifiers.NAME.threshold[].specificity": (ruled(specificity=0.9), 0.5),
+    "classifiers.NAME.threshold[].alert_rate": (ruled(alert_rate=0.2), 0.5),
+    "classifiers.NAME.threshold[].prevalence": (ruled(utility=True), 0.9),
+    "classifiers.NAME.threshold[].split": (ruled(youden=True), "train"),
+    "classifiers.NAME.version": (PLAIN, "2"),
+    "classifiers.NAME.developed_on": (TRAINED, {"feature_selection": "train"}),
+    "classifiers.NAME.features": (TRAINED, ["a", "age"]),
+    "classifiers.NAME.trainer": (TRAINED, "trainers.py:Neighbour"),
+    "classifiers.NAME.depends_on": (TRAINED, ["other.csv"]),
+    "classifiers.NAME.fit_weights": (
+        given(TRAINED, columns__weight="weight", classifiers__a__trainer="trainers.py:Weighing"),
+        True,
+    ),
+    "classifiers.NAME.refit_scores": (given(PLAIN, training=TRAINED["training"]), "refits.csv"),
+    "classifiers.NAME.parameters": (TRAINED, 500),
+    "classifiers.NAME.training_cases": (given(PLAIN, classifiers__a__parameters=5), 6),
+    "subgroups[].column": (GROUPED, "rating"),
+    "subgroups[].cuts": (given(PLAIN, subgroups=[{"column": "age", "cuts": [50]}]), [60]),
+    "subgroups[].reference": (GROUPED, "male"),
+    "subgroups[].exact": (GROUPED, True),
+    "intersections": (GROUPED, [["sex", "site"]]),
+    "prevalence": (PLAIN, [0.1]),
+    **{f"utilities.{key}": (USEFUL, 2 * value) for key, value in UTILITIES.items()},
+    "curve.specificity": (PLAIN, [0.6]),
+    "curve.sensitivity": (PLAIN, [0.6]),
+    **{
+        f"curve.partial_auc[].{key}": (given(PLAIN, curve__partial_auc=[{key: [0.8, 1]}]), [0.5, 1])
+        for key in ("specificity", "sensitivity")
+    },
+    "calibration.bins": (CALIBRATED, 3),
+    "calibration.risks": (CALIBRATED, [0.25]),
+    "comparison.cases": (given(GAPPY, classifiers__b={"score": "b"}), "own"),
+    "comparison.margins": (PAIR, {"auc": 0.1}),
+    "criteria[].classifier": (judged(base=PAIR), "b"),
+    "criteria[].versus": (judged(base=PAIR), ["b"]),
+    "criteria[].metric": (judged(), "sensitivity"),
+    "criteria[].above": (judged(), 0.9),
+    "criteria[].below": (judged(), 0.6),
+    "criteria[].threshold": (judged("sensitivity", CUTS, threshold=0.5), 0.6),
+    "criteria[].versus_threshold": (
+        judged("sensitivity", CUTS, threshold=0.5, versus="b", versus_threshold=0.5),
+        0.6,
+    ),
+    "criteria[].group": (judged(base=GROUPED), "sex"),
+    "criteria[].level": (judged(base=GROUPED, group="sex"), ["male"]),
+    "criteria[].prevalence": (judged("ppv"), 0.1),
+    "criteria[].specificity": (judged("sensitivity_at_specificity"), [0.6]),
+    "criteria[].sensitivity": (judged("specificity_at_sensitivity"), [0.6]),
+    "criteria[].risk": (judged("net_benefit", CALIBRATED, risk=0.2), 0.4),
+    "acceptance.order": (judged(), "fixed"),
+    "acceptance.missing": (judged(base=GAPPY), "excluded"),
+    "dossier.status": (PLAIN, "final"),
+    "dossier.guidance": (PLAIN, ["stard"]),
+    "dossier.signatures": (PLAIN, ["Me"]),
+    "audit.period": (AUDIT, "quarter"),
+    "audit.baseline": (AUDIT, "2025"),
+    "audit.baseline_result": (AUDIT, "earlier"),
+    "audit.baseline_sha256": (AUDIT, "a" * 12),
+    "audit.maturity_days": (given(AUDIT, audit__as_of="2026-01-01"), 300),
+    "audit.as_of": (
+        given(AUDIT, audit__as_of="2027-01-01", audit__maturity_days=300),
+        "2026-01-01",
+    ),
+    "audit.champion": (given(AUDIT, classifiers__b={"score": "b"}), "b"),
+    "audit.grade": (AUDIT, "rating"),
+    "audit.predicted": (FOUND, "b"),
+    "audit.covariates": (AUDIT, ["age"]),
+    "audit.alert_budget": (AUDIT, 0.3),
+    "audit.value": (AUDIT, "weight"),
+    **{
+        f"audit.limits.{name}.{colour}": (FOUND, value)
+        for name, value in LIMITS.items()
+        for colour in ("amber", "red")
+    },
+    "audit.persistent": (AUDIT, 3),
+    "audit.waive": (given(AUDIT, audit__as_of="2028-06-01"), {"2026": "The feed was off."}),
+    "audit.findings": (AUDIT, "findings.csv"),
+    "audit.signatures": (AUDIT, ["Me"]),
+    "training.methods": (TRAINED, ["bootstrap632"]),
+    "training.replicates": (trained("bootstrap632"), 6),
+    "training.folds": (TRAINED, 3),
+    "training.repeats": (TRAINED, 2),
+    "training.leave_out": (trained("jackknife"), 6),
+    "training.sizes": (trained("learning_curve"), [0.7]),
+    "training.batch": (TRAINED, 1),
+    "readers.effect": (READERS, "fixed"),
+    "readers.covariance": (READERS, "delong"),
+    "readers.interval": (READERS, "orh"),
+    "readers.standalone": (given(READERS, classifiers__b={"score": "b"}), ["b"]),
+    "intervals.level": (
+        TRAINED | {"classifiers": TRAINED["classifiers"] | {"b": {"score": "b"}}},
+        0.8,
+    ),
+    "intervals.replicates": (PLAIN, 200),
+    "intervals.seed": (TRAINED, 2),
+    "intervals.auc": (PLAIN, "delong"),
+    "intervals.proportion": (PLAIN, "jeffreys"),
+    "intervals.batch": (PLAIN, 64),
+    "waive": (given(PLAIN, columns__subject="site"), {"subject_overlap": "Known."}),
+    "read.encoding": (PLAIN, "cp1252"),
+    "read.decimal": (PLAIN, "."),
+    "read.splits": (PLAIN, {"train": "tune", "tune": "train"}),
+    "read.date_format": (AUDIT, "%Y-%d-%m"),
+    "read.sheet": (given(PLAIN, data="book.xlsx", read__sheet="first"), "second"),
+    "read.exact": (GROUPED, {"sex": True}),
+    "read.not_splits": (PLAIN, ["split2"]),
+    "report.paper": (PLAIN, "letter"),
+    "report.extras": (PAIR, ["curve_shape", "convex_hull", "all_comparisons"]),
+    "report.text": (PLAIN, {"summary": "Well."}),
+    "report.logo": (PLAIN, str(ROOT / "docs" / "page-one.png")),
+    "report.templates": (PLAIN, "templates"),
+    "report.fonts": (PLAIN, [str(FONTS / "LiberationSans-Bold.ttf")]),
+}
+#: A rule has exactly one kind, so these keys cannot change alone: the whole rule does.
+for kind in ("youden", "utility"):
+    CASES[f"classifiers.NAME.threshold[].{kind}"] = ruled(sensitivity=1), [{kind: True}]
+#: It has one possible value.
+CONSTANT = {"format"}
+
+
+def test_every_key_of_the_schema_has_a_case():
+    keys = set(re.findall(r"^\| `(.+?)` \|", reference.page(), re.MULTILINE))
+    parents = {key for key in keys for other in keys if other.startswith((f"{key}.", f"{key}["))}
+    assert keys - parents - CONSTANT <= CASES.keys() <= keys
+
+
+def simulated_cases(seed):
+    random, row = np.random.default_rng(seed), np.arange(96)
+    y = row % 2
+    a, b = (1 / (1 + np.exp(-random.normal(y - 0.5, size=(2, len(y)))))).round(4)
+    columns = {"id": [f"c{n}" for n in row], "id2": [f"k{95 - n}" for n in row], "y": y}
+    columns |= {"y2": y ^ (row % 7 == 0), "a": a, "b": b, "not_a": (1 - a).round(4)}
+    columns |= {
+        "word": np.where(row % 9 == 0, "odd", np.where(y, "ill", "well")),
+        "gappy": np.where(row % 9 == 0, "eq", np.where(row % 11 == 0, "err", a.astype(str))),
+        "rating": np.array(["low", "mid", "high"])[(3 * a).astype(int)],
+        "split": np.repeat(["train", "tune", "test"], [24, 24, 48]),
+        "split2": np.repeat(["test", "tune", "train"], [48, 24, 24]),
+        "patient": [f"p{n // 2}" for n in row],
+        "weight": 1 + row % 3,
+        "site": random.choice(["north", "south"], len(y)),
+        "sex": random.choice(["female", "male", "Male"], len(y)),
+        "age": random.integers(30, 80, len(y)),
+        "day": [f"{2024 + n // 48}-{1 + n % 3:02}-{4 + n % 5:02}" for n in row],
+        "half": np.where(row % 8 < 4, "2024H1", "2024H2"),
+    }
+    return pd.DataFrame(columns)
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """Every file that a case names."""
+    home, cases, other = tmp_path_factory.mktemp("keys"), simulated_cases(1), simulated_cases(2)
+    few = [each[["id", "y", "a", "b"]][:24] for each in (cases, other)]
+    tables = {
+        "cases": cases,
+        "other": other,
+        "feed": cases.drop(columns=["split", "split2"]),
+        "unlabelled": cases.drop(columns="y"),
+        "truths": cases[["id"]].assign(y=cases.y2),
+        "scores": other[["id", "a"]],
+        "long": pd.concat(
+            [cases.assign(model="a", model2="b"), cases.assign(a=cases.b, model="b", model2="a")]
+        ),
+        "readings": pd.concat(
+            each.assign(b=few[0].b, reader=f"r{n}", reader2=f"r{1 - n}", session=1)
+            for n, each in enumerate(few)
+        ),
+        "findings": pd.DataFrame({"finding": ["Drift"], "owner": ["Me"], "status": ["open"]}),
+    }
+    for name, table in tables.items():
+        table.to_csv(home / f"{name}.csv", index=False)
+    with pd.ExcelWriter(home / "book.xlsx") as book:
+        cases.to_excel(book, sheet_name="first")
+        other.to_excel(book, sheet_name="second")
+    shutil.copy(trainers.__file__, home)
+    (home / "templates").mkdir()
+    (home / "templates" / "extra.css").write_text("p { color: navy }")
+    elsewhere = given(CALIBRATED, training=TRAINED["training"])
+    run_directly(write_study(home, None, elsewhere), home / "earlier", pages=False)
+    refits = pd.read_csv(home / "earlier" / "private" / "resampling_plan.csv").query("to_score > 0")
+    refits.assign(score=np.arange(len(refits)) % 7).to_csv(home / "refits.csv")
+    return home
+
+
+@pytest.fixture
+def fits_in_process(monkeypatch):
+    def run(request):
+        make = getattr(trainers, request.trainer.rpartition(":")[2])
+        return [worker.attempt(make, request, fit) for fit in request.fits]
+
+    monkeypatch.setattr(worker, "run", run)
+
+
+def made(pipeline, step):
+    if not pipeline.entry(step).receipt.exists():
+        pipeline.run(step)
+    return pipeline.entry(step).digests()
+
+
+@pytest.mark.usefixtures("fits_in_process")
+@pytest.mark.parametrize("key", CASES)
+def test_a_rerun_after_a_change_equals_a_fresh_run(home, tmp_path, key):
+    base, value = CASES[key]
+    path = key.rpartition("[]")[0] if key.endswith((".youden", ".utility")) else key
+    before = Pipeline(Plan.of(write_study(home, None, base)), home / "cache")
+    fresh = Pipeline(Plan.of(write_study(home, None, edited(base, path, value))), tmp_path)
+    assert before.plan.study != fresh.plan.study
+    for step in GATE:
+        made(before, step), made(fresh, step)
+    assert fresh.passed
+    cached = {before.entry(step).key for step in before.steps()}
+    # Pages are slow to make. Their key holds the whole plan; the figures read only the results.
+    assert fresh.entry("html").key not in cached
+    for step in fresh.steps()[: fresh.steps().index("figures")]:
+        if fresh.entry(step).key in cached:
+            assert made(before, step) == made(fresh, step), f"{step} is stale"
+
+
+def test_a_new_level_reaches_the_snapshot_and_every_published_file(home, tmp_path):
+    first = run_directly(write_study(home, None, PLAIN), tmp_path / "rerun", pages=False)
+    study = write_study(home, None, given(PLAIN, intervals__level=0.8))
+    again = run_directly(study, tmp_path / "rerun", pages=False)
+    run_directly(study, tmp_path / "fresh", pages=False)
+    assert again.results["snapshot"] != first.results["snapshot"]
+    assert published(tmp_path / "rerun") == published(tmp_path / "fresh")

@@ -1,0 +1,346 @@
+"""The command, the cache and the output folder."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from evalcore import resources
+from evalcore.pipeline.pipeline import Pipeline
+from evalcore.pipeline.plan import Options, Plan
+from evalcore.store.folder import Folder
+from tests.helpers import (
+    ROOT,
+    SIMULATED_PLAN,
+    command,
+    find,
+    plan,
+    published,
+    run,
+    scored,
+    simulated,
+    write_study,
+)
+
+DEMO = resources.EXAMPLES / "wisconsin.yaml"
+BASE = scored([2, 4], [1, 3])
+ANALYSES = {"criteria", "metrics", "compare", "bootstrap"}
+EVERYTHING = {"ingest", "hygiene", *ANALYSES, "results", "tables", "figures", "html", "workbook"}
+
+
+def jobs_run(study, *args, **options):
+    """The steps that Snakemake ran, from its log."""
+    log = Folder(study.parent / "out").log
+    log.unlink(missing_ok=True)
+    run(study, *args, **options)
+    found = (
+        re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", log.read_text()) if log.exists() else []
+    )
+    return set(found) - {"rendered"}
+
+
+def snakemake(*args, cwd, expect=0):
+    return command("--cores", "all", *args, module="snakemake", cwd=cwd, expect=expect)
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    cwd = tmp_path_factory.mktemp("demo")
+    done = command("demo", "--cores", 2, cwd=cwd)
+    assert done.stdout.endswith(f"Report: {os.path.join('results', 'wisconsin', 'report.pdf')}\n")  # noqa: PTH118
+    assert "AUC (95% CI)" in done.stdout
+    assert "jobid" not in done.stdout + done.stderr
+    return published(cwd / "results" / "wisconsin")
+
+
+def test_the_manifest_lists_every_published_file(demo):
+    digests = {name: hashlib.sha256(content).hexdigest() for name, content in demo.items()}
+    del digests["manifest.json"]
+    manifest = json.loads(demo["manifest.json"])
+    assert manifest["files"] == digests
+    assert {"report.html", "report.pdf", "tables.xlsx", "tables/estimates.csv"} <= set(digests)
+    data = DEMO.with_suffix(".csv").read_bytes()
+    assert manifest["inputs"][0]["sha256"] == hashlib.sha256(data).hexdigest()
+
+
+def test_another_folder_core_count_and_time_zone_give_the_same_bytes(demo, tmp_path):
+    folder = tmp_path / "site B's data" / "run {1}"
+    shutil.copytree(resources.EXAMPLES, folder)
+    environment = os.environ | {"TZ": "Asia/Tokyo", "LC_ALL": "C", "PYTHONHASHSEED": "7"}
+    command("run", folder / DEMO.name, "-o", folder / "out {x}", "--cores", 1, env=environment)
+    assert published(folder / "out {x}") == demo
+
+
+def test_snakemake_alone_gives_the_same_bytes_and_restores_a_deleted_file(demo, tmp_path):
+    out = tmp_path / "results" / "wisconsin"
+    snakemake("--snakefile", resources.SNAKEFILE, cwd=tmp_path)
+    assert published(out) == demo
+    (out / "report.pdf").unlink()
+    snakemake("--snakefile", resources.SNAKEFILE, "--configfile", DEMO, cwd=tmp_path)
+    assert published(out) == demo
+
+
+def test_a_built_wheel_gives_the_same_bytes(demo, tmp_path):
+    site = tmp_path / "site packages"
+    command(
+        "install",
+        "--no-deps",
+        "--no-build-isolation",
+        "--no-index",
+        "--target",
+        site,
+        ROOT,
+        module="pip",
+    )
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    where = [sys.executable, "-c", "from evalcore import resources; print(resources.SNAKEFILE)"]
+    assert "_workflow" in subprocess.check_output(where, env=environment, cwd=tmp_path, text=True)
+    command("demo", "-o", "out", env=environment, cwd=tmp_path)
+    assert published(tmp_path / "out") == demo
+    command("qualify", "--no-pdf", env=environment, cwd=tmp_path)
+    command("seal", "out", env=environment, cwd=tmp_path)
+    assert list(tmp_path.rglob("ledger.jsonl")) == [tmp_path / "evalcore-ledger" / "ledger.jsonl"]
+
+
+def test_as_a_snakemake_module(tmp_path):
+    write_study(tmp_path, BASE, plan())
+    (tmp_path / "Snakefile").write_text(
+        f"module evalcore:\n    snakefile: {str(resources.SNAKEFILE)!r}\n"
+        "    config: {'study': 'study.yaml', 'output': 'report'}\n"
+        "use rule * from evalcore as evalcore_*\n"
+    )
+    snakemake("--force-use-threads", cwd=tmp_path)
+    results = json.loads((tmp_path / "report" / "results.json").read_bytes())
+    assert find(results, "auc")["estimate"] == 0.75
+
+
+def test_snakemake_alone_publishes_findings_and_exits_1(tmp_path):
+    study = write_study(tmp_path, scored([1, 2], []), plan())
+    done = snakemake("-s", resources.SNAKEFILE, "--configfile", study, cwd=tmp_path, expect=1)
+    assert "A hygiene check failed" in done.stderr
+    assert b"Hygiene findings only" in published(tmp_path / "results" / "study")["report.html"]
+
+
+def test_a_change_reruns_what_depends_on_it_and_no_more(tmp_path):
+    frame, keys = simulated(), dict(SIMULATED_PLAN)
+    study = write_study(tmp_path, frame, keys)
+    assert jobs_run(study, pdf=True) == EVERYTHING | {"pdf"}
+    first = published(tmp_path / "out")
+    assert jobs_run(study, pdf=True) == set()
+    assert not (tmp_path / "out" / "previous").exists()
+
+    keys["title"] = "Another title"
+    assert jobs_run(write_study(tmp_path, None, keys), pdf=True) == {"html", "workbook", "pdf"}
+    assert published(tmp_path / "out" / "previous") == first
+
+    shuffled = frame.sample(frac=1, random_state=1).assign(unused=1)
+    assert jobs_run(write_study(tmp_path, shuffled, keys)) == {
+        "ingest",
+        "hygiene",
+        "html",
+        "workbook",
+    }
+    assert published(tmp_path / "out")["results.json"] == first["results.json"]
+    assert not (tmp_path / "out" / "report.pdf").exists()
+    assert published(tmp_path / "out" / "previous" / "earlier" / "1") == first
+
+    keys["intervals"] = {"seed": 2}
+    assert jobs_run(write_study(tmp_path, None, keys)) == EVERYTHING - {"ingest", "hygiene"}
+
+
+def test_new_bytes_under_an_old_mtime_are_seen(tmp_path):
+    study, data = write_study(tmp_path, BASE, plan()), tmp_path / "scores.csv"
+    assert find(run(study), "auc")["estimate"] == 0.75
+    before = data.stat()
+    write_study(tmp_path, BASE.assign(y=1 - BASE.y), plan())
+    os.utime(data, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert data.stat().st_size == before.st_size
+    assert jobs_run(study) == EVERYTHING
+    assert find(run(study), "auc")["estimate"] == 0.25
+
+
+def test_damaged_files_are_made_again(tmp_path):
+    study, out = write_study(tmp_path, BASE, plan()), tmp_path / "out"
+    run(study)
+    expected = published(out)
+    for pattern in ("ingest/*/scores.parquet", "html/*/report.html", "metrics/*/receipt.json"):
+        [path] = (out / ".cache").glob(pattern)
+        path.write_bytes(path.read_bytes()[:40])
+    (out / "results.json").write_text("edited")
+    run(study)
+    assert published(out) == expected
+    assert (out / "previous" / "results.json").read_text() == "edited"
+    shutil.rmtree(out / ".cache")
+    run(study)
+    assert published(out) == expected
+
+
+def test_a_run_refused_by_the_lock_touches_nothing(tmp_path):
+    study, out = write_study(tmp_path, BASE, plan()), tmp_path / "out"
+    run(study)
+    expected = published(out)
+    with Folder(out).locked():
+        for keys in (plan(title="New"), plan(titel="Misspelt")):
+            done = command("run", write_study(tmp_path, None, keys), "-o", out, expect=1)
+            assert "Another run" in done.stderr
+    assert published(out) == expected
+
+
+def test_a_folder_of_other_files_is_refused(tmp_path):
+    study = write_study(tmp_path, BASE, plan())
+    expected = sorted(tmp_path.iterdir())
+    assert "empty output folder" in command("run", study, "-o", tmp_path, expect=2).stderr
+    assert sorted(tmp_path.iterdir()) == expected
+
+
+@pytest.mark.parametrize(
+    ("data", "keys", "message"),
+    [
+        ("y,s\n1,high\n", plan(), "row 2 ('high'). Correct the value"),
+        (BASE, plan(titel="x"), "Did you mean 'title'"),
+        (None, plan(data="gone.csv"), "gone.csv does not exist"),
+    ],
+)
+def test_bad_input_exits_2_and_leaves_nothing_old_in_place(tmp_path, data, keys, message):
+    out = tmp_path / "out"
+    run(write_study(tmp_path, BASE, plan()))
+    expected = published(out)
+    study = write_study(tmp_path, data, keys)
+    said = command("run", study, "-o", out, expect=2).stderr
+    assert message in said
+    assert str(out / "previous") in said
+    assert published(out) == {}
+    assert published(out / "previous") == expected
+    assert message in command("check", study, expect=2).stderr
+
+
+def test_a_failed_gate_exits_3_and_keeps_identifiers_private(tmp_path):
+    frame = scored(
+        [1, 2], [0], patient=["MRN-771", "MRN-771", "MRN-772"], split=["train", "test", "test"]
+    )
+    keys = plan(columns={"subject": "patient", "split": "split"}, data=str(tmp_path / "scores.csv"))
+    study = write_study(tmp_path, frame, keys)
+    assert jobs_run(study, expect=3) == EVERYTHING - ANALYSES
+    assert run(study, expect=3)["estimates"] == []
+    files = published(tmp_path / "out")
+    assert b"scores.csv,2,MRN-771,train" in files.pop("private/subject_overlap.csv")
+    assert files["private/.gitignore"] == b"*\n"
+    assert b"private" not in files["manifest.json"]
+    assert b"AUC" not in files["report.html"]
+    for content in files.values():
+        assert b"MRN-77" not in content
+        assert str(tmp_path).encode() not in content
+
+
+def test_the_leaky_demo_stops_at_the_gate(tmp_path):
+    command("demo", "leaky", "--no-pdf", "-o", tmp_path, expect=3)
+    files = published(tmp_path)
+    results = json.loads(files["results.json"])
+    failed = {each["id"]: each["count"] for each in results["checks"] if each["status"] == "fail"}
+    frame = pd.read_csv(resources.EXAMPLES / "leaky.csv")
+    train, test = (set(frame.patient[frame.split == split]) for split in ("train", "test"))
+    planted = {"fingerprint_overlap": 6, "threshold_source": 1, "development_steps": 1}
+    assert failed == {"subject_overlap": len(train & test), **planted}
+    assert results["estimates"] == []
+    public = b"".join(content for name, content in files.items() if not name.startswith("private/"))
+    assert not any(name.encode() in public for name in [*frame.image, *frame.sha256])
+
+
+def test_joined_files_are_hashed_counted_and_published_without_their_paths(tmp_path):
+    other, out = tmp_path / "other.csv", tmp_path / "study" / "out"
+    other.write_text("id,s\nd,1\nc,2\nb,3\na,4\nMRN-9,5\n")
+    keys = plan({"file": str(other)}, columns={"case": "id"})
+    study = write_study(tmp_path / "study", BASE.assign(id=list("abcd")), keys)
+    assert find(run(study), "auc")["estimate"] == 1
+    files = published(out)
+    assert files.pop("private/unmatched.csv").endswith(b"other.csv,6\n")
+    assert b"Not joined" in files["report.html"]
+    assert not any(str(tmp_path).encode() in content for content in files.values())
+    other.write_text("id,s\nd,4\nc,3\nb,2\na,1\nMRN-9,5\n")
+    assert find(run(study), "auc")["estimate"] == 0
+
+
+def test_check_writes_nothing(tmp_path):
+    study = write_study(
+        tmp_path, scored([1, 3], [2, 4], id=list("abcd")), plan(columns={"case": "id"})
+    )
+    assert "Warning direction" in command("check", study, cwd=tmp_path).stdout
+    study = write_study(
+        tmp_path, scored([1, 3], [2, 4], id=list("aacd")), plan(columns={"case": "id"})
+    )
+    assert (
+        "scores.csv row 2, scores.csv row 3"
+        in command("check", study, cwd=tmp_path, expect=3).stdout
+    )
+    assert {path.name for path in tmp_path.iterdir()} == {"scores.csv", "study.yaml"}
+
+
+def test_arguments_reach_snakemake(tmp_path):
+    study, out = write_study(tmp_path, BASE, plan()), tmp_path / "out"
+    run(study)
+    expected = published(out)
+    assert jobs_run(study, "--", "--forcerun", "figures") >= {"figures"}
+    write_study(tmp_path, None, plan(title="New"))
+    assert "rule html" in command("run", study, "-o", out, "--", "-np").stdout
+    assert published(out) == expected
+    assert "--nonsense" in command("run", study, "-o", out, "--", "--nonsense", expect=2).stderr
+
+
+def test_without_pango_the_html_is_still_written(tmp_path):
+    study, out = write_study(tmp_path, BASE, plan()), tmp_path / "out"
+    (tmp_path / "weasyprint.py").write_text("raise OSError('cannot load library pango')")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    done = command("run", study, "-o", out, env=environment, expect=1)
+    assert "Pango is missing. Install it with" in done.stderr
+    assert {"report.html", "report.pdf"} & set(published(out)) == {"report.html"}
+    results = (out / "results.json").read_bytes()
+    assert (json.loads(results)["passed"], json.loads(results)["unfinished"]) == (False, True)
+    assert hashlib.sha256(results).hexdigest() in (out / "report.html").read_text("utf-8")
+    assert jobs_run(study, pdf=True) == {"pdf"}
+    assert "report.pdf" in published(out)
+    assert "unfinished" not in json.loads((out / "results.json").read_bytes())
+
+
+def test_outputs_are_never_inputs(tmp_path):
+    out = tmp_path / "out"
+    write_study(tmp_path, BASE, plan())
+    study = write_study(tmp_path, None, plan(data="**/*.csv"))
+    assert run(study) == run(study)
+    shutil.copy(tmp_path / "scores.csv", out / "tables" / "mine.csv")
+    study = write_study(tmp_path, None, plan(data="out/tables/mine.csv"))
+    assert "Keep it elsewhere" in command("run", study, "-o", out, expect=2).stderr
+    assert (out / "tables" / "mine.csv").exists()
+
+
+def test_data_lie_beside_the_study_that_a_link_leads_to(tmp_path):
+    write_study(tmp_path, BASE, plan())
+    write_study(tmp_path / "real", scored([1, 2, 3], [0]), plan())
+    (tmp_path / "real" / "inner").mkdir()
+    (tmp_path / "link").symlink_to(tmp_path / "real" / "inner")
+    assert "3 positive" in command("check", tmp_path / "link" / ".." / "study.yaml").stdout
+
+
+def test_snakemake_alone_ignores_no_setting_and_names_a_fault(tmp_path):
+    study = write_study(tmp_path, BASE, plan(titel="x"))
+    arguments = ["-s", resources.SNAKEFILE, "--configfile", study]
+    done = snakemake(*arguments, "--config", "data=other.csv", cwd=tmp_path, expect=1)
+    assert "cannot set 'data'" in done.stderr
+    done = snakemake(*arguments, cwd=tmp_path, expect=1)
+    assert "Did you mean 'title'" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(("cluster", "jobs"), [(False, 0), (True, 10)])
+def test_a_large_bootstrap_is_split_only_on_a_cluster(tmp_path, cluster, jobs):
+    study = write_study(tmp_path, BASE, plan())
+    pipeline = Pipeline(Plan.of(study, None, Options(cluster=cluster)), tmp_path)
+    # 200 of the 2,000 replicates make a job's 20 billion.
+    gate = {"flow": {"analysed": {"rows": 100_000_000}}, "evaluated": ["s"]}
+    pipeline.entry("hygiene").store({"gate.json": json.dumps(gate).encode()})
+    assert pipeline.sweeps == jobs

@@ -1,0 +1,228 @@
+import base64
+import csv
+import html
+import io
+import re
+import time
+
+import numpy as np
+import pandas as pd
+import pypdf
+import pytest
+from PIL import Image
+
+from evalcore import resources
+from evalcore.document import numbers
+from evalcore.writers.csv import as_csv
+from evalcore.writers.pdf import render_pdf
+from tests.helpers import command, plan, published, run, scored, write_study
+
+BASE = scored([2, 4], [1, 3])
+LEVELS = ["<b>x</b>", "{{7*7}}", "=1+1", "a/../b", "$x_1$", "≥65", "long " * 39 + "label"]
+
+
+def page_text(out):
+    page = re.sub(r"<style>.*?</style>", "", (out / "report.html").read_text("utf-8"), flags=re.S)
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", "", page)).split())
+
+
+def pdf_pages(out):
+    return [
+        " ".join(page.extract_text().split()) for page in pypdf.PdfReader(out / "report.pdf").pages
+    ]
+
+
+def record(estimate, lower, upper, metric="auc", **fields):
+    values = {"estimate": estimate, "lower": lower, "upper": upper, "metric": metric}
+    return {"versus": None, "denominator": None} | values | fields
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        (
+            record(44 / 51, 0.74278, 0.93189, "sensitivity", numerator=44, denominator=51),
+            "86.3% (44/51; 74.3 to 93.2)",
+        ),
+        (
+            record(13 / 16, 0.57, 0.9341, "sensitivity", numerator=13, denominator=16),
+            "81.3% (13/16; 57.0 to 93.4)",
+        ),
+        (record(0.9996, 0.99, 0.999999), "0.9996 (0.990 to >0.9999)"),
+        (record(1, 0.501, 1), "1.000 (0.501 to 1.000)"),
+        (record(0.6, 0.5004, 0.7), "0.600 (0.5004 to 0.700)"),
+        (record(0.75, 0.7498, 0.7502), "0.7500 (0.7498 to 0.7502)"),
+        (record(0.05, -0.00004, 0.1, versus="b"), "+0.050 (−0.00004 to +0.100)"),
+        (record(0.01, -0.0003, 0.1, versus="b", margin=0.02), "+0.010 (−0.0003 to +0.100)"),
+        (record(0.01, -0.0196, 0.1, versus="b", margin=0.02), "+0.010 (−0.0196 to +0.100)"),
+        (record(0.9, 0.79996, 0.95, "ppv", goals=[0.8]), "90.0% (79.996 to 95.0)"),
+        (record(None, 34.21, None, "lr_positive"), "∞ (34.2 to ∞)"),
+        (record(1, None, None), "1.000 (no interval)"),
+        (record(None, None, None), "not estimable"),
+    ],
+)
+def test_rounding_never_changes_how_a_figure_reads(given, expected):
+    assert numbers.inline(given) == expected
+
+
+def test_a_p_value_stays_on_its_side_of_alpha():
+    found = [numbers.p_value(p, 0.95) for p in (0.04996, 0.05004, 0.0009, 0.2)]
+    assert found == ["0.04996", "0.05004", "<0.001", "0.200"]
+
+
+def test_spreadsheets_run_no_text():
+    content = as_csv(["a"], [["=1+1"], ["@x"], ["-1+A1"], ["-1"], [-0.5]]).decode("utf-8-sig")
+    assert content.split() == ["a", "'=1+1", "'@x", "'-1+A1", "-1", "-0.5"]
+
+
+def test_page_one_gives_the_answer_and_the_pdf_is_navigable(tmp_path):
+    frame = scored([1] * 44 + [0] * 7, [1] + [0] * 168, id=[0, *range(219)])
+    waive = {"duplicate_cases": "Scanned twice on purpose."}
+    keys = plan(title="Triage", date="2027-01-15", columns={"case": "id"}, waive=waive)
+    run(write_study(tmp_path, frame, keys), pdf=True)
+    pages = pdf_pages(tmp_path / "out")
+    for expected in (
+        "15 January 2027",
+        "86.3% (44/51;",
+        "Scanned twice on purpose.",
+        "columns.subject",
+    ):
+        assert expected in pages[0]
+    assert all(f"Page {n} of {len(pages)}" in page for n, page in enumerate(pages, 1))
+    assert all("Triage" in page for page in pages)
+    reader = pypdf.PdfReader(tmp_path / "out" / "report.pdf")
+    assert "/StructTreeRoot" in reader.root_object
+    assert b'conformance="U"' in reader.root_object["/Metadata"].get_data()
+    titles = [entry.title for entry in reader.outline[1] if not isinstance(entry, list)]
+    assert titles[-2:] == ["6 Methods", "7 Provenance"]
+    assert "Comparison" not in page_text(tmp_path / "out")
+
+
+def test_users_text_stays_text_and_on_the_page(tmp_path):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"y": np.arange(280) % 2, "s": random.normal(size=280), "g": LEVELS * 40})
+    classifiers = {name: {"score": "s", "threshold": 0} for name in ("<i>m</i>", "W" * 120)}
+    title = "</style><script>alert(1)</script>"
+    keys = plan(title=title, classifiers=classifiers, subgroups=["g"])
+    run(write_study(tmp_path, frame, keys), pdf=True)
+    out = tmp_path / "out"
+    page = (out / "report.html").read_text("utf-8")
+    assert "<script" not in page
+    assert set(re.findall(r'(?:src|href)="(.{1,5})', page)) <= {"data:"} | set(
+        re.findall(r'href="(#.{1,4})', page)
+    )
+    pdf = "".join(pdf_pages(out)).replace(" ", "")
+    for text in (title, *LEVELS, *classifiers):
+        assert text in page_text(out)
+        assert text.replace(" ", "") in pdf
+    figure = (out / "figures" / "subgroups-1.svg").read_text("utf-8")
+    assert all(f">{html.escape(level)}<" in figure for level in LEVELS[:-1])
+    assert all(re.fullmatch(r"[a-z\d_/.-]+", name) for name in published(out))
+    with (out / "tables" / "subgroups.csv").open(encoding="utf-8-sig") as file:
+        assert {row["level"].removeprefix("'") for row in csv.DictReader(file)} == {*LEVELS, ""}
+
+
+def test_a_character_without_a_font_is_named_and_not_left_blank(tmp_path):
+    # No font has this character, which Unicode leaves unassigned.
+    study = write_study(tmp_path, BASE.assign(g="a\u0378"), plan(subgroups=["g"]))
+    done = command("run", study, "-o", tmp_path / "out")
+    assert "U+0378" in done.stderr
+    assert "report.fonts" in done.stderr
+    assert "a[U+0378]" in "".join(pdf_pages(tmp_path / "out"))
+
+
+def test_a_supplied_font_prints_what_the_bundled_ones_lack(tmp_path):
+    import matplotlib
+
+    font = f"{matplotlib.get_data_path()}/fonts/ttf/STIXNonUni.ttf"
+    keys = plan(subgroups=["g"], title="t\ue056", report={"fonts": font})
+    done = command(
+        "run", write_study(tmp_path, BASE.assign(g="a\ue056"), keys), "-o", tmp_path / "out"
+    )
+    assert "No font" not in done.stderr
+    assert "a\ue056" in "".join(pdf_pages(tmp_path / "out")).replace(" ", "")
+
+
+def test_authors_add_text_a_logo_and_templates(tmp_path):
+    (tmp_path / "own" / "sections").mkdir(parents=True)
+    (tmp_path / "own" / "sections" / "hygiene.html").write_text(
+        "<p>{{ results.checks | length }} own</p>"
+    )
+    (tmp_path / "notes.md").write_text("# Design\nA *blind* read. <script>x</script> {{7*7}}")
+    Image.new("CMYK", (40, 20)).save(tmp_path / "logo.jpg")
+    text = {"data": "notes.md", "summary": "In **short**."}
+    report = {"text": text, "logo": "logo.jpg", "templates": "own", "paper": "letter"}
+    study, out = write_study(tmp_path, BASE, plan(report=report)), tmp_path / "out"
+    run(study, pdf=True)
+    page = (out / "report.html").read_text("utf-8")
+    for expected in (
+        "<h3>Design</h3>",
+        "<em>blind</em>",
+        "&lt;script&gt;",
+        "{{7*7}}",
+        "<p>18 own</p>",
+    ):
+        assert expected in page
+    logo = re.search(r'class="logo".*?base64,([^"]+)', page)[1]
+    assert Image.open(io.BytesIO(base64.b64decode(logo))).size == (40, 20)
+    first = pypdf.PdfReader(out / "report.pdf").pages[0]
+    assert first.mediabox[2:] == [612, 792]
+    assert not first.images[0].indirect_reference.get_object()["/Interpolate"].value  # PDF/A
+    (tmp_path / "notes.md").write_text("Rewritten.")
+    run(study)
+    assert "Rewritten." in page_text(out)
+
+
+@pytest.mark.parametrize(
+    ("name", "template", "message"),
+    [
+        ("extra.css", "{{ nothing }}", "'nothing' is undefined"),
+        ("extras.css", "", "Did you mean 'extra.css'"),
+        ("report.html", f'<img src="{resources.SNAKEFILE.as_uri()}">', "may load nothing"),
+    ],
+)
+def test_a_bad_template_exits_2(tmp_path, name, template, message):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / name).write_text(template)
+    study = write_study(tmp_path, BASE, plan(report={"templates": "own"}))
+    assert message in command("run", study, "-o", tmp_path / "out", expect=2).stderr
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        scored([1, 2], [], b=[2, 1]),
+        scored([1, 2], [0], b=[None, 1, None]),
+        scored([7.5], [7.5], b=[1e300, -1e300]),
+        scored([2e-12], [1e-12], b=[0.3, 0.30000000000000004]),
+        scored([1], [0], b=1).assign(y=None),
+    ],
+)
+def test_a_report_is_written_when_little_can_be_estimated(tmp_path, frame):
+    classifiers = {name: {"score": name, "threshold": 1} for name in "sb"}
+    keys = plan(classifiers=classifiers, subgroups=["g"], waive={"class_counts": "A test."})
+    run(write_study(tmp_path, frame.assign(g="x"), keys))
+    assert not re.search(r"\b(None|nan|inf)\b", page_text(tmp_path / "out").partition("Plan,")[0])
+
+
+def test_the_report_does_not_grow_with_the_rows(tmp_path):
+    random = np.random.default_rng(0)
+    frame = scored(random.normal(1, 1, 30_000), random.normal(0, 1, 70_000))
+    [curves] = run(write_study(tmp_path, frame, plan()))["curves"]
+    assert (tmp_path / "out" / "report.html").stat().st_size < 300_000
+    assert np.trapezoid(curves["roc"]["tpr"], curves["roc"]["fpr"]) == pytest.approx(
+        0.760, abs=0.005
+    )
+
+
+def test_check_finds_a_font_that_is_none(tmp_path):
+    study = write_study(tmp_path, BASE, plan(report={"fonts": "scores.csv"}))
+    assert "scores.csv is not a font" in command("check", study, expect=2).stderr
+
+
+def test_the_pdf_holds_no_time_when_harfbuzz_cannot_subset(monkeypatch):
+    monkeypatch.setattr("weasyprint.pdf.fonts.harfbuzz_subset", None)
+    page = "<p style=\"font-family: 'Liberation Sans'\">Text"
+    first = render_pdf(page, [])
+    time.sleep(1.1)
+    assert render_pdf(page, []) == first
