@@ -1,0 +1,1 @@
+"""Typed records, their stored format, and queries on them."""
