@@ -22,6 +22,7 @@ PUBLISHED = (
     MANIFEST,
     "report.html",
     "report.pdf",
+    "report.docx",
     "results.json",
     "tables.xlsx",
     "tables",
