@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     BeforeValidator,
     Field,
+    TypeAdapter,
+    ValidationError,
     field_validator,
     model_validator,
 )
@@ -145,6 +147,18 @@ class Report(Model):
     logo: Text | None = None
     templates: Text | None = None
     fonts: Texts = []
+    #: Whether to write report.docx, or the reference document that gives it its styles.
+    word: bool | Text | None = None
+
+    @field_validator("word", mode="wrap")
+    @classmethod
+    def _switch_or_document(cls, given: Any, _: Any) -> bool | str:
+        if str(given).lower().endswith(".docx"):
+            return str(given)
+        try:
+            return TypeAdapter(bool).validate_python(given)
+        except ValidationError:
+            raise ValueError("this takes true, false or a .docx file. Give one of them") from None
 
 
 class Study(Model):

@@ -81,6 +81,7 @@ def test_json_indented_with_tabs(tmp_path):
         (MINIMAL.replace("s}", "s, developed_on: {fitting: tets}}"), "Did you mean 'test'"),
         (MINIMAL.replace("s}", "s, developed_on: {fitting: []}}"), "fitting: this is empty"),
         (MINIMAL + "columns: {fingerprint: p}\nsubgroups: [p]", "holds no identifiers"),
+        (MINIMAL + "report: {word: company.doc}", "report.word: this takes true, false or a .docx"),
         ("y,s\n1,2\n", "not a study file"),
         ("", "not a study file"),
     ],
@@ -88,6 +89,15 @@ def test_json_indented_with_tabs(tmp_path):
 def test_faults_are_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         load(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"), [("true", True), ("no", False), ("", None), ("House.DOCX", "House.DOCX")]
+)
+def test_word_is_a_switch_or_a_document(tmp_path, typed, read):
+    study = load(tmp_path, f"{MINIMAL}report:\n  word: {typed}")
+    assert study.report.word == read
+    assert load(tmp_path, study.model_dump_json()) == study
 
 
 def test_json_with_an_escaped_emoji(tmp_path):
