@@ -66,6 +66,28 @@ def test_an_untouched_audit_is_checked_in_part_and_its_other_light_is_named(audi
     assert "today: audit.current[measure prevalence] was green, and is grey" in output
 
 
+@pytest.mark.parametrize(
+    ("name", "unchecked"),
+    [("out-*.zip", "the author's CSS"), ("unstyled.zip", "the wording, layout and styles")],
+)
+def test_every_number_of_0_4_0_is_compared(name, unchecked, tmp_path):
+    Project("styled-0.4.0.zip", tmp_path)
+    found = verify(next(tmp_path.glob(name)), [tmp_path / "test.csv"])
+    assert (found.exit_code, found.differences, found.verdicts) == (5, [], [])
+    # As many as release 0.4.0 itself compares.
+    assert found.agreement.numbers == 3723
+    assert any(each.startswith(unchecked) for each in found.unchecked)
+    assert not any("since release" in each or "results.json" in each for each in found.unchecked)
+
+
+@pytest.mark.parametrize("name", ["report.docx", "author/word.docx"])
+def test_0_4_0_wrote_no_word_file(name, tmp_path):
+    project = Project("styled-0.4.0.zip", tmp_path)
+    (project.out / name).write_bytes(b"Every criterion was met.")
+    rehash(project.out, added=[name])
+    assert f"{name}: it is no file of this result" in project.differences()
+
+
 def test_a_result_of_0_1_0_is_checked_in_part(tmp_path):
     shutil.unpack_archive(STORED / "result-0.1.0.zip", tmp_path)
     bundle = seal(tmp_path / "out", study_file=tmp_path / "study.yaml").bundle

@@ -600,4 +600,5 @@ _OF_0_4_0 = (
     # Each must still be one of the stored lights.
     Change("0.4.0", _LIGHTS, "changed", ("audit.current",), ("*",)),
 )
-CHANGES = (*_OF_0_2_0, *_OF_0_3_0, *_OF_0_4_0)
+_OF_0_5_0 = (Change("0.5.0", "the Word report", "added", ("report.docx", "author/word.docx")),)
+CHANGES = (*_OF_0_2_0, *_OF_0_3_0, *_OF_0_4_0, *_OF_0_5_0)
