@@ -1,254 +1,359 @@
-"""The catalogue of metrics. Each is one function, and one entry here."""
+"""The metrics of a binary outcome. Each is one function under `statistics/`, and one entry here.
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+Their order is that of the records.
+"""
+
+import math
 from functools import partial
-from typing import Literal
 
-from evalcore.inference.arrays import Floats
-from evalcore.inference.estimate import Inference
-from evalcore.inference.tally import Tally
-from evalcore.outcomes.binary.statistics import (
-    areas,
-    auc,
-    binormal,
-    calibration,
-    points,
-    prevalence,
-    reliability,
-    table,
+from evalcore.inference.deferred import DeferredModule
+from evalcore.inference.metric import (
+    A_BOUND,
+    A_TEST,
+    ANY_VALUE,
+    FRACTION,
+    MAGNITUDE,
+    MINUS_ONE_TO_ONE,
+    NOT_NEGATIVE,
+    PERCENT,
+    RATIO,
+    MetricGroup,
+    Notation,
+    by_name,
 )
+from evalcore.inference.metric import Metric as _Metric
+from evalcore.outcomes.binary.binary_metric import (
+    BinaryMetric,
+    derived,
+    each_method,
+    share_metric,
+)
+from evalcore.outcomes.binary.binary_metric import Derive as Derive  # MOVING
 
-Infer = Callable[..., Inference]
-Derive = Callable[[Inference], Inference]
+Metric = BinaryMetric  # MOVING
 
-
-@dataclass(frozen=True)
-class Metric:
-    """A figure, and where it is recorded."""
-
-    label: str
-    #: What its functions take first: a Ranking, a Table at each threshold, or a Forecast.
-    basis: Literal["ranking", "table", "forecast"]
-    #: Its function by each method, the default first.
-    methods: Mapping[str, Infer]
-    #: The plan's list of points at which it is estimated. A point's keys are passed by name.
-    points: Literal["range", "specificity", "sensitivity", "prevalence", "risk"] | None = None
-    #: Further arguments that come from the plan.
-    needs: tuple[Literal["worth", "bins"], ...] = ()
-    #: Whether it changes with prevalence, and so has no meaning in an enriched sample.
-    prevalent: bool = False
-    in_subgroups: bool = True
-    #: 1 if more is better, -1 if less is, and 0 if neither.
-    better: int = 1
-    #: Its value for each vector of weights, if it can be bootstrapped.
-    of_tally: Callable[[Tally], Floats] | None = None
-    share: table.Share | None = None
-    #: For a monotone function of the figure that `of_tally` and `share` describe: from that one's
-    #: inference to its own.
-    derive: Derive | None = None
-    #: Its function by each method for a difference on the same rows, in place of MOVER.
-    paired: Mapping[str, Infer] = field(default_factory=dict)
-    #: The key of the plan's `intervals` that chooses its method.
-    chosen_by: Literal["auc", "proportion"] | None = None
-
-    @property
-    def default(self) -> str:
-        return next(iter(self.methods))
-
+areas = DeferredModule("evalcore.outcomes.binary.statistics.areas")
+auc = DeferredModule("evalcore.outcomes.binary.statistics.auc")
+binormal = DeferredModule("evalcore.outcomes.binary.statistics.binormal")
+calibration = DeferredModule("evalcore.outcomes.binary.statistics.calibration")
+points = DeferredModule("evalcore.outcomes.binary.statistics.points")
+prevalence = DeferredModule("evalcore.outcomes.binary.statistics.prevalence")
+reliability = DeferredModule("evalcore.outcomes.binary.statistics.reliability")
+table = DeferredModule("evalcore.outcomes.binary.statistics.table")
 
 _AREA = {"envelope": auc.envelope, "delong": auc.wald, "obuchowski": auc.wald}
 
+_of_ranking = partial(BinaryMetric, basis="ranking")
+_of_area = partial(_of_ranking, of_tally=auc.of_tally, chosen_by="auc")
+_binormal = partial(_of_ranking, better=0, paper="dorfman", in_subgroups=False)
+_of_table = partial(BinaryMetric, basis="table")
+_rate = partial(share_metric, notation=PERCENT, compared=True)
+_likelihood_ratio = partial(_of_table, notation=RATIO, within=NOT_NEGATIVE, paper="simel")
+_of_forecast = partial(BinaryMetric, basis="forecast", prevalent=True)
+_coefficient = partial(_of_forecast, within=ANY_VALUE, better=0, paper="cox")
+_distance = partial(_of_forecast, better=-1, in_subgroups=False, why_no_errors=A_BOUND)
+_test = partial(_of_forecast, better=0, in_subgroups=False, why_no_errors=A_TEST)
 
-def _proportions(share: table.Share) -> dict[str, Infer]:
-    return {name: partial(share, method=name) for name in ("wilson", "clopper_pearson", "jeffreys")}
-
-
-def _derived(derive: Derive, methods: Mapping[str, Infer]) -> dict[str, Infer]:
-    def by(infer: Infer) -> Infer:
-        return lambda basis: derive(infer(basis))
-
-    return {name: by(infer) for name, infer in methods.items()}
-
-
-def _of_area(label: str, derive: Derive, *, in_subgroups: bool) -> Metric:
-    return Metric(
-        label,
-        "ranking",
-        _derived(derive, _AREA),
-        in_subgroups=in_subgroups,
-        of_tally=auc.of_tally,
-        derive=derive,
-        chosen_by="auc",
-    )
-
-
-def _of_share(label: str, share: table.Share, derive: Derive, *, better: int) -> Metric:
-    return Metric(
-        label,
-        "table",
-        _derived(derive, _proportions(share)),
-        prevalent=True,
-        better=better,
-        of_tally=share.of_tally,
-        share=share,
-        derive=derive,
-        chosen_by="proportion",
-    )
-
-
-def _ratios(infer: Infer, log: str = "log") -> dict[str, Infer]:
-    return {"score": infer, log: partial(infer, method="log")}
-
-
-def _share(label: str, share: table.Share, *, prevalent: bool, tango: bool) -> Metric:
-    paired = {"tango_guarded": share.paired, "tango": share.tango, "mcnemar": share.mcnemar}
-    return Metric(
-        label,
-        "table",
-        _proportions(share),
-        prevalent=prevalent,
-        of_tally=share.of_tally,
-        share=share,
-        paired=paired if tango else {},
-        chosen_by="proportion",
-    )
-
-
-def _forecast(label: str, methods: Mapping[str, Infer], **fields: object) -> Metric:
-    fields = {"prevalent": True, "better": 0} | fields
-    return Metric(label, "forecast", methods, **fields)  # type: ignore[arg-type]
-
-
-def _loss(label: str, kind: str) -> Metric:
-    paired = {"score": partial(calibration.paired_loss, kind=kind)}
-    methods = {"score": partial(calibration.mean_loss, kind=kind)}
-    return _forecast(label, methods, better=-1, paired=paired)
-
-
-def _coefficient(label: str, *, slope: bool) -> Metric:
-    fit = partial(calibration.coefficient, slope=slope)
-    return _forecast(label, {name: partial(fit, method=name) for name in ("sandwich", "wald")})
-
-
-def _binormal(label: str, parameter: str) -> Metric:
-    methods = {"binormal_ml": partial(binormal.parameter, name=parameter)}
-    return Metric(label, "ranking", methods, in_subgroups=False, better=0)
-
-
-METRICS = {
-    "auc": Metric(
-        "AUC",
-        "ranking",
-        _AREA | {"hanley_mcneil": auc.hanley_mcneil, "jackknife": auc.jackknife},
-        of_tally=auc.of_tally,
+_DECLARED = [
+    _of_area(
+        name="auc",
+        label="AUC",
+        notation=FRACTION,
+        paper="hanley",
+        compared=True,
+        headline=True,
+        methods=_AREA | {"hanley_mcneil": auc.hanley_mcneil, "jackknife": auc.jackknife},
         paired={
             **dict.fromkeys(("delong_guarded", "obuchowski_guarded"), auc.paired),
             **dict.fromkeys(("delong", "obuchowski"), auc.wald_difference),
         },
-        chosen_by="auc",
     ),
-    "gini": _of_area("Gini coefficient", auc.gini, in_subgroups=True),
-    "snr": _of_area("Signal-to-noise ratio", auc.snr, in_subgroups=False),
-    "partial_auc": Metric("Partial AUC", "ranking", {"envelope": areas.partial_area}, "range"),
-    "partial_auc_mcclish": Metric(
-        "Standardised partial AUC", "ranking", {"envelope": areas.mcclish}, "range"
+    _of_area(
+        name="gini",
+        label="Gini coefficient",
+        within=MINUS_ONE_TO_ONE,
+        judged=True,
+        methods=derived(auc.gini, _AREA),
+        derive=auc.gini,
     ),
-    "average_precision": Metric(
-        "Average precision",
-        "ranking",
-        {"envelope": areas.average_precision},
+    _of_area(
+        name="snr",
+        label="Signal-to-noise ratio",
+        within=ANY_VALUE,
+        judged=True,
+        methods=derived(auc.snr, _AREA),
+        derive=auc.snr,
+        in_subgroups=False,
+    ),
+    _of_ranking(
+        name="partial_auc",
+        label="Partial AUC",
+        notation=Notation("decimal", places=4),
+        paper="mcclish",
+        compared=True,
+        methods={"envelope": areas.partial_area},
+        points="range",
+    ),
+    _of_ranking(
+        name="partial_auc_mcclish",
+        label="Standardised partial AUC",
+        within=(-math.inf, 1),
+        paper="mcclish",
+        compared=True,
+        methods={"envelope": areas.mcclish},
+        points="range",
+    ),
+    _of_ranking(
+        name="average_precision",
+        label="Average precision",
+        notation=FRACTION,
+        compared=True,
+        methods={"envelope": areas.average_precision},
+        methods_at_prevalence={"envelope": areas.average_precision},
         prevalent=True,
         of_tally=areas.precision_of_tally,
     ),
-    "sensitivity_at_specificity": Metric(
-        "Sensitivity", "ranking", {"score": points.sensitivity_at}, "specificity"
+    _of_ranking(
+        name="sensitivity_at_specificity",
+        label="Sensitivity",
+        notation=PERCENT,
+        compared=True,
+        methods={"score": points.sensitivity_at},
+        points="specificity",
     ),
-    "specificity_at_sensitivity": Metric(
-        "Specificity", "ranking", {"score": points.specificity_at}, "sensitivity"
+    _of_ranking(
+        name="specificity_at_sensitivity",
+        label="Specificity",
+        notation=PERCENT,
+        compared=True,
+        methods={"score": points.specificity_at},
+        points="sensitivity",
     ),
-    "ks": Metric("Kolmogorov–Smirnov", "ranking", {"smirnov": points.kolmogorov_smirnov}),
-    "binormal_a": _binormal("Binormal intercept, a", "a"),
-    "binormal_b": _binormal("Binormal slope, b", "b"),
-    "binormal_auc": _binormal("Binormal AUC", "auc"),
-    "sensitivity": _share("Sensitivity", table.sensitivity, prevalent=False, tango=True),
-    "specificity": _share("Specificity", table.specificity, prevalent=False, tango=True),
-    "ppv": _share("Positive predictive value", table.ppv, prevalent=True, tango=False),
-    "npv": _share("Negative predictive value", table.npv, prevalent=True, tango=False),
-    "accuracy": _share("Accuracy", table.accuracy, prevalent=True, tango=True),
-    "lr_positive": Metric("Positive likelihood ratio", "table", _ratios(table.lr_positive)),
-    "lr_negative": Metric(
-        "Negative likelihood ratio", "table", _ratios(table.lr_negative), better=-1
+    _of_ranking(
+        name="ks",
+        label="Kolmogorov–Smirnov",
+        notation=FRACTION,
+        judged=True,
+        why_no_errors=A_BOUND,
+        methods={"smirnov": points.kolmogorov_smirnov},
     ),
-    "youden": Metric("Youden’s index", "table", {"mover": table.youden}),
-    "f1": _of_share("F1 score", table.jaccard, table.f1, better=1),
-    "mcc": Metric("Matthews correlation", "table", {"score": table.mcc}, prevalent=True),
-    "false_per_true_positive": _of_share(
-        "False per true positive", table.ppv, table.false_per_true, better=-1
+    _binormal(
+        name="binormal_a",
+        label="Binormal intercept, a",
+        within=ANY_VALUE,
+        methods={"binormal_ml": partial(binormal.parameter, name="a")},
     ),
-    "utility": Metric(
-        "Expected utility", "table", {"score": table.mean_worth}, needs=("worth",), prevalent=True
+    _binormal(
+        name="binormal_b",
+        label="Binormal slope, b",
+        within=NOT_NEGATIVE,
+        methods={"binormal_ml": partial(binormal.parameter, name="b")},
     ),
-    "brier": _loss("Brier score", "brier"),
-    "log_loss": _loss("Log loss", "log"),
-    "calibration_intercept": _coefficient("Calibration intercept", slope=False),
-    "calibration_slope": _coefficient("Calibration slope", slope=True),
-    "observed_over_expected": _forecast(
-        "Observed over expected", {"log": calibration.observed_over_expected}
+    _binormal(
+        name="binormal_auc",
+        label="Binormal AUC",
+        notation=FRACTION,
+        methods={"binormal_ml": partial(binormal.parameter, name="auc")},
     ),
-    "ece": _forecast(
-        "Binned error (ECE)",
-        {"bound": lambda f, bins: reliability.binned_error(f, reliability.equal_width(f, bins))},
-        needs=("bins",),
+    _rate(
+        name="sensitivity",
+        label="Sensitivity",
+        headline=True,
+        as_agreement="positive_percent_agreement",
+        cells=table.sensitivity,
+        paired=True,
+    ),
+    _rate(
+        name="specificity",
+        label="Specificity",
+        headline=True,
+        as_agreement="negative_percent_agreement",
+        cells=table.specificity,
+        paired=True,
+    ),
+    _rate(
+        name="ppv",
+        label="Positive predictive value",
+        cells=table.ppv,
+        methods_at_prevalence={
+            "score": prevalence.ppv,
+            "mercaldo": partial(prevalence.ppv, method="log"),
+            "mercaldo_adjusted": prevalence.adjusted_ppv,
+        },
+        prevalent=True,
+    ),
+    _rate(
+        name="npv",
+        label="Negative predictive value",
+        cells=table.npv,
+        methods_at_prevalence={
+            "score": prevalence.npv,
+            "mercaldo": partial(prevalence.npv, method="log"),
+            "mercaldo_adjusted": prevalence.adjusted_npv,
+        },
+        prevalent=True,
+    ),
+    _rate(
+        name="accuracy",
+        label="Accuracy",
+        cells=table.accuracy,
+        paired=True,
+        methods_at_prevalence={"mover": prevalence.accuracy},
+        prevalent=True,
+    ),
+    _likelihood_ratio(
+        name="lr_positive",
+        label="Positive likelihood ratio",
+        judged=True,
+        methods=each_method(table.lr_positive, "score", "log"),
+    ),
+    _likelihood_ratio(
+        name="lr_negative",
+        label="Negative likelihood ratio",
         better=-1,
-        in_subgroups=False,
+        judged=True,
+        methods=each_method(table.lr_negative, "score", "log"),
     ),
-    "ece_equal_count": _forecast(
-        "Binned error, equal counts",
-        {"bound": lambda f, bins: reliability.binned_error(f, reliability.equal_count(f, bins))},
-        needs=("bins",),
+    _of_table(
+        name="youden",
+        label="Youden’s index",
+        within=MINUS_ONE_TO_ONE,
+        judged=True,
+        methods={"mover": table.youden},
+    ),
+    share_metric(
+        name="f1",
+        label="F1 score",
+        notation=FRACTION,
+        compared=True,
+        cells=table.jaccard,
+        derive=table.f1,
+        prevalent=True,
+    ),
+    _of_table(
+        name="mcc",
+        label="Matthews correlation",
+        within=MINUS_ONE_TO_ONE,
+        compared=True,
+        methods={"score": table.mcc},
+        prevalent=True,
+    ),
+    share_metric(
+        name="false_per_true_positive",
+        label="False per true positive",
+        notation=RATIO,
+        within=NOT_NEGATIVE,
         better=-1,
-        in_subgroups=False,
+        judged=True,
+        cells=table.ppv,
+        derive=table.false_per_true,
+        methods_at_prevalence={"score": prevalence.false_per_true},
+        prevalent=True,
     ),
-    "ici": _forecast(
-        "Smoothed error (ICI)", {"bound": reliability.smoothed_error}, better=-1, in_subgroups=False
+    _of_table(
+        name="utility",
+        label="Expected utility",
+        notation=MAGNITUDE,
+        within=ANY_VALUE,
+        judged=True,
+        methods={"score": table.mean_worth},
+        methods_at_prevalence={"mover": prevalence.utility},
+        needs=("worth",),
+        prevalent=True,
     ),
-    "spiegelhalter": _forecast(
-        "Spiegelhalter’s z", {"spiegelhalter": calibration.spiegelhalter}, in_subgroups=False
+    _of_forecast(
+        name="brier",
+        label="Brier score",
+        better=-1,
+        compared=True,
+        methods={"score": partial(calibration.mean_loss, kind="brier")},
+        paired={"score": partial(calibration.paired_loss, kind="brier")},
     ),
-    "hosmer_lemeshow": _forecast(
-        "Hosmer–Lemeshow χ²",
-        {"hosmer_lemeshow": reliability.hosmer_lemeshow},
+    _of_forecast(
+        name="log_loss",
+        label="Log loss",
+        within=NOT_NEGATIVE,
+        better=-1,
+        compared=True,
+        methods={"score": partial(calibration.mean_loss, kind="log")},
+        paired={"score": partial(calibration.paired_loss, kind="log")},
+    ),
+    _coefficient(
+        name="calibration_intercept",
+        label="Calibration intercept",
+        judged=True,
+        methods=each_method(partial(calibration.coefficient, slope=False), "sandwich", "wald"),
+    ),
+    _coefficient(
+        name="calibration_slope",
+        label="Calibration slope",
+        judged=True,
+        methods=each_method(partial(calibration.coefficient, slope=True), "sandwich", "wald"),
+    ),
+    _of_forecast(
+        name="observed_over_expected",
+        label="Observed over expected",
+        within=NOT_NEGATIVE,
+        better=0,
+        judged=True,
+        methods={"log": calibration.observed_over_expected},
+    ),
+    _distance(
+        name="ece",
+        label="Binned error (ECE)",
+        judged=True,
+        methods={"bound": reliability.equal_width_error},
         needs=("bins",),
-        in_subgroups=False,
     ),
-    "net_benefit": _forecast(
-        "Net benefit",
-        {"score": calibration.net_benefit},
+    _distance(
+        name="ece_equal_count",
+        label="Binned error, equal counts",
+        judged=True,
+        methods={"bound": reliability.equal_count_error},
+        needs=("bins",),
+    ),
+    _distance(
+        name="ici",
+        label="Smoothed error (ICI)",
+        paper="austin",
+        judged=True,
+        methods={"bound": reliability.smoothed_error},
+    ),
+    _test(
+        name="spiegelhalter",
+        label="Spiegelhalter’s z",
+        within=ANY_VALUE,
+        paper="spiegelhalter",
+        methods={"spiegelhalter": calibration.spiegelhalter},
+    ),
+    _test(
+        name="hosmer_lemeshow",
+        label="Hosmer–Lemeshow χ²",
+        notation=MAGNITUDE,
+        within=NOT_NEGATIVE,
+        paper="hosmer",
+        methods={"hosmer_lemeshow": reliability.hosmer_lemeshow},
+        needs=("bins",),
+    ),
+    _of_forecast(
+        name="net_benefit",
+        label="Net benefit",
+        within=ANY_VALUE,
+        paper="vickers",
+        judged=True,
+        methods={"score": calibration.net_benefit},
         points="risk",
-        better=1,
         in_subgroups=False,
     ),
-}
+]
 
+#: Those that are estimated for every classifier, and the same at each stated prevalence.
+METRICS = by_name(_DECLARED)
+RESTATED = by_name(each.restated() for each in _DECLARED if each.methods_at_prevalence)
 
-def _restated(name: str, **methods: Infer) -> tuple[str, Metric]:
-    own = METRICS[name]
-    return name, Metric(own.label, own.basis, methods, "prevalence", own.needs, better=own.better)
-
-
-#: The same metrics at each prevalence that the plan states.
-RESTATED = dict(
-    [
-        _restated("average_precision", envelope=areas.average_precision),
-        _restated(
-            "ppv", **_ratios(prevalence.ppv, "mercaldo"), mercaldo_adjusted=prevalence.adjusted_ppv
-        ),
-        _restated(
-            "npv", **_ratios(prevalence.npv, "mercaldo"), mercaldo_adjusted=prevalence.adjusted_npv
-        ),
-        _restated("accuracy", mover=prevalence.accuracy),
-        _restated("false_per_true_positive", score=prevalence.false_per_true),
-        _restated("utility", mover=prevalence.utility),
-    ]
+#: The slope of a stretch of the ROC curve, which is recorded with the curve's shape.
+_LR_BAND = _Metric(
+    name="lr_band", label="Likelihood ratio", notation=RATIO, within=NOT_NEGATIVE, better=0
 )
+
+EXTENSION = MetricGroup([*_DECLARED, _LR_BAND])

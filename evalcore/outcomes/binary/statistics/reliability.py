@@ -53,6 +53,14 @@ def hosmer_lemeshow(forecast: Forecast, bins: int) -> Inference:
     return Inference(estimate=statistic, method="hosmer_lemeshow", p=p_value, df=df)
 
 
+def equal_width_error(forecast: Forecast, bins: int) -> Inference:
+    return binned_error(forecast, equal_width(forecast, bins))
+
+
+def equal_count_error(forecast: Forecast, bins: int) -> Inference:
+    return binned_error(forecast, equal_count(forecast, bins))
+
+
 def binned_error(forecast: Forecast, where: Ints) -> Inference:
     """The mean distance between observed and predicted over bins, weighted by their sizes."""
     shares, p = forecast.sample.everyone.shares, forecast.probability
