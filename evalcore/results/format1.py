@@ -1,28 +1,57 @@
 """Records as format 1 of `results.json` stores them.
 
-The format has no fields for a scenario or a contrast: they are suffixes of the metric's name. It
-also renames the two rates where the truth is only a comparator. No other module knows either.
+The format has no fields for a component, a contrast or a scenario: they are suffixes of the
+metric's name. It also renames the two rates where the truth is only a comparator. No other module
+builds or takes apart such a name.
 """
 
 from dataclasses import fields
-from typing import Any
+from functools import cache
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple, get_args
 
 from evalcore import registry
-from evalcore.results.records import Check, Confusion, Contrast, Record, Scenario, Verdict
+from evalcore.results.records import Check, Confusion, Record, Scenario, Verdict
 
 Json = dict[str, Any]
+Qualifier = Literal["component", "contrast", "scenario"]
 
-_SCENARIOS: tuple[Scenario, ...] = ("worst_case", "best_case", "without_overlap", "resubstitution")
-_CONTRASTS: dict[Contrast, str] = {
-    "levels": "_difference",
-    "change": "_change",
-    "heterogeneity": "_heterogeneity",
-    "all_equal": "_all_equal",
-}
-_AGREEMENT = {
+FORMAT = 1
+#: The names of the two rates where the truth is only a comparator.
+AGREEMENT = {
     "sensitivity": "positive_percent_agreement",
     "specificity": "negative_percent_agreement",
 }
+
+
+class Suffix(NamedTuple):
+    """The text that stands for one value of a record's field."""
+
+    field: Qualifier
+    value: str
+    text: str
+
+
+class RecordOwner:
+    """A feature's `ownership.py`. The format does not say whose a record is, so the feature does."""
+
+    analysis: str
+    #: Those that only its records have. They take the place of a common one for the same value.
+    suffixes: tuple[Suffix, ...] = ()
+
+    def owns(self, record: Record, design: Json) -> bool:
+        raise NotImplementedError
+
+
+#: In the order in which they follow the metric's name.
+_QUALIFIERS: tuple[Qualifier, ...] = get_args(Qualifier)
+_SUFFIXES = (
+    # A difference between classifiers is told by its `versus`.
+    Suffix("contrast", "classifiers", ""),
+    Suffix("contrast", "levels", "difference"),
+    *(Suffix("contrast", name, name) for name in ("change", "heterogeneity", "all_equal")),
+    *(Suffix("scenario", name, name) for name in get_args(Scenario)),
+)
 _OF_RECORD = (
     *("classifier", "versus", "group", "level", "period", "reader", "split", "metric", "at"),
     *("estimate", "se", "lower", "upper", "p", "p_adjusted", "method", "primary", "n"),
@@ -36,32 +65,77 @@ _OF_JUDGED = (
     *("lower", "upper", "method", "n", "positives", "numerator", "denominator", "too_small"),
 )
 _OF_VERDICT = ("side", "bound", "limit", "worst_case", "tested", "met")
+_OF_CHECK = (
+    *("id", "title", "status", "count", "total", "message"),
+    *("why", "remedy", "waiver", "needs"),
+)
+_CELLS = ("tp", "fn", "fp", "tn")
+_values_of = attrgetter(*_OF_RECORD)
 
 
-class RecordOwner:
-    """A feature's `ownership.py`. The format does not say whose a record is, so the feature does."""
-
-    analysis: str
-
-    def owns(self, record: Record, design: Json) -> bool:
-        raise NotImplementedError
+@cache
+def _owners() -> tuple[RecordOwner, ...]:
+    return registry.extensions("ownership", RecordOwner)
 
 
 def metric_name(record: Record, *, agreement: bool = False) -> str:
     """As it is stored."""
-    rate, joint, rest = record.metric.partition("_")
-    name = (_AGREEMENT.get(rate, rate) if agreement else rate) + joint + rest
-    name += _CONTRASTS.get(record.contrast, "") if record.contrast else ""
-    return f"{name}_{record.scenario}" if record.scenario else name
+    qualifiers = record.component, record.contrast, record.scenario
+    return _joined(record.metric, record.analysis, qualifiers, agreement)
+
+
+@cache
+def _joined(
+    metric: str, analysis: str | None, qualifiers: tuple[str | None, ...], agreement: bool
+) -> str:
+    own = [each for owner in _owners() if owner.analysis == analysis for each in owner.suffixes]
+    texts = {(each.field, each.value): each.text for each in (*_SUFFIXES, *own)}
+    words = metric.split("_")
+    if agreement:
+        words[0] = AGREEMENT.get(words[0], words[0])
+    words += [
+        texts[field, value] for field, value in zip(_QUALIFIERS, qualifiers, strict=True) if value
+    ]
+    return "_".join(filter(None, words))
+
+
+@cache
+def _taken_apart(name: str) -> Json:
+    """The fields of a record that its stored name holds."""
+    found = {}
+    known = [*_SUFFIXES, *(each for owner in _owners() for each in owner.suffixes)]
+    for field in reversed(_QUALIFIERS):
+        for suffix in known:
+            if suffix.field == field and suffix.text and name.endswith(f"_{suffix.text}"):
+                name, found[field] = name.removesuffix(f"_{suffix.text}"), suffix.value
+                break
+    for rate, renamed in AGREEMENT.items():
+        name = name.replace(renamed, rate)
+    return {"metric": name, **found}
 
 
 def write_record(record: Record, *, agreement: bool = False) -> Json:
-    stored = {name: getattr(record, name) for name in _OF_RECORD}
-    return stored | {"metric": metric_name(record, agreement=agreement)}
+    stored = dict(zip(_OF_RECORD, _values_of(record), strict=True))
+    stored["metric"] = metric_name(record, agreement=agreement)
+    return stored
+
+
+def read_record(stored: Json, design: Json) -> Record:
+    """A field that an earlier release lacked takes its default."""
+    given = {name: value for name in _OF_RECORD if (value := stored.get(name)) is not None}
+    record = Record(**{"method": ""} | given | _taken_apart(stored["metric"]))
+    if record.versus is not None:
+        record.contrast = "classifiers"
+    for owner in _owners():
+        if owner.owns(record, design):
+            record.analysis = owner.analysis
+    return record
 
 
 def write_verdict(verdict: Verdict, *, agreement: bool = False) -> Json:
     record = write_record(verdict.record, agreement=agreement)
+    if not verdict.record.method:
+        record |= {"method": None, "n": None}
     return {
         "number": verdict.number,
         **{name: record[name] for name in _OF_JUDGED},
@@ -69,25 +143,6 @@ def write_verdict(verdict: Verdict, *, agreement: bool = False) -> Json:
         "note": record["note"],
         "prespecified": verdict.prespecified,
     }
-
-
-def read_record(stored: Json, design: Json) -> Record:
-    """A field that an earlier release lacked takes its default."""
-    record = Record(**{name: stored[name] for name in _OF_RECORD if name in stored})
-    for rate, name in _AGREEMENT.items():
-        record.metric = record.metric.replace(name, rate)
-    for scenario in _SCENARIOS:
-        if record.metric.endswith(f"_{scenario}"):
-            record.metric, record.scenario = record.metric.removesuffix(f"_{scenario}"), scenario
-    for contrast, suffix in _CONTRASTS.items():
-        if record.metric.endswith(suffix):
-            record.metric, record.contrast = record.metric.removesuffix(suffix), contrast
-    if record.versus is not None:
-        record.contrast = "classifiers"
-    for owner in registry.extensions("ownership", RecordOwner):
-        if owner.owns(record, design):
-            record.analysis = owner.analysis
-    return record
 
 
 def read_verdict(stored: Json, design: Json) -> Verdict:
@@ -99,13 +154,29 @@ def read_verdict(stored: Json, design: Json) -> Verdict:
     )
 
 
+def write_confusion(table: Confusion) -> Json:
+    stored = {
+        "classifier": table.classifier,
+        "group": table.group,
+        "level": table.level,
+        "at": {"threshold": table.threshold},
+        **{cell: getattr(table, cell) for cell in _CELLS},
+        "no_result": table.no_result,
+    }
+    return stored if table.period is None else stored | {"period": table.period}
+
+
 def read_confusion(stored: Json) -> Confusion:
     return Confusion(
         threshold=stored["at"]["threshold"],
         no_result=stored.get("no_result", 0),
         period=stored.get("period"),
-        **{name: stored[name] for name in ("classifier", "group", "level", "tp", "fn", "fp", "tn")},
+        **{name: stored[name] for name in ("classifier", "group", "level", *_CELLS)},
     )
+
+
+def write_check(check: Check) -> Json:
+    return {name: getattr(check, name) for name in _OF_CHECK}
 
 
 def read_check(stored: Json) -> Check:

@@ -12,6 +12,9 @@ Contrast = Literal["classifiers", "levels", "change", "heterogeneity", "all_equa
 Side = Literal["above", "below"]
 Status = Literal["fail", "waived", "warn", "not_checked", "pass"]
 
+#: The method of a record that shows only its size, because it rests on a single subject.
+WITHHELD = "withheld"
+
 
 @dataclass(slots=True, kw_only=True)
 class Record:
@@ -25,6 +28,8 @@ class Record:
     target: str | None = None
     scenario: Scenario | None = None
     contrast: Contrast | None = None
+    #: A term of the figure's variance, where the record gives that and not the figure.
+    component: str | None = None
 
     classifier: str | None = None
     versus: str | None = None
@@ -38,6 +43,7 @@ class Record:
     versus_threshold: float | None = None
     versus_level: str | None = None
 
+    #: Empty for the figure of a criterion that was never estimated.
     method: str
     primary: bool = True
     estimate: float | None = None
@@ -75,16 +81,24 @@ class Record:
         return (self.at or {}).get(name)
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it is the metric itself, on the cases as they are."""
+        return not (self.scenario or self.contrast or self.component)
+
+    @property
     def is_difference(self) -> bool:
         return self.contrast in ("classifiers", "levels", "change")
 
     @property
     def figure(self) -> Hashable:
         """What the records of one figure, by its several methods, have in common."""
-        what = self.metric, self.target, self.scenario, self.contrast
+        what = self.metric, self.target, self.scenario, self.contrast, self.component
         whose = self.classifier, self.versus, self.reader
         where = self.group, self.level, self.period, repr(self.at), self.versus_threshold
         return what, whose, where
+
+    def add_note(self, remark: str) -> None:
+        self.note = f"{self.note} {remark}" if self.note else remark
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,15 +1,26 @@
 """Which stored records are those of a panel of readers."""
 
-from evalcore.results.format1 import Json, RecordOwner
+from evalcore.results.format1 import Json, RecordOwner, Suffix
 from evalcore.results.records import Record
+
+_COMPONENTS = (
+    *("variance_reader", "variance_modality_reader", "variance_error"),
+    *("cov1", "cov2", "cov3"),
+)
 
 
 class _Owner(RecordOwner):
     analysis = "readers"
+    suffixes = (
+        Suffix("contrast", "all_equal", "modalities_equal"),
+        *(Suffix("component", name, name) for name in _COMPONENTS),
+    )
 
     def owns(self, record: Record, design: Json) -> bool:
         modalities = (design.get("readers") or {}).get("modalities", ())
-        return record.method in ("orh", "orh_guarded") or record.classifier in modalities
+        # A record that is withheld has lost its method, and one of all modalities names none.
+        named = record.classifier in modalities or record.versus in modalities
+        return named or record.method in ("orh", "orh_guarded")
 
 
 EXTENSION = _Owner()
