@@ -1,7 +1,6 @@
 """The keys of one classifier: where its scores are, what they mean, and how it was developed."""
 
 import re
-from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -13,7 +12,6 @@ from pydantic import (
     model_validator,
 )
 
-from evalcore.analyses.training.settings import Trainer
 from evalcore.errors import listed, suggestion
 from evalcore.study.fields import (
     Files,
@@ -21,9 +19,7 @@ from evalcore.study.fields import (
     Lines,
     Model,
     Numbers,
-    Paths,
     Percent,
-    Texts,
     as_list,
     as_typed,
     keeping_percent,
@@ -59,10 +55,6 @@ class Classifier(Model):
     version: Line | None = None
     developed_on: dict[Line, Seen] = {}
     features: Annotated[Lines, Field(max_length=MOST_FEATURES)] = []
-    trainer: Trainer | None = None
-    depends_on: Texts = []
-    fit_weights: bool = False
-    refit_scores: Paths | None = None
     parameters: Count | None = None
     training_cases: Count | None = None
 
@@ -71,21 +63,14 @@ class Classifier(Model):
         return [self.score] if self.score else list(self.probabilities.values())
 
     @property
-    def fitted(self) -> bool:
-        """Whether its scores are those of the pipeline's own fit on the training split."""
-        return bool(self.trainer) and not self.score_columns
-
-    def without_paths(self) -> dict[str, Any]:
-        """The keys that name a trainer's files, as they are published."""
-        trainer = self.trainer and PurePath(self.trainer).name
-        return {"trainer": trainer, "depends_on": [PurePath(each).name for each in self.depends_on]}
+    def supplied(self) -> bool:
+        """Whether the files hold its scores. Otherwise they are made after hygiene."""
+        return bool(self.score_columns)
 
     def seen_by(self, step: str) -> set[str]:
         """What the author declares that a step saw; nothing if the step is not declared."""
         named = (seen for name, seen in self.developed_on.items() if _step(name) == _step(step))
         seen: set[str] = {each for splits in named for each in splits}
-        if self.fitted and step == "fitting":
-            seen.add("train")
         return seen | {"train", "tune", "test"} if "all" in seen else seen
 
     @model_validator(mode="before")
@@ -116,9 +101,7 @@ class Classifier(Model):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if not (self.score_columns or self.trainer):
-            raise ValueError("the key `score` is required. Add it, for example `score: p_new`")
-        self._check_trainer()
+        self._check_source()
         if self.probabilities and (self.score or self.ratings or self.scale != "probability"):
             raise ValueError(
                 "`probabilities` takes the place of score, ratings and scale. Keep one"
@@ -141,6 +124,11 @@ class Classifier(Model):
         self._check_scale()
         return self
 
+    def _check_source(self) -> None:
+        """A feature that can make a classifier's scores overrides this."""
+        if not self.supplied:
+            raise ValueError("the key `score` is required. Add it, for example `score: p_new`")
+
     def _check_scale(self) -> None:
         cuts = [cut for cut in self.threshold if isinstance(cut, float)]
         percent = any(isinstance(cut, Percent) for cut in cuts)
@@ -160,21 +148,6 @@ class Classifier(Model):
             raise ValueError("`range` goes past 1. Write the threshold on that scale, without %")
         if not all(self.range[0] <= cut <= self.range[1] for cut in cuts):
             raise ValueError("the threshold lies outside `range`. Correct one of them")
-
-    def _check_trainer(self) -> None:
-        if not self.trainer:
-            if self.depends_on or self.fit_weights:
-                raise ValueError("`depends_on` and `fit_weights` are for a `trainer`. Add one")
-            return
-        if not self.features:
-            raise ValueError("a trainer needs `features`. List the columns that it is given")
-        if len(set(self.features)) < len(self.features):
-            raise ValueError("a feature is listed twice. Remove one")
-        if self.refit_scores:
-            raise ValueError("`trainer` and `refit_scores` both give the refits. Keep one")
-        for key in ("file", "ratings", "equivocal", "failed", "direction") * self.fitted:
-            if getattr(self, key) not in (None, [], "higher"):
-                raise ValueError(f"a trainer without `score` makes its own scores. Remove `{key}`")
 
 
 def _step(name: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from evalcore.study.schema import Study, Subgroup, Truth
+from evalcore.study.schema import Subgroup, Truth, study_model
 
 _SCALAR = {"type": ["string", "number", "boolean"]}
 
@@ -34,14 +34,14 @@ class _AsTyped(GenerateJsonSchema):
         return {"anyOf": [*choices, {"type": "null"}], **default}
 
     def model_schema(self, schema: Any) -> JsonSchemaValue:
-        keys = super().model_schema(schema)
-        return {"anyOf": [keys, dict(_SCALAR)]} if schema["cls"] in (Truth, Subgroup) else keys
+        keys, short = super().model_schema(schema), issubclass(schema["cls"], Truth | Subgroup)
+        return {"anyOf": [keys, dict(_SCALAR)]} if short else keys
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
 
 def json_schema() -> str:
-    schema = Study.model_json_schema(schema_generator=_AsTyped)
+    schema = study_model().model_json_schema(schema_generator=_AsTyped)
     head = {"$schema": _AsTyped.schema_dialect, "title": "evalcore study file"}
     return json.dumps(head | schema | head, indent=1) + "\n"

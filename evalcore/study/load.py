@@ -16,7 +16,7 @@ from pydantic import BaseModel, ValidationError
 from evalcore.errors import InputError, suggestion
 from evalcore.study.fields import one_line
 from evalcore.study.files import decode, read_bytes
-from evalcore.study.schema import Study
+from evalcore.study.schema import Study, feature_settings, study_model
 
 MOST_BYTES = 1_000_000
 #: These count an alias as all that it stands for.
@@ -24,10 +24,8 @@ MOST_VALUES, MOST_CHARACTERS, MOST_DEPTH = 200_000, 10_000_000, 30
 _EXAMPLES = {
     "data": "data: scores.csv",
     "truth": "truth: {column: outcome, positive: cancer}",
-    "metric": "metric: sensitivity",
     "column": "column: outcome",
     "classifiers": "classifiers: {new: {score: p_new}}",
-    **dict.fromkeys(("tp", "fp", "tn", "fn"), "utilities: {tp: 100, fp: -10, tn: 4, fn: -20}"),
 }
 
 
@@ -131,7 +129,7 @@ def parse_study(plan: Any, name: str) -> Study:
             f"{name} is not a study file. It needs the keys data, truth and classifiers."
         )
     _check_size(plan, name)
-    return validated(Study, dict(plan), name)
+    return validated(study_model(), dict(plan), name)
 
 
 M = typing.TypeVar("M", bound=BaseModel)
@@ -160,7 +158,7 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
         case "extra_forbidden":
             return f"{key}: unknown key. {suggestion(path[-1], _keys_at(model, path[:-1]))}"
         case "missing":
-            return f"{key}: this key is required. Add it, for example `{_EXAMPLES[path[-1]]}`."
+            return f"{key}: this key is required. Add it{_example(path[-1])}."
         case "value_error":
             return f"{key}: {fault['ctx']['error']}.".removeprefix(": ").replace("?.", "?")
         case "literal_error":
@@ -180,6 +178,13 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
             return f"{key}: this is empty. Give it a value."
     expected = fault["msg"].removeprefix("Input ").partition(", unable")[0]
     return f"{key}: {_shown(given)} {expected}. Change the value."
+
+
+def _example(key: str) -> str:
+    for examples in (_EXAMPLES, *(each.examples for each in feature_settings())):
+        if key in examples:
+            return f", for example `{examples[key]}`"
+    return ""
 
 
 def _shown(value: Any) -> str:

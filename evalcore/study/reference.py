@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from evalcore.study.schema import Study
+from evalcore.study.schema import study_model
 
 Json = dict[str, Any]
 
@@ -60,7 +60,7 @@ def _rows(node: Json, path: str, schema: Json) -> Iterator[str]:
 
 
 def page() -> str:
-    schema = Study.model_json_schema()
+    schema = study_model().model_json_schema()
     return _HEAD + "".join(_rows(schema, "", schema))
 
 

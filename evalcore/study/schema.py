@@ -1,24 +1,26 @@
-"""The keys of a study file. docs/study-file.md describes them for users."""
+"""The keys that every study has, and how features add theirs. docs/study-file.md describes them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import cache
 from itertools import pairwise
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import (
     BeforeValidator,
     Field,
+    GetCoreSchemaHandler,
     TypeAdapter,
     ValidationError,
     field_validator,
     model_validator,
 )
+from pydantic_core import CoreSchema
 
-from evalcore.analyses.audit.settings import Audit, check_audit, implied
-from evalcore.analyses.readers.settings import Readers, check_readers
-from evalcore.analyses.training.settings import Training, check_training
+from evalcore import registry
 from evalcore.errors import suggestion
 from evalcore.study.classifier import Classifier
-from evalcore.study.dossier import Acceptance, Criteria, Dossier, Topic, check_dossier
+from evalcore.study.compose import composed
+from evalcore.study.dossier import Dossier, Topic
 from evalcore.study.fields import (
     Day,
     Files,
@@ -34,48 +36,17 @@ from evalcore.study.fields import (
     label_form,
     plain,
 )
-from evalcore.study.options import (
-    Calibration,
-    Comparison,
-    Curve,
-    Extra,
-    Intersections,
-    Shares,
-    Utilities,
-    check_analyses,
-)
+from evalcore.study.options import Extra, Intersections
 
 FORMAT = 1
 MOST_CLASSIFIERS = 50
 MOST_SUBGROUPS = 50
 MOST_REPLICATES = 1_000_000
 
-Section = Literal[
-    "summary",
-    Topic,
-    "criteria",
-    "data",
-    "hygiene",
-    "discrimination",
-    "operating_points",
-    "prevalence",
-    "calibration",
-    "comparison",
-    "subgroups",
-    "curve_shape",
-    "convex_hull",
-    "readers",
-    "training",
-    "trends",
-    "grades",
-    "stability",
-    "alerts",
-    "findings",
-    "limitations",
-    "methods",
-    "provenance",
-    "model_card",
-]
+_SECTIONS = (
+    *("summary", *get_args(Topic), "data", "hygiene", "subgroups"),
+    *("limitations", "methods", "provenance", "model_card"),
+)
 
 
 def _column_only(value: Any) -> Any:
@@ -84,8 +55,6 @@ def _column_only(value: Any) -> Any:
 
 class Truth(Model):
     column: Line
-    positive: Lines = []
-    negative: Lines = []
     exclude: Lines = []
     file: Files | None = None
     reference_standard: bool = True
@@ -98,11 +67,8 @@ class Columns(Model):
     weight: Line | None = None
     site: Line | None = None
     date: Line | None = None
-    period: Line | None = None
     fingerprint: Line | None = None
     classifier: Line | None = None
-    reader: Line | None = None
-    repeat: Line | None = None
 
 
 class Subgroup(Model):
@@ -143,12 +109,21 @@ class Read(Model):
 class Report(Model):
     paper: Literal["a4", "letter"] = "a4"
     extras: Annotated[list[Extra], BeforeValidator(as_list)] = []
-    text: dict[Section, Text] = {}
+    text: dict[str, Text] = {}
     logo: Text | None = None
     templates: Text | None = None
     fonts: Texts = []
     #: Whether to write report.docx, or the reference document that gives it its styles.
     word: bool | Text | None = None
+
+    @property
+    def text_files(self) -> dict[str, str]:
+        """The entries of `text` that name a file, and are not the text itself."""
+        return {
+            section: text
+            for section, text in self.text.items()
+            if "\n" not in text and text.lower().endswith((".md", ".markdown", ".txt"))
+        }
 
     @field_validator("word", mode="wrap")
     @classmethod
@@ -162,10 +137,11 @@ class Report(Model):
 
 
 class Study(Model):
+    """The common keys. Every instance is of `study_model()`, and so has the features' keys too."""
+
     format: int = FORMAT
     title: Annotated[Line, Field(max_length=300)] = "Classifier evaluation"
     date: Day | None = None
-    profile: Literal["regulatory", "audit"] = "regulatory"
     data: Files
     truth: Annotated[Truth, BeforeValidator(_column_only)]
     columns: Columns = Columns()
@@ -177,23 +153,16 @@ class Study(Model):
         Field(max_length=MOST_SUBGROUPS),
     ] = []
     intersections: Intersections = []
-    prevalence: Shares = []
-    utilities: Utilities | None = None
-    curve: Curve = Curve()
-    calibration: Calibration = Calibration()
-    comparison: Comparison = Comparison()
-    criteria: Criteria = []
-    acceptance: Acceptance = Acceptance()
     dossier: Dossier | None = None
-    audit: Audit | None = None
-    training: Training | None = None
-    readers: Readers = Readers()
     intervals: Intervals = Intervals()
     waive: dict[Line, Line] = {}
     read: Read = Read()
     report: Report = Report()
 
-    _implied = model_validator(mode="before")(implied)
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        """So that a model which holds a study reads and writes all of its keys."""
+        return handler.generate_schema(study_model()) if cls is Study else handler(source)
 
     @field_validator("format")
     @classmethod
@@ -232,21 +201,17 @@ class Study(Model):
 
     @model_validator(mode="after")
     def _layout_can_be_joined(self) -> Self:
-        joined = [key for key in self.files if key != "data"]
-        joined += [
-            f"columns.{role}" for role in ("classifier", "reader") if getattr(self.columns, role)
-        ]
-        if joined and not self.columns.case:
-            raise ValueError(
-                f"{joined[0]}: rows are joined by their case, never by their position. Name the "
-                "column that identifies it in columns.case"
-            )
+        for key in self.files:
+            if key != "data":
+                require_case(self, key)
+        if self.columns.classifier:
+            require_case(self, "columns.classifier")
         for key, files in self.files.items():
             if isinstance(files, dict) and self.columns.split:
                 raise ValueError(f"{key}: both this and columns.split give the splits. Keep one")
             if isinstance(files, dict) and not isinstance(self.data, dict):
                 raise ValueError(f"{key}: this has files per split, so `data` needs them too")
-            if isinstance(files, dict) and "test" not in files and not self.training:
+            if isinstance(files, dict) and "test" not in files and self.needs_test_split:
                 raise ValueError(f"{key}: there is no test split. Add `test:` with its file")
         long, alike = self.columns.classifier, set(map(plain, self.classifiers))
         if long and len(alike) < len(self.classifiers) and not self.exact(long):
@@ -276,18 +241,41 @@ class Study(Model):
         return self
 
     @model_validator(mode="after")
-    def _analyses_have_what_they_need(self) -> Self:
-        check_analyses(self)
-        check_dossier(self)
-        check_audit(self)
-        check_readers(self)
-        check_training(self)
+    def _intersections_are_of_subgroups(self) -> Self:
+        columns = [subgroup.column for subgroup in self.subgroups]
+        for crossed in self.intersections:
+            if not len(crossed) == len(set(crossed)) > 1:
+                raise ValueError("intersections: each needs two or more different columns")
+            for name in crossed:
+                if name not in columns:
+                    hint = suggestion(name, columns).rstrip(".") if columns else "Add it there"
+                    raise ValueError(f"intersections: {name!r} is not under subgroups. {hint}")
+        if len({frozenset(crossed) for crossed in self.intersections}) < len(self.intersections):
+            raise ValueError("intersections: one is given twice. Remove it")
+        return self
+
+    @model_validator(mode="after")
+    def _features_have_what_they_need(self) -> Self:
+        for each in feature_settings():
+            each.check(self)
         return self
 
     @property
+    def makes_claims(self) -> bool:
+        return any(each.makes_claims(self) for each in feature_settings())
+
+    @property
+    def needs_test_split(self) -> bool:
+        return not any(each.works_without_test_split(self) for each in feature_settings())
+
+    @property
+    def sole_analysis(self) -> str | None:
+        return next(filter(None, (each.sole_analysis(self) for each in feature_settings())), None)
+
+    @property
     def submission(self) -> Dossier | None:
-        """The dossier's settings, if the report is one. Criteria alone make it one."""
-        return self.dossier or (Dossier() if self.criteria else None)
+        """The dossier's settings, if the report is one. Claims alone make it one."""
+        return self.dossier or (Dossier() if self.makes_claims else None)
 
     @property
     def has_splits(self) -> bool:
@@ -299,20 +287,15 @@ class Study(Model):
         """The data files under each key that names some."""
         named = {"data": self.data, "truth.file": self.truth.file}
         named |= {file_key(name): each.file for name, each in self.classifiers.items()}
-        named |= {refits_key(name): each.refit_scores for name, each in self.classifiers.items()}
+        for each in feature_settings():
+            named |= each.tables(self)
         return {key: files for key, files in named.items() if files}
 
     @property
     def case_files(self) -> list[str]:
         """The keys of `files` whose rows are joined into cases."""
-        refits = set(map(refits_key, self.classifiers))
-        return [key for key in self.files if key not in refits]
-
-    @property
-    def trained(self) -> list[str]:
-        """The classifiers whose trainer is run."""
-        pairs = self.classifiers.items()
-        return [name for name, each in pairs if each.fitted or (each.trainer and self.training)]
+        joined = {"data", "truth.file", *map(file_key, self.classifiers)}
+        return [key for key in self.files if key in joined]
 
     def only(self, names: Collection[str]) -> Self:
         """The plan with some of its classifiers, or none."""
@@ -327,12 +310,8 @@ class Study(Model):
     @property
     def carried(self) -> list[str]:
         """The columns that the cases keep under their own names."""
-        return list(dict.fromkeys([*self.features, *(self.audit.columns if self.audit else ())]))
-
-    @property
-    def champion(self) -> str:
-        """The classifier that an audit's lights are about."""
-        return (self.audit and self.audit.champion) or next(iter(self.classifiers))
+        added = (name for each in feature_settings() for name in each.columns(self))
+        return list(dict.fromkeys([*self.features, *added]))
 
     def exact(self, column: str) -> bool | None:
         """Whether a column's spellings are kept apart, in any role. None if the plan is silent."""
@@ -352,9 +331,97 @@ class Study(Model):
         return list(dict.fromkeys(name for name in names if name))
 
 
+class Settings:
+    """What a feature adds to the study file. It gives one as `EXTENSION` in its settings.py."""
+
+    #: For Study, Truth, Columns or Classifier, a model with the keys that it adds there.
+    keys: ClassVar[Mapping[type[Model], type[Model]]] = {}
+    #: Its sections, which `report.text` then accepts, under the section that they precede.
+    sections: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    #: For each required key, an example that a message can offer.
+    examples: ClassVar[Mapping[str, str]] = {}
+    #: Dotted keys that are presentation or only locate data, and so enter no cache key or freeze.
+    #: `*` stands for any name.
+    presentation: ClassVar[tuple[str, ...]] = ()
+    #: Dotted keys that hold paths, other than those of `tables`. No path is published in full.
+    paths: ClassVar[tuple[str, ...]] = ()
+
+    def check(self, study: Study) -> None:
+        """Raise ValueError where one key needs another, or cannot be used with it."""
+
+    def columns(self, study: Study) -> list[str]:
+        """Columns of the data that it needs the cases to keep, under their own names."""
+        return []
+
+    def tables(self, study: Study) -> dict[str, Files]:
+        """By key, data files that it reads itself, and that are not joined into cases."""
+        return {}
+
+    def other_files(self, study: Study) -> list[str]:
+        """The other files that it will read, as the plan names them."""
+        return []
+
+    def makes_claims(self, study: Study) -> bool:
+        """Whether the plan states something for it to judge, so that the report is a dossier."""
+        return False
+
+    def works_without_test_split(self, study: Study) -> bool:
+        """Whether it has something to report where all the data are for development."""
+        return False
+
+    def sole_analysis(self, study: Study) -> str | None:
+        """If it takes the place of all other analyses, what their refusals should call it."""
+        return None
+
+
+def feature_settings() -> tuple[Settings, ...]:
+    return registry.extensions("settings", Settings)
+
+
+def section_names() -> list[str]:
+    """The sections that `report.text` accepts."""
+    names = list(_SECTIONS)
+    for each in feature_settings():
+        for following, own in each.sections.items():
+            names[names.index(following) : names.index(following)] = own
+    return names
+
+
+def study_model() -> type[Study]:
+    """Study, with every feature's keys."""
+    return _study_model(feature_settings())
+
+
+@cache
+def _study_model(settings: tuple[Settings, ...]) -> type[Study]:
+    def whole(common: type[Model], **kinds: Any) -> Any:
+        additions = (each.keys[common] for each in settings if common in each.keys)
+        return composed(common, additions, **kinds)
+
+    mapping: Any = dict
+    literal: Any = Literal
+    model: type[Study] = whole(
+        Study,
+        truth=whole(Truth),
+        columns=whole(Columns),
+        classifiers=mapping[Line, whole(Classifier)],
+        report=whole(Report, text=mapping[literal[tuple(section_names())], Text]),
+    )
+    return model
+
+
+def require_case(study: Study, key: str) -> None:
+    """Raise ValueError if rows cannot be joined, as this key needs them to be."""
+    if not study.columns.case:
+        raise ValueError(
+            f"{key}: rows are joined by their case, never by their position. Name the column "
+            "that identifies it in columns.case"
+        )
+
+
 def file_key(classifier: str) -> str:
     return f"classifiers.{classifier}.file"
 
 
-def refits_key(classifier: str) -> str:
+def refits_key(classifier: str) -> str:  # MOVING
     return f"classifiers.{classifier}.refit_scores"

@@ -1,9 +1,7 @@
-from typing import get_args
-
 import pytest
 
 from evalcore.document.authored import _html
-from evalcore.study.schema import Section
+from evalcore.study.schema import section_names
 from tests.analyses.audit.test_audit import QUICK, keys, quarter
 from tests.direct import run_directly
 from tests.helpers import plan, write_study
@@ -19,7 +17,7 @@ STUDIES = {
 @pytest.mark.parametrize("kind", STUDIES)
 def test_text_for_every_section_is_printed_once(tmp_path, kind):
     frame, more = STUDIES[kind]
-    text = {name: f"Words on {name} here." for name in get_args(Section) if name != "model_card"}
+    text = {name: f"Words on {name} here." for name in section_names() if name != "model_card"}
     run_directly(write_study(tmp_path, frame, plan(report={"text": text}, **more)))
     page = page_text(tmp_path / "out")
     assert {name: page.count(words) for name, words in text.items()} == dict.fromkeys(text, 1)

@@ -7,7 +7,7 @@ import yaml
 from evalcore import InputError, resources
 from evalcore.study.editor import json_schema
 from evalcore.study.load import load_study
-from evalcore.study.schema import Study
+from evalcore.study.schema import Study, study_model
 from tests.helpers import ROOT
 
 MINIMAL = "data: d.csv\ntruth: y\nclassifiers: {m: {score: s}}\n"
@@ -155,7 +155,7 @@ def test_the_docs_name_every_key():
         (ROOT / "docs" / name).read_text("utf-8")
         for name in ("study-file.md", "analyses.md", "dossier.md", "audit.md")
     )
-    schema = Study.model_json_schema()
+    schema = study_model().model_json_schema()
     keys = {key for model in (schema, *schema["$defs"].values()) for key in model["properties"]}
     assert {key for key in keys if f"{key}`" not in page} == set()
 

@@ -1,14 +1,15 @@
 """The keys of a periodic audit. docs/audit.md describes them for users."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, FiniteFloat, model_validator
 
+from evalcore.analyses.comparison import settings as comparison
+from evalcore.analyses.criteria import settings as criteria
 from evalcore.errors import suggestion
+from evalcore.study.compose import After
 from evalcore.study.fields import Day, Line, Lines, Model, Text, plain
-
-if TYPE_CHECKING:
-    from evalcore.study.schema import Study
+from evalcore.study.schema import Columns, Settings, Study
 
 MOST_PERIODS = 240
 MOST_COVARIATES = 50
@@ -93,7 +94,7 @@ class Audit(Model):
         return [name for name in (self.grade, self.predicted, self.value, *self.covariates) if name]
 
 
-def implied(keys: Any) -> Any:
+def _implied(keys: Any) -> Any:
     """The profile and the key `audit` each imply the other, and `as_of` defaults to the date."""
     if not isinstance(keys, dict):
         return keys
@@ -109,16 +110,70 @@ def implied(keys: Any) -> Any:
     return keys | {"audit": audit, "profile": profile or "audit"}
 
 
-def check_audit(study: "Study") -> None:
-    """Raise ValueError where an audit lacks what it needs, or has what it cannot use."""
-    audit, columns = study.audit, study.columns
-    if not audit:
-        if columns.period:
+class AuditKeys(Model):
+    profile: Annotated[Literal["regulatory", "audit"], After("date")] = "regulatory"
+    audit: Annotated[Audit | None, After("dossier")] = None
+
+    _with_implied = model_validator(mode="before")(_implied)
+
+    @property
+    def champion(self: Any) -> str:  # MOVING
+        return champion_of(self)
+
+
+class AuditColumns(Model):
+    period: Annotated[Line | None, After("date")] = None
+
+
+def _keys(study: Study) -> AuditKeys:
+    assert isinstance(study, AuditKeys)
+    return study
+
+
+def settings_of(study: Study) -> Audit | None:
+    return _keys(study).audit
+
+
+def period_column(study: Study) -> str | None:
+    assert isinstance(study.columns, AuditColumns)
+    return study.columns.period
+
+
+def champion_of(study: Study) -> str:
+    """The classifier that an audit's lights are about."""
+    audit = settings_of(study)
+    return (audit and audit.champion) or next(iter(study.classifiers))
+
+
+class AuditSettings(Settings):
+    keys = {Study: AuditKeys, Columns: AuditColumns}
+    sections = {"limitations": ("trends", "grades", "stability", "alerts", "findings")}
+    paths = ("audit.findings", "audit.baseline_result")
+    presentation = (*paths, "audit.signatures", "audit.baseline_sha256")
+
+    def check(self, study: Study) -> None:
+        if audit := settings_of(study):
+            _check_audit(audit, study)
+        elif period_column(study):
             raise ValueError("columns.period: periods belong to an audit. Add `profile: audit`")
-        return
-    if study.profile != "audit":
+
+    def columns(self, study: Study) -> list[str]:
+        return audit.columns if (audit := settings_of(study)) else []
+
+    def other_files(self, study: Study) -> list[str]:
+        audit = settings_of(study)
+        return [name for name in (audit.findings, audit.baseline_result) if name] if audit else []
+
+    def sole_analysis(self, study: Study) -> str | None:
+        return "an audit" if settings_of(study) else None
+
+
+def _check_audit(audit: Audit, study: Study) -> None:
+    """Raise ValueError where an audit lacks what it needs, or has what it cannot use."""
+    columns = study.columns
+    if _keys(study).profile != "audit":
         raise ValueError("audit: this needs `profile: audit`. Change the profile, or remove it")
-    if not (columns.date or columns.period):
+    if not (columns.date or period_column(study)):
         raise ValueError("an audit needs periods. Name columns.date or columns.period")
     for key, value in {"columns.date": columns.date, "audit.as_of": audit.as_of}.items():
         if audit.maturity_days is not None and not value:
@@ -135,16 +190,15 @@ def check_audit(study: "Study") -> None:
         if plain(name) in hidden:
             raise ValueError(f"audit: {name!r} is an identifier, which no report holds. Remove it")
     unused: dict[str, Any] = {
-        "criteria": study.criteria,
+        "criteria": criteria.settings_of(study).criteria,
         "dossier": study.dossier,
         "report.extras": study.report.extras,
     }
-    unused |= {"comparison.margins": study.comparison.margins}
+    unused |= {"comparison.margins": comparison.settings_of(study).margins}
     unused |= {"truth.reference_standard": not study.truth.reference_standard}
     for key, given in unused.items():
         if given:
             raise ValueError(f"{key}: an audit is judged by audit.limits alone. Remove this key")
 
 
-def settings_of(study: "Study") -> Audit | None:
-    return study.audit
+EXTENSION = AuditSettings()
