@@ -8,6 +8,7 @@ Each call takes several blocks, since threads that keep returning to Python wait
 """
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,18 @@ _AHEAD = _u(32)
 #: Rows drawn in one pass, so that its loops are long enough for the widest vectors.
 _STRIDE = 8
 _GOLDEN = _u(0x9E3779B97F4A7C15)
+
+
+def _compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+    """`njit`, which keeps the machine code if the installation or the home can be written."""
+
+    def compile_later(function: Callable[..., Any]) -> Any:
+        try:
+            return njit(cache=True, **options)(function)
+        except RuntimeError:
+            return njit(**options)(function)
+
+    return compile_later
 
 
 @njit(inline="always")
@@ -74,7 +87,7 @@ def poisson_table(rows: int) -> tuple[Cuts, Floats]:
     return (whole[:8].cumsum() - 1).astype(np.uint16), (values - whole).cumsum()
 
 
-@njit(nogil=True, cache=True)
+@_compiled(nogil=True)
 def draw(blocks: Counts, start: int, stop: int, cuts: Cuts, rest: Floats, states: States) -> None:
     """Draw the subjects from `start` to `stop` in each block, from that block's random state."""
     for block in range(len(blocks)):
@@ -124,7 +137,7 @@ def _draw(counts: Counts, cuts: Cuts, rest: Floats, state: np.uint64) -> bool:
     return True
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@_compiled(nogil=True, error_model="numpy")
 def sweep(
     blocks: Counts,
     slots: Index,

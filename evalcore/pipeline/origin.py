@@ -8,10 +8,9 @@ from pathlib import Path
 
 from evalcore.errors import InputError
 from evalcore.pipeline.pipeline import Pipeline
-from evalcore.pipeline.steps import PLAN_FILE
 from evalcore.store.cache import Entry
 from evalcore.store.disk import as_json, write
-from evalcore.store.folder import Folder
+from evalcore.store.folder import PLAN_FILE, Folder
 
 NOTE = "origin.json"
 

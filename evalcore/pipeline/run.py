@@ -4,18 +4,15 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from evalcore.errors import EvalcoreError, Exit, InputError
 from evalcore.pipeline.pipeline import Pipeline
 from evalcore.pipeline.plan import Options, Plan
 from evalcore.pipeline.publishing import Published, publish, started
-from evalcore.pipeline.steps import FAILURE, GATE, PLAN_FILE
+from evalcore.pipeline.snakemake_call import Call
+from evalcore.pipeline.steps import GATE
 from evalcore.store.disk import write
-from evalcore.store.folder import Folder
-
-if TYPE_CHECKING:
-    from evalcore.pipeline.snakemake_api import Call
+from evalcore.store.folder import FAILURE, PLAN_FILE, Folder
 
 
 def run(
@@ -27,7 +24,7 @@ def run(
     options: Sequence[str] = (),
 ) -> Published | str:
     """The outcome or, if the options only ask what Snakemake would do, its answer."""
-    call = _snakemake(folder, cores, options) if options else None
+    call = Call(folder.cache, cores, options) if options else None
     asked = replace(asked, cluster=bool(call and call.cluster))
     if call and call.inspects:
         plan = Plan.of(study_file, folder.path, asked)
@@ -38,21 +35,14 @@ def run(
         pipeline = Pipeline(plan, folder.cache)
         if call or not (pipeline.sift(GATE) and pipeline.sift(pipeline.steps())):
             plan.authored()  # A fault there should not wait for the bootstrap.
-            _execute(call or _snakemake(folder, cores, ()), plan, folder)
+            _execute(call or Call(folder.cache, cores, ()), plan, folder)
             pipeline = Pipeline(plan, folder.cache)
             if not pipeline.complete():
                 raise EvalcoreError(f"Snakemake stopped short of the report. See {folder.log}.")
         return publish(pipeline, folder)
 
 
-def _snakemake(folder: Folder, cores: int | None, options: Sequence[str]) -> "Call":
-    # Importing Snakemake takes longer than a whole cached run.
-    from evalcore.pipeline.snakemake_api import Call
-
-    return Call(folder.cache, cores, options)
-
-
-def _execute(call: "Call", plan: Plan, folder: Folder) -> None:
+def _execute(call: Call, plan: Plan, folder: Folder) -> None:
     failure = folder.cache / FAILURE
     failure.unlink(missing_ok=True)
     write(folder.cache / PLAN_FILE, plan.model_dump_json().encode(), folder.cache)

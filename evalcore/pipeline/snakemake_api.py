@@ -1,20 +1,12 @@
-"""The only module that imports Snakemake: calling it, and what the rules call.
+"""What the Snakefile and the rules call."""
 
-`parse_args` and `args_to_api` give profiles and every executor's options, but are not documented
-API. That is why Snakemake's major version is pinned.
-"""
-
-import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
-from importlib.util import find_spec
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from snakemake.cli import args_to_api, parse_args
 from snakemake.exceptions import WorkflowError
 
 from evalcore import resources
@@ -23,68 +15,10 @@ from evalcore.pipeline import memory
 from evalcore.pipeline.pipeline import Pipeline
 from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.publishing import publish, started
-from evalcore.pipeline.steps import FAILURE, GATE, PLAN_FILE, STEPS
+from evalcore.pipeline.steps import GATE, STEPS
 from evalcore.store.cache import RECEIPT, Entry
 from evalcore.store.disk import as_json, write
-from evalcore.store.folder import Folder, default_folder
-
-#: Options with which Snakemake only says what it would do.
-_INSPECTIONS = (
-    "dryrun",
-    "dag",
-    "rulegraph",
-    "filegraph",
-    "summary",
-    "detailed_summary",
-    "list_rules",
-    "list_target_rules",
-    "lint",
-)
-
-
-class Call:
-    """Snakemake, set to make every step's output. It works in the cache: rules see only keys."""
-
-    def __init__(self, cache: Path, cores: int | None, options: Sequence[str]) -> None:
-        argv = ["rendered", "--snakefile", str(resources.SNAKEFILE), "--cores", str(cores or "all")]
-        argv += ["--workflow-profile", str(resources.PROFILE), *_with_slurm(options)]
-        try:
-            with redirect_stderr(io.StringIO()) as said:
-                self._parser, self._args = parse_args(argv)
-        except SystemExit as stop:
-            if not stop.code:  # --help or --version
-                raise
-            last = said.getvalue().strip().rpartition("\n")[2]
-            raise InputError(f"Correct the arguments after --. {last}") from None
-        args = self._args
-        if args.config or args.configfile or args.directory:
-            raise InputError(
-                "evalcore sets Snakemake's config and directory. Change the study file or -o."
-            )
-        args.config, args.directory = [f"plan={PLAN_FILE}"], cache.absolute()
-        if args.executor in (None, "local"):
-            args.max_jobs_per_timespan = None  # The limiter would add a second at exit.
-        self.cluster = args.executor not in (None, "local", "dryrun")
-        self.inspects = args.executor == "dryrun" or any(getattr(args, o) for o in _INSPECTIONS)
-
-    def __call__(self, log: Path) -> bool:
-        file = log.open("w", encoding="utf-8", buffering=1)
-        with file, redirect_stderr(file), redirect_stdout(file):
-            return bool(args_to_api(self._args, self._parser))
-
-
-def _with_slurm(options: Sequence[str]) -> list[str]:
-    """`--profile slurm` is the bundled one, unless the working folder has one of that name."""
-    given = [part for each in options for part in each.split("=", each.startswith("--profile="))]
-    for at, pair in enumerate(pairwise(given), 1):
-        if pair == ("--profile", "slurm") and not any(Path("slurm").glob("*.yaml")):
-            if not find_spec("snakemake_executor_plugin_cluster_generic"):
-                raise EvalcoreError(
-                    "The Slurm profile needs a plugin. Install it with: "
-                    "pip install snakemake-executor-plugin-cluster-generic"
-                )
-            given[at] = str(resources.SLURM_PROFILE)
-    return given
+from evalcore.store.folder import FAILURE, PLAN_FILE, Folder, default_folder
 
 
 def _study_file(workflow: Any, config: dict[str, Any]) -> Path:

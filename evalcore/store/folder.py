@@ -15,6 +15,8 @@ from evalcore.store.disk import PARTIAL, digest, file_digest, write
 
 MANIFEST = "manifest.json"
 LEDGER = "evalcore-ledger"
+#: Files in the cache by which the command and the jobs, perhaps on other machines, communicate.
+PLAN_FILE, FAILURE = "plan.json", "failure.json"
 #: In an audit's output folder: the digest that its baseline had when it was first published.
 BASELINE_RECORD = "baseline.sha256"
 #: The manifest is first to go and last to come, so a folder that has one is complete.
@@ -54,6 +56,8 @@ class Folder:
         #: Whether published files have been moved to previous/ since this object was made.
         self.retired = False
         self._lock_file = self.cache / "evalcore.lock"
+        #: Says whose folder this is. The lock file cannot: filelock may delete it on release.
+        self._marker = self.cache / "evalcore.folder"
         self._earlier = self.previous / "earlier"
         self._staged = self.cache / "staged"
         #: Says where a result is being moved to. It is not in the cache, which may be deleted.
@@ -62,8 +66,14 @@ class Folder:
     @property
     def ours(self) -> bool:
         """Whether evalcore has written here. The cache may since have been deleted."""
-        marks = self._lock_file, self._moving
-        return any(map(Path.exists, marks)) or any(map(_run_of, (self.path, self.previous)))
+        if self._marker.exists() or self._moving.exists():
+            return True
+        return any(map(_run_of, (self.path, self.previous))) or self._left_unmarked()
+
+    def _left_unmarked(self) -> bool:
+        """Whether a release before 0.5.0, which wrote no marker, failed here."""
+        planned = (self.cache / PLAN_FILE).exists() and self.log.exists()
+        return planned or self._lock_file.exists()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -74,6 +84,7 @@ class Folder:
                 "or empty output folder."
             )
         self.cache.mkdir(parents=True, exist_ok=True)
+        self._marker.touch()
         lock = filelock.FileLock(self._lock_file, thread_local=False)
         try:
             lock.acquire(blocking=False)

@@ -1,3 +1,8 @@
+# Snakemake needs a writable home before it reads the Snakefile, so one stands in from here.
+__use_yte__: true
+__definitions__:
+  - from evalcore.pipeline import home
+  - home.stand_in()
 # A job in a thread starts in milliseconds; in a process of its own it takes two seconds.
 force-use-threads: true
 scheduler: greedy
