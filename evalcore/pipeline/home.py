@@ -20,6 +20,10 @@ def stand_in() -> Path | None:
         getpass.getuser()
     except (KeyError, OSError):  # Snakemake logs the name, and a container's user may have none.
         os.environ["LOGNAME"] = "unknown"
+    try:
+        Path.home()
+    except RuntimeError:  # Snakemake fails without one. Docker, too, then gives the root.
+        os.environ["HOME"] = os.sep
     caches, temporary = _folder("XDG_CACHE_HOME", ".cache"), None
     if not _writable(caches):
         caches = temporary = Path(tempfile.mkdtemp(prefix="evalcore-"))
@@ -31,13 +35,11 @@ def stand_in() -> Path | None:
 
 
 def _folder(variable: str, usual: str) -> Path:
-    # Unlike Path.home(), this does not fail when there is no home.
-    return Path(os.environ.get(variable) or os.path.expanduser(f"~/{usual}"))  # noqa: PTH111
+    return Path(os.environ.get(variable) or Path.home() / usual)
 
 
 def _writable(folder: Path) -> bool:
     """Whether the folder can be written to, or can be made."""
-    if not folder.is_absolute():
-        return False
-    nearest = next(each for each in (folder, *folder.parents) if os.access(each, os.F_OK))
+    places = (folder, *folder.absolute().parents)
+    nearest = next(each for each in places if os.access(each, os.F_OK))
     return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
