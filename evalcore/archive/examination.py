@@ -9,16 +9,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from evalcore import __version__
-from evalcore.archive.comparing.agreement import Agreement, Json
-from evalcore.archive.comparing.allowances import Allowances, number_of, other_comparisons
+from evalcore.archive.comparing.agreement import Agreement
+from evalcore.archive.comparing.allowances import Allowances, other_comparisons
 from evalcore.archive.comparing.coherence import contradictions
 from evalcore.archive.comparing.misreadings import FIXED_IN
+from evalcore.archive.comparing.releases import Json, number_of
+from evalcore.archive.extension import features
 from evalcore.archive.files.of_earlier_release import EarlierFiles, completed
 from evalcore.archive.files.of_this_release import OwnFiles
 from evalcore.archive.recompute import Replay, earlier_results
 from evalcore.archive.verification import Verification
 from evalcore.document.numbers import counted
-from evalcore.errors import InputError, listed
+from evalcore.errors import InputError
 from evalcore.pipeline import replay
 from evalcore.pipeline.software import changes_since
 from evalcore.results.queries import Results
@@ -37,11 +39,11 @@ def examine(
     cores: int | None,
 ) -> None:
     manifest = stored.manifest
-    coded = [name for name, own in manifest["plan"]["classifiers"].items() if own.get("trainer")]
-    if coded and not run_code:
+    code = [own for each in features() if (own := each.code_named_by(manifest["plan"]))]
+    if code and not run_code:
         raise InputError(
-            f"The hashes agree, but recomputing would run the trainer of {listed(coded)}. If you "
-            "have read that code and trust it, add --run-code."
+            f"The hashes agree, but recomputing would run {' and '.join(code)}. If you have read "
+            "that code and trust it, add --run-code."
         )
     given = [each for path in data for each in (path.rglob("*") if path.is_dir() else [path])]
     inputs = _inputs(stored, given, scratch, found)
@@ -63,8 +65,8 @@ def examine(
         if release != __version__:
             refusal = f"this release refuses what evalcore {release} accepted: {error}"
             found.unchecked.append(f"{RESULTS}, since {refusal}")
-        elif study and study.trained:
-            raise  # A trainer may fail for want of a library, which says nothing of the result.
+        elif study and any(each.runs_code(study) for each in features()):
+            raise  # A user's code may fail for want of a library, which says nothing of the result.
         else:
             found.faults.append(f"{RESULTS}: its plan and data give no result: {error}")
     if found.faults:
@@ -127,7 +129,8 @@ def _note_what_is_replayed(again: Replay, found: Verification) -> None:
     found.replayed = len(records["freezes"]), len(records["ledger"]), runs
     if any(found.replayed):
         found.as_recorded.append("the study's history of freezes, runs and seals")
-    for key, what in (("baseline", "the baseline"), ("locked_from", "what was locked")):
+    earlier = {key: what for each in features() for key, what in each.earlier_results.items()}
+    for key, what in (earlier | {"locked_from": "what was locked"}).items():
         if manifest.get(key) and key not in again.earlier:
             run = manifest[key]["run"][:12]
             found.as_recorded.append(f"{what}, since --data lacks the result of run {run}")

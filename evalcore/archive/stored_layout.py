@@ -1,10 +1,11 @@
 """The parts of a manifest and its results that recomputing relies on. Other keys may be there."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
-Json = dict[str, Any]
+from evalcore.archive.comparing.releases import Json
+from evalcore.archive.extension import features
 
 
 class _Input(BaseModel, extra="forbid"):
@@ -37,7 +38,6 @@ class _Freeze(BaseModel):
     sha256: str
     before_data: bool
     binding: bool
-    trainers: dict[str, list[str | None]] = Field(default_factory=dict)
     plan: Json
 
 
@@ -109,18 +109,17 @@ class _Lock(_Earlier):
     inputs: list[_Input]
 
 
-class StoredManifest(BaseModel):
+class _Manifest(BaseModel):
     plan: _Plan
     inputs: list[_Input]
     author_files: list[_Input]
     code: _Code = _Code()
     software: _Software
     records: _Records = _Records()
-    baseline: _Earlier | None = None
     locked_from: _Lock | None = None
 
 
-class StoredResults(BaseModel):
+class _Results(BaseModel):
     reuse: list[_Seal] = Field(default_factory=list)
     other_runs: list[_OtherRun] = Field(default_factory=list)
     freeze: _Standing | None = None
@@ -129,3 +128,19 @@ class StoredResults(BaseModel):
     checks: list[Json]
     confusion: list[Json]
     curves: list[Json]
+
+
+def check_manifest(manifest: Json) -> None:
+    """Raises ValueError."""
+    _Manifest.model_validate(manifest, strict=True)
+    for feature in features():
+        if feature.manifest_layout:
+            feature.manifest_layout.model_validate(manifest, strict=True)
+        for key in feature.earlier_results:
+            if manifest.get(key) is not None:
+                _Earlier.model_validate(manifest[key], strict=True)
+
+
+def check_results(results: Json) -> None:
+    """Raises ValueError."""
+    _Results.model_validate(results, strict=True)

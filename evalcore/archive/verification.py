@@ -1,9 +1,12 @@
 """What `verify` found."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
-from evalcore.archive.comparing.agreement import Agreement, Json
 from evalcore.errors import Exit
+
+if TYPE_CHECKING:  # Checking hashes needs no feature.
+    from evalcore.archive.comparing.agreement import Agreement
 
 
 @dataclass
@@ -15,7 +18,7 @@ class Verification:
     #: What else is in the folder.
     foreign: list[str] = field(default_factory=list)
     #: None if nothing was recomputed.
-    agreement: Agreement | None = None
+    agreement: "Agreement | None" = None
     #: How many figures agree only within their Monte Carlo error.
     redrawn: int = 0
     #: How many files were made again, and were the same.
@@ -29,7 +32,7 @@ class Verification:
     #: Whether an author's CSS or templates may show a reader something else than the results.
     overridden: bool = False
     #: The results as they were recomputed.
-    recomputed: Json | None = None
+    recomputed: dict[str, Any] | None = None
     #: How this installation differs from the one that the manifest names.
     software: list[str] = field(default_factory=list)
     #: The freezes, the seals and the runs that were taken from the manifest.

@@ -34,14 +34,14 @@ def verify(
 
 def _check_layout(stored: Stored) -> None:
     """Hashes can be made to fit anything, so what recomputing reads is checked first."""
-    from evalcore.archive.stored_layout import StoredManifest, StoredResults
+    from evalcore.archive.stored_layout import check_manifest, check_results
 
-    for name, model, content in (
-        (MANIFEST, StoredManifest, stored.manifest),
-        (RESULTS, StoredResults, stored.results),
+    for name, check, content in (
+        (MANIFEST, check_manifest, stored.manifest),
+        (RESULTS, check_results, stored.results),
     ):
         try:
-            model.model_validate(content, strict=True)
+            check(content)
             # A key that is there twice would show a reader one value, and a program another.
             sound = name == MANIFEST or as_json(content) == stored.read(name)
         except ValueError:

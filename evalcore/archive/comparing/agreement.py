@@ -5,23 +5,33 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
-Json = dict[str, Any]
+from evalcore.archive.comparing.releases import Json
+from evalcore.archive.extension import features
+
 #: In place of a key or a record that only the other side has.
 ABSENT: Any = object()
 
 _FIGURE = ("metric", "classifier", "versus", "group", "level", "period", "reader", "split", "at")
-#: The fields that tell the records of a list apart. Other lists are compared by position.
-IDENTITY = {
+_COMMON = {
     "estimates": (*_FIGURE, "versus_threshold", "method"),
     "criteria": ("number", *_FIGURE, "side"),
     "checks": ("id",),
-    "confusion": ("classifier", "group", "level", "period", "threshold"),
-    "curves": ("classifier",),
-    "audit.lights": ("period", "measure"),
-    "audit.current": ("measure",),
 }
+
+
+@cache
+def identities() -> dict[str, tuple[str, ...]]:
+    """The fields that tell the records of a list apart. Other lists are compared by position."""
+    return _COMMON | {path: own for each in features() for path, own in each.identities.items()}
+
+
+def __getattr__(name: str) -> Any:  # MOVING
+    if name != "IDENTITY":
+        raise AttributeError(name)
+    return identities()
 
 
 @dataclass(frozen=True)
@@ -75,8 +85,8 @@ class Agreement:
             self._order([key for key in old if key in new], [k for k in new if k in old], place)
             for key in old | new:
                 self.compare(old.get(key, ABSENT), new.get(key, ABSENT), place.key(key))
-        elif isinstance(old, list) and isinstance(new, list) and place.path in IDENTITY:
-            pairs = list(paired(old, new, IDENTITY[place.path]))
+        elif isinstance(old, list) and isinstance(new, list) and place.path in identities():
+            pairs = list(paired(old, new, identities()[place.path]))
             places = {id(record): number for number, record in enumerate(new)}
             order = [places[id(b)] for _, a, b in pairs if a is not ABSENT and b is not ABSENT]
             self._order(order, sorted(order), place)

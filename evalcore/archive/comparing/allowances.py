@@ -7,10 +7,18 @@ from fnmatch import fnmatchcase
 from statistics import NormalDist
 from typing import Any
 
-from evalcore.archive.comparing.agreement import ABSENT, IDENTITY, Difference, Json, Place, paired
-from evalcore.archive.comparing.releases import CHANGES, Change, Patterns, Records, Trait
+from evalcore.archive.comparing.agreement import ABSENT, Difference, Place, identities, paired
+from evalcore.archive.comparing.releases import (
+    CHANGES,
+    Change,
+    FieldPatterns,
+    Json,
+    Patterns,
+    Trait,
+    number_of,
+)
+from evalcore.archive.extension import features
 from evalcore.archive.files.reading import figures_in, wording
-from evalcore.outcomes.binary.calls import MATCHED
 from evalcore.results.queries import STATUS, verdict_word
 from evalcore.study.options import TOO_SMALL
 from evalcore.study.schema import Study
@@ -22,39 +30,10 @@ _LIMITS = {"lower": -1, "upper": 1}
 _NORMAL = NormalDist()
 
 
-def number_of(release: str) -> tuple[int, ...]:
-    return tuple(map(int, release.split(".")))
-
-
-def traits_of(study: Study, fresh: Json) -> list[Trait]:
-    clusters, intervals = fresh["design"]["cluster"], study.intervals
-    methods = {each["method"] for each in fresh["estimates"]}
-    held: dict[Trait, object] = {
-        "clusters": clusters,
-        # In an audit, subjects who recur over the years may not do so within a period.
-        "lone_subjects": study.columns.subject and (study.audit or not clusters),
-        "weights": study.columns.weight,
-        "audit": study.audit,
-        "withheld": "withheld" in methods,
-        "chosen_intervals": (intervals.auc, intervals.proportion) != ("envelope", "wilson"),
-        "calls": any(
-            each["metric"] in MATCHED and each["method"] in ("matched", "orh")
-            for each in fresh["estimates"]
-        ),
-        "unpaired": any(each["paired"] is False for each in fresh["estimates"]),
-        "copies": "test" in (fresh["flow"]["clusters"] or ()),
-        "training_copies": study.training and "train" in (fresh["flow"]["clusters"] or ()),
-        "other_fingerprint": any(
-            each["key"] == "columns.fingerprint"
-            for each in (fresh["freeze"] or {}).get("changes", ())
-        ),
-        "later_rows": fresh["flow"]["after_as_of"],
-        "withheld_period": any(
-            each["method"] == "withheld" and not each["group"] and not each["at"]
-            for each in fresh["estimates"]
-        ),
-    }
-    return [trait for trait, has in held.items() if has]
+def declared_changes() -> list[Change]:
+    """Oldest first. Where several cover a value, the last is the one that `verify` names."""
+    every = [*CHANGES, *(change for feature in features() for change in feature.changes)]
+    return sorted(every, key=lambda change: number_of(change.release))
 
 
 class Allowances:
@@ -62,12 +41,15 @@ class Allowances:
 
     def __init__(self, release: str, study: Study | None, fresh: Json | None) -> None:
         """The plan and the recomputed results are None if this release refuses them."""
-        traits = traits_of(study, fresh) if study and fresh else []
+
+        def has(trait: Trait) -> bool:
+            return bool(study and fresh and trait(study, fresh))
+
         self.changes = [
             change
-            for change in CHANGES
+            for change in declared_changes()
             if number_of(change.release) > number_of(release)
-            and (not change.traits or any(trait in traits for trait in change.traits))
+            and (not change.traits or any(map(has, change.traits)))
         ]
         self.design: Json = fresh["design"] if fresh else {}
         #: By release and name of a change, how many values could not be compared.
@@ -121,7 +103,7 @@ def _fits(text: str, patterns: Patterns) -> bool:
     return any(fnmatchcase(text, pattern) for pattern in patterns)
 
 
-def _is_among(record: Json, records: Records) -> bool:
+def _is_among(record: Json, records: FieldPatterns) -> bool:
     return all(
         _fits("" if record.get(name) is None else str(record[name]), patterns)
         for name, patterns in records.items()
@@ -223,14 +205,14 @@ def _other_verdict(difference: Difference) -> Iterator[str]:
         yield f"{subject} was {was}, and is {verdict_word(place.record)}"
     elif place.path == "checks.status":
         yield f"{subject} was {STATUS.get(str(old), old)}, and is {STATUS[new]}"
-    elif place.path in ("audit.lights.light", "audit.current.light"):
+    elif any(place.path in feature.verdict_fields for feature in features()):
         yield f"{subject} was {old}, and is {new}"
 
 
 def other_comparisons(stored: Json, fresh: Json) -> Iterator[str]:
     """Verdicts on differences. They are the primary record's, whose method may be another today."""
     old, new = ([r for r in each.get("estimates", ()) if r["primary"]] for each in (stored, fresh))
-    for label, was, now in paired(old, new, IDENTITY["estimates"]):
+    for label, was, now in paired(old, new, identities()["estimates"]):
         for claim in ("superior", "non_inferior") if ABSENT not in (was, now) else ():
             if was.get(claim) is not None and was[claim] != bool(now[claim]):
                 before, today = ("shown" if each[claim] else "not shown" for each in (was, now))
@@ -238,11 +220,12 @@ def other_comparisons(stored: Json, fresh: Json) -> Iterator[str]:
 
 
 def _new_alarm(difference: Difference) -> Iterator[str]:
-    """Of a check or a light that the release lacked."""
+    """Of a check, or a feature's verdict, that the release lacked."""
     record: Any = difference.new
-    if difference.place.path not in IDENTITY or record is ABSENT:
+    if difference.place.path not in identities() or record is ABSENT:
         return
     if record.get("status") in ("fail", "warn"):
         yield f"{difference.place.name} is new, and is {STATUS[record['status']]}"
-    if record.get("light") in ("amber", "red"):
-        yield f"{difference.place.name} is new, and is {record['light']}"
+    for feature in features():
+        if word := feature.alarm(record):
+            yield f"{difference.place.name} is new, and is {word}"

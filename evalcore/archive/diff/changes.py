@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from evalcore.analyses.audit.report.queries import MEASURES
+from evalcore.archive.diff.naming import named
+from evalcore.archive.extension import features
 from evalcore.document import numbers
 from evalcore.document.templates import render_page
-from evalcore.results.queries import STATUS, Record, Results, verdict_word
+from evalcore.inference import catalogue
+from evalcore.results.queries import STATUS, Record, Results
 
 #: A result's manifest and its `results.json`.
 Stored = tuple[Record, Record]
 ABSENT = "none"
 MOST_ON_PAGE = 1000
-_PLACE = ("classifier", "versus", "period", "split", "reader", "group", "level")
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ def _data(manifest: Record, results: Record) -> dict[str, str]:
         for name, each in (stages | {"Test set": flow["analysed"]}).items()
     }
     earlier = {"Locked from run": (manifest.get("locked_from") or {}).get("run")}
-    earlier["Baseline"] = (results.get("audit") or {}).get("baseline", {}).get("sha256")
+    for feature in features():
+        earlier |= feature.sources(Results(results))
     return files | counts | {name: sha[:12] for name, sha in earlier.items() if sha}
 
 
@@ -108,30 +110,8 @@ def _software(manifest: Record, _: Record) -> dict[str, str]:
 
 def _verdicts(_: Record, content: Record) -> dict[str, str]:
     results = Results(content)
-    found = {
-        f"{_named(each)}, {numbers.goal(each)}": verdict_word(each) for each in results.criteria
-    }
-    for light in results.audit["lights"] if results.audit else ():
-        found[f"{MEASURES[light['measure']]} in {light['period']}"] = light["light"].capitalize()
-    for margin in results.margins:
-        found[f"Non-inferiority, {_named(margin)}"] = (
-            "Shown" if margin["non_inferior"] else "Not shown"
-        )
+    found = {name: word for each in features() for name, word in each.verdicts(results).items()}
     return found | {f"Check {each['id']}": STATUS[each["status"]] for each in results.checks}
-
-
-def _named(record: Record, rules: dict[tuple[str, float], str] | None = None) -> str:
-    """A threshold that a rule chose goes by its rule, so that it is matched when it moves."""
-    at = dict(record["at"] or {})
-    for key, owner in (("threshold", "classifier"), ("versus_threshold", "versus")):
-        if (cut := at.get(key, record.get(key))) is not None:
-            at[key] = (rules or {}).get((record[owner], cut), cut)
-    place = {key: record.get(key) for key in _PLACE} | at
-    words = {"classifier": "", "versus": "minus ", "period": "", "group": "", "level": ""}
-    parts = (
-        f"{words.get(k, k.replace('_', ' ') + ' ')}{v}" for k, v in place.items() if v is not None
-    )
-    return ", ".join([record["metric"], *parts])
 
 
 def _figures(first: Results, second: Results) -> Topic:
@@ -154,7 +134,7 @@ def _in_order(old: dict[str, Record], new: dict[str, Record]) -> list[str]:
 
     def rank(name: str) -> tuple[bool, bool, bool]:
         record = both[name]
-        minor = record["metric"] not in ("threshold", "auc", "sensitivity", "specificity")
+        minor = record["metric"] not in ("threshold", *catalogue.headline())
         return name not in old or name not in new, bool(record["group"]), minor
 
     return sorted(both, key=rank)
@@ -171,7 +151,7 @@ def _by_name(results: Results) -> dict[str, Record]:
         for (name, cut), rule in rules.items()
     }
     records = (each for each in results.content["estimates"] if each["primary"])
-    return cuts | {_named(each, rules): each for each in records}
+    return cuts | {named(each, rules): each for each in records}
 
 
 def _equal(one: Record, other: Record) -> bool:

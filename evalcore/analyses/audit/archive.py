@@ -1,0 +1,78 @@
+"""What `verify` and `diff` know of an audit."""
+
+from collections.abc import Iterator, Mapping
+
+from evalcore.analyses.audit.changes import CHANGES, LIGHTS
+from evalcore.analyses.audit.report.queries import MEASURES
+from evalcore.analyses.audit.settings import Limits
+from evalcore.archive.comparing.releases import Json
+from evalcore.archive.extension import ArchiveExtension
+from evalcore.results.queries import Results
+
+
+class AuditArchive(ArchiveExtension):
+    changes = CHANGES
+    identities: Mapping[str, tuple[str, ...]] = {
+        "audit.lights": ("period", "measure"),
+        "audit.current": ("measure",),
+    }
+    verdict_fields = tuple(f"{each}.light" for each in LIGHTS)
+    never_completed = ("audit",)
+    earlier_results: Mapping[str, str] = {"baseline": "the baseline"}
+
+    def contradictions(self, results: Results) -> Iterator[str]:
+        if not (audit := results.audit):
+            return
+        for light in audit["lights"]:
+            if light["p"] is not None and light["light"] not in _colours(light, audit["limits"]):
+                yield (
+                    f"the light {light['measure']} of {light['period']}: {light['light']} does "
+                    "not follow from its size and p-value"
+                )
+        # The light for the data sums up every period.
+        for light in (each for each in audit["current"] if each["measure"] != "data"):
+            if {key: each for key, each in light.items() if key != "before"} not in audit["lights"]:
+                yield f"the current light {light['measure']}: it is not that of its period"
+
+    def alarm(self, record: Json) -> str | None:
+        return record["light"] if record.get("light") in ("amber", "red") else None
+
+    def summary_numbers(self, content: Json) -> Iterator[float]:
+        """A light's reason may give its size, its p-value or a limit."""
+        if audit := content.get("audit"):
+            yield from (light[key] or 0 for light in audit["current"] for key in ("size", "p"))
+            yield from (each for limit in audit["limits"].values() for each in limit.values())
+
+    def sources(self, results: Results) -> dict[str, str]:
+        return {"Baseline": results.audit["baseline"]["sha256"]} if results.audit else {}
+
+    def verdicts(self, results: Results) -> dict[str, str]:
+        return {
+            f"{MEASURES[light['measure']]} in {light['period']}": light["light"].capitalize()
+            for light in (results.audit["lights"] if results.audit else ())
+        }
+
+
+def _colours(light: Json, limits: Json) -> list[str]:
+    """Those that any release could have given a light of this size and p-value."""
+
+    def is_large(colour: str) -> bool:
+        return bool(light["size"] is None or light["size"] >= limits[light["measure"]][colour])
+
+    def reaches(colour: str) -> bool:
+        return is_large(colour) and bool(light["p"] < limits["significance"][colour])
+
+    due = ["green", "grey"]
+    if reaches("red"):
+        # Too few events, or a grade with only one or two, is at most amber.
+        due = ["red", "amber"] if light["measure"] == "calibration" else ["red"]
+    elif reaches("amber"):
+        due = ["amber"]
+    # Its whole interval may lie beyond the red size, which the light does not store.
+    if is_large("red"):
+        due += [] if reaches("red") else ["amber"]
+        due += ["red"] if light["p"] < Limits().significance.red else []
+    return due
+
+
+EXTENSION = AuditArchive()
