@@ -10,9 +10,7 @@ from evalcore.errors import InputError
 from evalcore.pipeline.pipeline import Pipeline
 from evalcore.store.cache import Entry
 from evalcore.store.disk import as_json, write
-from evalcore.store.folder import PLAN_FILE, Folder
-
-NOTE = "origin.json"
+from evalcore.store.folder import ORIGIN, PLAN_FILE, Folder
 
 
 def note_origin(pipeline: Pipeline, folder: Folder) -> None:
@@ -21,10 +19,11 @@ def note_origin(pipeline: Pipeline, folder: Folder) -> None:
     with suppress(ValueError):  # On another drive.
         paths.insert(0, os.path.relpath(paths[0], folder.path.resolve()))
     run, ingest = pipeline.plan.provenance()["run"], pipeline.entry("ingest").key
-    entries = [f"{entry.step}/{entry.key}" for entry in map(pipeline.entry, pipeline.steps())]
+    used = map(pipeline.entry, pipeline.steps())
+    entries = [f"{entry.step}/{entry.folder.name}" for entry in used]
     data = [str(source.path) for source in pipeline.plan.data]
     note = {"run": run, "study": paths, "data": data, "ingest": ingest, "entries": entries}
-    write(folder.cache / NOTE, as_json(note), folder.cache)
+    write(folder.cache / ORIGIN, as_json(note), folder.cache)
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Origin:
     def of(cls, folder: Folder, run: str, study_file: Path | None) -> "Origin":
         places, ingested, data = [], None, []
         with suppress(OSError, ValueError, LookupError, TypeError):
-            note = json.loads((folder.cache / NOTE).read_bytes())
+            note = json.loads((folder.cache / ORIGIN).read_bytes())
             if note["run"] == run:
                 places = [(folder.path / path).resolve() for path in note["study"]]
                 entry = Entry(folder.cache, "ingest", note["ingest"])

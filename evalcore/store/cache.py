@@ -1,6 +1,7 @@
-"""One step's outputs, at `<cache>/<step>/<key>/`."""
+"""One step's outputs, at `<cache>/<step>/<key>/`, or `<instance>-<key>` if it has several jobs."""
 
 import json
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,10 +24,13 @@ class Entry:
     cache: Path
     step: str
     key: str
+    #: Which of the step's jobs this is. It is only for people to read: the key tells jobs apart.
+    instance: str = ""
 
     @property
     def folder(self) -> Path:
-        return self.cache / self.step / self.key
+        readable = re.sub(r"[^A-Za-z0-9.-]+", "_", self.instance)[:40]
+        return self.cache / self.step / (f"{readable}-{self.key}" if readable else self.key)
 
     @property
     def receipt(self) -> Path:

@@ -17,6 +17,8 @@ MANIFEST = "manifest.json"
 LEDGER = "evalcore-ledger"
 #: Files in the cache by which the command and the jobs, perhaps on other machines, communicate.
 PLAN_FILE, FAILURE = "plan.json", "failure.json"
+#: In the cache: where the published result came from, and which entries it used.
+ORIGIN = "origin.json"
 #: In an audit's output folder: the digest that its baseline had when it was first published.
 BASELINE_RECORD = "baseline.sha256"
 #: The manifest is first to go and last to come, so a folder that has one is complete.

@@ -5,8 +5,9 @@ import shutil
 from contextlib import suppress
 
 from evalcore.errors import InputError
-from evalcore.pipeline.origin import NOTE
-from evalcore.store.folder import Folder
+from evalcore.store.folder import ORIGIN, Folder
+
+_ENTRIES = "[!.]*/*" + "[0-9a-f]" * 32
 
 
 def prune(folder: Folder, *, everything: bool) -> tuple[int, int]:
@@ -16,8 +17,8 @@ def prune(folder: Folder, *, everything: bool) -> tuple[int, int]:
     with folder.locked():
         used: list[str] = []
         with suppress(OSError, ValueError, LookupError):
-            used = [] if everything else json.loads((folder.cache / NOTE).read_bytes())["entries"]
-        entries = {path for path in folder.cache.glob(f"[!.]*/{'[0-9a-f]' * 32}") if path.is_dir()}
+            used = [] if everything else json.loads((folder.cache / ORIGIN).read_bytes())["entries"]
+        entries = {path for path in folder.cache.glob(_ENTRIES) if path.is_dir()}
         unused = [path for path in entries if f"{path.parent.name}/{path.name}" not in used]
         size = sum(
             file.stat().st_size for path in unused for file in path.rglob("*") if file.is_file()
