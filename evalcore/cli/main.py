@@ -6,14 +6,16 @@ from typing import Annotated
 
 import typer
 
-from evalcore import __version__, resources
+from evalcore import __version__, registry, resources
+from evalcore.cli.commands import Commands
 from evalcore.cli.diff import diff
 from evalcore.cli.qualify import qualify
-from evalcore.cli.samplesize import samplesize
 from evalcore.cli.sealing import freeze, seal, verify
-from evalcore.cli.simulate import simulate
 from evalcore.errors import EvalcoreError, Exit, InputError, suggestion
-from evalcore.pipeline import memory
+from evalcore.pipeline import home, memory
+
+_ADDED = registry.extensions("commands", Commands)
+_MISSES = ", or ".join(each.miss for each in _ADDED if each.miss)
 
 app = typer.Typer(
     add_completion=False,
@@ -22,8 +24,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit codes: 0 done; 1 the tool or its environment failed, or verify or qualify found a "
-    "difference; 2 the plan or the data cannot be used; 3 a hygiene check failed; 4 a criterion is "
-    "not met, or an audit has a red light; 5 verify could not check a part.",
+    f"difference; 2 the plan or the data cannot be used; 3 a hygiene check failed; 4 {_MISSES}; "
+    "5 verify could not check a part.",
 )
 
 Study = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file, in YAML or JSON.")]
@@ -32,7 +34,7 @@ Output = Annotated[
     typer.Option("--output", "-o", metavar="DIR", help="Default: results/<study name>."),
 ]
 Cores = Annotated[int | None, typer.Option(min=1, metavar="N", help="Default: all.")]
-NoPdf = Annotated[bool, typer.Option("--no-pdf", help="Write the HTML report only.")]
+HtmlOnly = Annotated[bool, typer.Option("--no-pdf", help="Skip the PDF and Word reports.")]
 
 
 def _print_version(asked: bool) -> None:
@@ -55,7 +57,7 @@ def run(
     study: Study,
     output: Output = None,
     cores: Cores = None,
-    no_pdf: NoPdf = False,
+    no_pdf: HtmlOnly = False,
     data: Annotated[
         list[str] | None,
         typer.Option(
@@ -105,7 +107,7 @@ def demo(
     name: Annotated[str, typer.Argument(metavar="[NAME]")] = resources.DEFAULT_EXAMPLE,
     output: Output = None,
     cores: Cores = None,
-    no_pdf: NoPdf = False,
+    no_pdf: HtmlOnly = False,
 ) -> None:
     """Run a bundled example."""
     examples = {path.stem: path for path in sorted(resources.EXAMPLES.glob("*.yaml"))}
@@ -174,12 +176,14 @@ def check(study: Study) -> None:
     raise typer.Exit(Exit.HYGIENE if results.failed else Exit.OK)
 
 
-for command in (freeze, seal, verify, diff, qualify, samplesize, simulate):
-    app.command()(command)
+for commands in (Commands((freeze, seal, verify, diff, qualify)), *_ADDED):
+    for function in commands.functions:
+        app.command()(function)
 
 
 def main() -> None:
     memory.collect_seldom()
+    home.stand_in()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

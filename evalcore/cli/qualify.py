@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from evalcore.cli.commands import NoPdf
 from evalcore.errors import Exit
 
 
@@ -13,7 +14,7 @@ def qualify(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="Nothing in it is overwritten.")
     ] = Path("results/qualification"),
-    no_pdf: Annotated[bool, typer.Option("--no-pdf", help="Write the HTML report only.")] = False,
+    no_pdf: NoPdf = False,
 ) -> None:
     """Test this installation against known answers, and write a validation report."""
     from evalcore.qualification import report

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from evalcore.document.numbers import counted, goal, limit_in_full
+from evalcore.document.numbers import counted
 from evalcore.errors import InputError, listed
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def verify(
         typer.Option(metavar="FILE...", help="The input files or their folder, to recompute from."),
     ] = None,
     run_code: Annotated[
-        bool, typer.Option("--run-code", help="Allow the plan's trainers and templates to run.")
+        bool, typer.Option("--run-code", help="Allow the plan's code and templates to run.")
     ] = False,
     cores: Annotated[int | None, typer.Option(min=1, metavar="N", help="Default: all.")] = None,
 ) -> None:
@@ -112,20 +112,12 @@ def _account(found: "Verification") -> Iterator[str]:
 
 
 def _verdicts(content: dict[str, Any]) -> Iterator[str]:
-    from evalcore.analyses.audit.report.queries import MEASURES
-    from evalcore.results.queries import STATUS, Results, verdict_word
+    from evalcore.cli.extension import features
+    from evalcore.results.queries import STATUS, Results
 
     results = Results(content)
-    for each in results.deciding:
-        who = " minus ".join(filter(None, [each["classifier"], each["versus"]]))
-        where = f", {each['group']} {each['level']}" if each["group"] else ""
-        exploratory = "; exploratory" if each["prespecified"] is False else ""
-        yield (
-            f"criterion {each['number']}, {results.said(each['metric'])} of {who}{where}: "
-            f"{verdict_word(each)} (limit {limit_in_full(each)}, goal {goal(each)}{exploratory})"
-        ).replace("\xa0", " ")
-    for light in results.audit["current"] if results.audit else ():
-        yield f"{MEASURES[light['measure']]}, {light['period']}: {light['light'].capitalize()}"
+    for feature in features():
+        yield from feature.verdicts_in_brief(results)
     for check in results.attention:
         if check["status"] != "not_checked":
             yield f"check {check['id']}: {STATUS[check['status']]}"

@@ -3,7 +3,7 @@
 import re
 import shlex
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,21 +11,17 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from evalcore.analyses.audit.report.queries import MEASURES, AuditResults
+from evalcore.cli.extension import HeadlineRow, features
 from evalcore.document import numbers
 from evalcore.errors import listed
+from evalcore.inference import catalogue
 from evalcore.pipeline.publishing import Published
-from evalcore.report.procedures import TRAINING
-from evalcore.results.queries import STATUS, Record, Results, verdict_word
+from evalcore.results.queries import STATUS, Record, Results
 
 if TYPE_CHECKING:
     from evalcore.cli.init import WrittenStudy
 
-_PRIVATE = {
-    "private/refit_failures.csv": "Some refits failed",
-    "private/single_subjects.csv": "Figures of single subjects",
-    "private/resampling_plan.csv": "Resampling plan",
-}
+_PRIVATE = {"private/single_subjects.csv": "Figures of single subjects"}
 _COLOURS = {"pass": "green", "fail": "bold red", "warn": "yellow", "waived": "yellow"}
 
 
@@ -39,13 +35,7 @@ def show_outcome(outcome: Published, folder: Path) -> None:
     console, results = plain_console(sys.stdout), Results(outcome.results)
     console.print()
     console.print(_test_set(results))
-    if results.audit:
-        _show_lights(console, AuditResults(results))
-    elif not results.failed:
-        if results.classifiers or results.panels.modalities:
-            console.print(_headline(results))
-        _show_procedures(console, results)
-        _show_verdicts(console, results)
+    _show_features(console, results)
     if changes := results.freeze and results.freeze["changes"]:
         keys = listed(dict.fromkeys(each["key"] for each in changes))
         console.print(f"The plan has changed since it was frozen, in {keys}.", style="yellow")
@@ -61,13 +51,18 @@ def show_outcome(outcome: Published, folder: Path) -> None:
     for problem in outcome.problems:
         print(problem, file=sys.stderr)
     console.print()
-    private = [name for name in outcome.files if re.fullmatch(r"private/\w+\.csv", name)]
-    if set(private) - _PRIVATE.keys():
+    _show_files(console, outcome.files, folder)
+
+
+def _show_files(console: Console, files: Collection[str], folder: Path) -> None:
+    known = _PRIVATE | {name: what for f in features() for name, what in f.private_files.items()}
+    private = [name for name in files if re.fullmatch(r"private/\w+\.csv", name)]
+    if set(private) - known.keys():
         console.print(f"Rows at fault: {folder / 'private'}", soft_wrap=True)
-    for name in sorted(_PRIVATE.keys() & private):
-        console.print(f"{_PRIVATE[name]}: {folder / name}", soft_wrap=True)
-    for name in ("report.html", "report.pdf"):
-        if name in outcome.files:
+    for name in sorted(known.keys() & private):
+        console.print(f"{known[name]}: {folder / name}", soft_wrap=True)
+    for name in ("report.html", "report.pdf", "report.docx"):
+        if name in files:
             console.print(f"Report: {folder / name}", soft_wrap=True)
 
 
@@ -107,79 +102,34 @@ def _test_set(results: Results) -> str:
     )
 
 
-def _headline(results: Results) -> Table:
-    metrics = (
-        ["sensitivity", "specificity"]
-        if results.operating_points or results.panels.has_thresholds
-        else []
-    )
+def _show_features(console: Console, results: Results) -> None:
+    if not results.failed:
+        # An analysis's rows come before the outcome's, since they are what its study is about.
+        if rows := [row for each in reversed(features()) for row in each.headline(results)]:
+            console.print(_headline(rows, results))
+        for feature in features():
+            for line in feature.figures(results):
+                console.print(line)
+    for feature in features():
+        for line in feature.verdicts(results):
+            console.print(line)
+
+
+def _headline(rows: list[HeadlineRow], results: Results) -> Table:
+    metrics = [name for name in catalogue.headline() if any(name in row.figures for row in rows)]
+    first, *others = (results.said(catalogue.metric(name).label) for name in metrics)
     table = Table(box=None, pad_edge=False, padding=(0, 1))
-    level = numbers.level(results.design["level"])
-    for heading in [
+    for heading in (
         "Classifier",
-        f"AUC ({level} CI)",
-        *(results.said(m.capitalize()) for m in metrics),
-    ]:
+        f"{first} ({numbers.level(results.design['level'])} CI)",
+        *others,
+    ):
         table.add_column(heading, overflow="fold")
-    for name in (*results.panels.modalities, *results.classifiers):
-        locked = name in results.classifiers
-        source = results if locked else results.panels
-        figures = [source.get(name, "auc")]
-        for threshold in results.thresholds(name)[:1]:
-            figures += [source.get(name, metric, threshold) for metric in metrics]
-        cells = (numbers.inline(figure, fraction=False) for figure in figures if figure)
-        panel = results.panels.design
-        subset = f", {panel['cases']:,} cases" if panel.get("unread") else ""
-        label = name if locked else f"{name} (readers{subset})"
-        table.add_row(label, *(cell.replace(" to ", "-") for cell in cells))
+    for row in rows:
+        figures = map(row.figures.get, metrics)
+        cells = (numbers.inline(each, fraction=False) if each else "" for each in figures)
+        table.add_row(row.label, *(cell.replace(" to ", "-") for cell in cells))
     return table
-
-
-def _show_lights(console: Console, audit: AuditResults) -> None:
-    styles = {"green": "green", "grey": "dim", "amber": "yellow", "red": "bold red"}
-    for light in audit.current:
-        console.print(
-            Text(f"{light['light'].capitalize():5}", styles[light["light"]]),
-            f"{MEASURES[light['measure']]}, {light['period']}: {audit.reason(light)}",
-        )
-    if changes := audit.changes():
-        console.print(changes)
-    kinds = {each["kind"] for each in audit.faults if each["light"] == "red"}
-    if "dead_feed" in kinds:
-        console.print("Add the later periods or, to report on the past, set audit.as_of.")
-    if kinds - {"dead_feed", "after_date", "baseline_changed"}:
-        console.print("Correct those periods' data, or give each a reason in audit.waive.")
-    for caution in audit.cautions():
-        console.print(caution, style="yellow")
-    if audit.baseline["changed_from"]:
-        console.print(
-            "The baseline has changed. If you meant that, set audit.baseline_sha256 to "
-            f"{audit.baseline['sha256'][:12]}.",
-            style="bold red",
-        )
-
-
-def _show_procedures(console: Console, results: Results) -> None:
-    procedures = results.procedures
-    for each in procedures.described:
-        for metric in procedures.leading:
-            if found := procedures.get(each["classifier"], metric):
-                name, how = each["classifier"], TRAINING[metric].lower()
-                console.print(f"Training of {name}: AUC {numbers.inline(found)} by {how}")
-
-
-def _show_verdicts(console: Console, results: Results) -> None:
-    for verdict in results.deciding:
-        where = f", {verdict['group']} {verdict['level']}" if verdict["group"] else ""
-        who = " minus ".join(filter(None, [verdict["classifier"], verdict["versus"]]))
-        console.print(
-            Text(verdict_word(verdict), "green" if verdict["met"] else "bold red"),
-            f"{verdict['number']}: {results.said(verdict['metric'])} of {who}{where}; "
-            f"limit {numbers.limit_in_full(verdict)}, goal {numbers.goal(verdict)}",
-            *[Text("Exploratory: not as frozen", "yellow")] * (verdict["prespecified"] is False),
-        )
-        if verdict["limit"] is None and verdict["note"]:
-            console.print(f"  {verdict['note']}")
 
 
 def _show_check(console: Console, check: Record) -> None:

@@ -13,14 +13,14 @@ from pathlib import Path
 from typing import Any
 
 from evalcore import resources
-from evalcore.analyses.training.fitting.code import declared, dependencies, is_pattern
 from evalcore.errors import InputError, nearest
 from evalcore.history import journal
 from evalcore.history.deviations import deviations, fixed
+from evalcore.history.extension import features
 from evalcore.history.journal import Line
 from evalcore.history.ledger import Ledger
 from evalcore.history.neighbours import neighbouring_runs
-from evalcore.store.disk import content_digest, file_digest
+from evalcore.store.disk import content_digest
 from evalcore.store.folder import is_output
 from evalcore.study import files
 from evalcore.study.fields import plain
@@ -43,8 +43,10 @@ def _freezes(lines: list[Line]) -> list[Line]:
 def freeze(study_file: Path) -> tuple[Line, bool]:
     """The record of the plan as it is now, and whether it is a new one."""
     study, path = load_study(study_file), record_of(study_file)
-    trainers = {name: _sources(study, name, study_file.parent) for name in study.trained}
-    code = [sha256 for own in trainers.values() for sha256 in own]
+    of_code: Line = {}
+    for feature in features():
+        of_code |= feature.frozen_code(study, study_file.parent)
+    code = [sha256 for feature in features() for sha256 in feature.code_digests(of_code)]
     with journal.held(path) as lines:
         earlier = _freezes(lines)
         unseen = all(line["event"] == "freeze" and line["before_data"] for line in lines)
@@ -63,8 +65,7 @@ def freeze(study_file: Path) -> tuple[Line, bool]:
             "runs_before": [each["digest"] for each in neighbouring_runs(path)],
             "seals_before": len(journal.read(Ledger.of(study_file, None).file)),
             "plan": _stored(study),
-            "trainers": trainers,
-            "open_ended": [name for name in trainers if _can_gain_files(study, name, path.parent)],
+            **of_code,
         }
         return journal.append(path, lines, line), True
 
@@ -89,22 +90,8 @@ def misspelt(study_file: Path) -> list[str]:
     ]
 
 
-def _sources(study: Study, name: str, folder: Path) -> list[str | None]:
-    own = study.classifiers[name]
-    paths, _ = dependencies(str(own.trainer), folder, f"classifiers.{name}.trainer")
-    return [file_digest(path) for path in (*paths, *declared(own.depends_on, folder))]
-
-
-def _can_gain_files(study: Study, name: str, folder: Path) -> bool:
-    named = study.classifiers[name].depends_on
-    return any(is_pattern(each, folder) or (folder / each).is_dir() for each in named)
-
-
 def _since(record: Line, study: Study, code: Collection[str | None]) -> dict[str, Any]:
-    trainers = record.get("trainers", {})
-    recoded = [name for name, own in trainers.items() if not set(own) <= set(code)]
-    if set(code).difference(*trainers.values()):
-        recoded += record.get("open_ended", [])
+    recoded = [name for feature in features() for name in feature.recoded(record, code)]
     return deviations(_study(record), study, recoded)
 
 
@@ -146,7 +133,7 @@ def standing(
 ) -> dict[str, Any] | None:
     """The key `freeze` of `results.json`, as far as it can be told without reading the data.
 
-    `code` holds the digests of the trainers' files, and `known` the `caveats`.
+    `code` holds the digests of the user's code, and `known` the `caveats`.
     """
     if not records:
         return None

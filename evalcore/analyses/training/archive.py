@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pydantic import BaseModel, Field
 
 from evalcore.analyses.training.changes import CHANGES
+from evalcore.analyses.training.settings import trained
 from evalcore.archive.comparing.releases import Json
 from evalcore.archive.extension import ArchiveExtension, Spellings
 from evalcore.errors import listed
@@ -34,10 +35,10 @@ class TrainingArchive(ArchiveExtension):
         return f"the trainer of {listed(names)}" if names else None
 
     def runs_code(self, study: Study) -> bool:
-        return bool(study.trained)
+        return bool(trained(study))
 
     def misreadings(self, study: Study, spellings: Spellings) -> Iterator[str]:
-        columns = {column for name in study.trained for column in study.classifiers[name].features}
+        columns = {column for name in trained(study) for column in study.classifiers[name].features}
         for column in sorted(columns):
             words = [each for each in spellings(column) if re.search(r"[^\d.,eE+-]", each)]
             logical = {each.lower() for each in words} & {"true", "false"}

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from evalcore.cli.commands import Commands, NoPdf
+
 
 def simulate(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR")] = Path(
@@ -12,7 +14,7 @@ def simulate(
     ),
     experiments: Annotated[int, typer.Option(min=10, max=100_000, metavar="N")] = 900,
     seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, metavar="N")] = 1,
-    no_pdf: Annotated[bool, typer.Option("--no-pdf", help="Write the HTML report only.")] = False,
+    no_pdf: NoPdf = False,
 ) -> None:
     """Report on simulated experiments in which the truth is known."""
     from evalcore.analyses.training.simulation.publishing import write_simulation
@@ -24,3 +26,6 @@ def simulate(
     for each in found["designs"]["designs"]:
         print(f"  {DESIGNS[each['design']]:<32}{each['auc_on_noise']['mean']:.3f}")
     print(f"Report: {output / 'report.html'}")
+
+
+EXTENSION = Commands((simulate,))

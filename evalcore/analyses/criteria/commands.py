@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from evalcore.cli.commands import Commands
+
 
 def _option(text: str) -> Any:
     return typer.Option(help=text)
@@ -64,3 +66,6 @@ def samplesize(
     if size.samples and (goal.metric == "auc" or versus):
         tie = f", and a correlation of {correlation:g} between classifiers" if versus else ""
         print(f"This assumes normal scores with equal variances{tie}.")
+
+
+EXTENSION = Commands((samplesize,), miss="a criterion is not met")

@@ -1,0 +1,20 @@
+"""The commands that a feature adds, as the `EXTENSION` of its `commands.py`.
+
+Every start of `evalcore` imports those modules, so each command imports what it needs itself.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+import typer
+
+NoPdf = Annotated[bool, typer.Option("--no-pdf", help="Write the HTML report only.")]
+
+
+@dataclass(frozen=True)
+class Commands:
+    #: Each is a command of its function's name, whose parameters Typer reads.
+    functions: tuple[Callable[..., None], ...] = ()
+    #: For `--help`: when the feature makes a run exit with 4.
+    miss: str | None = None

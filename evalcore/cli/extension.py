@@ -1,0 +1,41 @@
+"""What a feature prints of a result, as the `EXTENSION` of its `terminal.py`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from evalcore import registry
+from evalcore.results.queries import Record, Results
+
+
+@dataclass(frozen=True)
+class HeadlineRow:
+    label: str
+    #: By the name of each headline metric. One that no row has gets no column.
+    figures: Mapping[str, Record]
+
+
+class TerminalExtension:
+    #: Its files in `private/` that list no rows at fault, and what each holds.
+    private_files: Mapping[str, str] = {}
+
+    def headline(self, results: Results) -> Iterable[HeadlineRow]:
+        """Its rows in the table that a run prints first."""
+        return ()
+
+    def figures(self, results: Results) -> Iterable[Text]:
+        """Lines under that table."""
+        return ()
+
+    def verdicts(self, results: Results) -> Iterable[Text]:
+        """Lines after every feature's figures."""
+        return ()
+
+    def verdicts_in_brief(self, results: Results) -> Iterable[str]:
+        """For `verify`, a line for each verdict that it has recomputed."""
+        return ()
+
+
+def features() -> tuple[TerminalExtension, ...]:
+    return registry.extensions("terminal", TerminalExtension)
