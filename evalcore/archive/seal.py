@@ -72,6 +72,7 @@ def _seal(path: Path, study_file: Path | None, with_data: bool) -> Sealed:
             else replay.dataset(manifest, study, inputs).cases
         )
         ledger, results = Ledger.of(origin.study_file, path), Results(stored.results)
+        met = [verdict["met"] for verdict in stored.results["criteria"]]
         hashes = [source["sha256"] for source in manifest["inputs"]]
         with journal.held(ledger.file) as lines:
             scratch = path.with_name(f".{path.name}{PARTIAL}")
@@ -94,7 +95,7 @@ def _seal(path: Path, study_file: Path | None, with_data: bool) -> Sealed:
                         "bundle_sha256": sha256,
                         "inputs": hashes,
                         "evaluated": not results.failed,
-                        "criteria_met": not results.missed if stored.results["criteria"] else None,
+                        "criteria_met": all(met) if met else None,
                         **ledger.keep(tested_identifiers(cases)),
                     }
                     line = journal.append(ledger.file, lines, line)

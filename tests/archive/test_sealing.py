@@ -21,6 +21,7 @@ from evalcore.pipeline.check import check as run_checks
 from evalcore.pipeline.plan import Plan
 from evalcore.store.disk import digest
 from evalcore.store.stored_result import open_result
+from tests.direct import run_directly
 from tests.forging import forge, said
 from tests.helpers import ROOT, check, command, find, plan, published, run, scored, write_study
 
@@ -84,6 +85,14 @@ def test_sealing_again_gives_the_same_bytes_and_overwrites_nothing(bundle, home)
     assert again.ledger.parent.parent == home
     [line] = journal.read(again.ledger)
     assert (line["bundle_sha256"], line["criteria_met"]) == (digest(expected), False)
+
+
+def test_the_ledger_does_not_call_criteria_met_where_hygiene_failed(tmp_path):
+    repeated = FRAME.assign(split=["train", "test"] * 4, id=[1, 1, 2, 2, 3, 3, 4, 4])
+    study = write_study(tmp_path, repeated, KEYS | {"columns": {"case": "id", "split": "split"}})
+    run_directly(study, pages=False)
+    line = seal(tmp_path / "out", study_file=study).line
+    assert (line["evaluated"], line["criteria_met"]) == (False, False)
 
 
 def test_what_a_killed_seal_leaves_is_removed_by_the_next(bundle, home):
