@@ -27,7 +27,7 @@ def test_a_run_prints_figures_then_verdicts_then_files(tmp_path, capsys):
     assert re.split("  +", lines[2].strip()) == [
         *("Classifier", "AUC (95% CI)", "Sensitivity", "Specificity")
     ]
-    assert re.sub(r"\s+\(.*?\)", "", lines[3]).split() == ["[red]a", "0.875", "75.0%", "100%"]
+    assert re.sub(r"\s+\(.*?\)", "", lines[3]).split() == ["[red]a", "0.875", "75.0%", "100.0%"]
     assert lines[4].startswith("Not met 1: auc of [red]a; limit 0.")
     assert lines[-2:] == [f"Report: {tmp_path / name}" for name in ("report.html", "report.docx")]
 
