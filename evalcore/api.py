@@ -11,14 +11,15 @@ from evalcore.cases.parts import FileTable
 from evalcore.cases.unnamed_splits import SplitWatch
 from evalcore.errors import InputError
 from evalcore.files.formats import read_arrays, read_frame
-from evalcore.history.earlier_results import as_baseline
 from evalcore.inference.estimate import Estimate
 from evalcore.outcomes.binary.formulas import by_formula
 from evalcore.outcomes.binary.resampled import by_bootstrap
 from evalcore.outcomes.binary.selection import select
 from evalcore.outcomes.binary.task_planner import TaskPlanner
 from evalcore.outcomes.binary.tasks import task_record
-from evalcore.pipeline import stages
+from evalcore.pipeline import in_memory
+from evalcore.pipeline.analysis import earlier_results
+from evalcore.pipeline.sources import Materials
 from evalcore.study.load import parse_study, read_plan, validated
 from evalcore.study.schema import Study
 
@@ -102,11 +103,9 @@ def evaluate(
     table = read_frame(frame, study.needed_columns(), None if study.has_splits else watch)
     watch.refuse(by_file=False)
     data, _ = ingest([FileTable(table)], study)
-    earlier, home = None, Path() if isinstance(plan, Mapping) else Path(plan).parent
-    if study.audit and study.audit.baseline_result:
-        stored = as_baseline(home / study.audit.baseline_result)
-        earlier = stored.public(), stored.results
-    return stages.evaluate(data, study, _checked(cores), earlier=earlier, folder=home.absolute())
+    home = Path() if isinstance(plan, Mapping) else Path(plan).parent
+    materials = Materials(folder=home.absolute(), earlier=earlier_results(study, home))
+    return in_memory.evaluate(data, study, _checked(cores), materials)
 
 
 def _checked(cores: int | None) -> int | None:

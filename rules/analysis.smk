@@ -97,3 +97,13 @@ rule results:
     localrule: True
     run:
         flow.run("results", wildcards.key)
+
+
+rule baseline:
+    input:
+        ancient(flow.inputs("baseline")),
+    output:
+        flow.output("baseline"),
+    localrule: True
+    run:
+        flow.run("baseline", wildcards.key)

@@ -8,8 +8,8 @@ import zipfile
 import pandas as pd
 import xlsxwriter
 
-from evalcore.pipeline.compute import read_data
 from evalcore.pipeline.plan import Plan
+from evalcore.pipeline.reading import read_data
 from tests.helpers import write_study
 
 

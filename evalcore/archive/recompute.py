@@ -9,15 +9,16 @@ from pathlib import Path
 
 from evalcore.archive.comparing.misreadings import misreadings
 from evalcore.cases.dataset import Dataset
-from evalcore.cases.parts import read_parts, read_rerun
+from evalcore.cases.parts import FileTable
 from evalcore.errors import EvalcoreError
-from evalcore.history.earlier_results import Earlier, as_baseline, locked_facts
+from evalcore.history.earlier_results import Earlier, locked_facts
 from evalcore.history.freeze import standing
 from evalcore.hygiene.traces import Trace
-from evalcore.pipeline import replay, stages
+from evalcore.pipeline import in_memory, replay
+from evalcore.pipeline.analysis import analyses, earlier_keys
 from evalcore.pipeline.locked import locked
-from evalcore.pipeline.plan import refit_files
 from evalcore.pipeline.replay import Json
+from evalcore.pipeline.sources import Materials, side_files
 from evalcore.store.disk import as_json, content_digest
 from evalcore.store.folder import MANIFEST
 from evalcore.store.stored_result import RESULTS, Stored
@@ -30,7 +31,7 @@ class Replay:
     study: Study
     #: The input files, by digest.
     inputs: dict[str, Path]
-    #: Under `baseline` and `locked_from`, those of the earlier results that were given.
+    #: By the manifest's key, those of the earlier results that were given.
     earlier: Mapping[str, Path]
 
     @property
@@ -74,7 +75,7 @@ class Replay:
             if content_digest(_as_hashed(record["plan"])) != record["sha256"]:
                 yield f"{MANIFEST}: a frozen plan does not have the SHA-256 that is given for it"
         if path := self.earlier.get("locked_from"):
-            facts = locked_facts(Earlier.of(path, "--data", ("thresholds", "flow")))
+            facts = locked_facts(Earlier.of(path, "--data", ("thresholds", "flow")), {})
             lock = self.stored.manifest["locked_from"]
             if any(facts[key] != lock[key] for key in ("thresholds", "plan", "inputs")):
                 yield f"{MANIFEST}: what it has locked is not what the earlier result holds"
@@ -88,13 +89,13 @@ class Replay:
         return locked(cases, lock, development)[0]
 
     def misreadings(self) -> list[str]:
-        manifest, study = self.stored.manifest, self.study
+        study = self.study
         if not (study.trained or study.columns.repeat):
             return []
-        tables = replay.tables_of(manifest, study, self.inputs)
-        rerun = manifest.get("locked_from")
-        parts = read_rerun(tables, study)[0] if rerun else read_parts(tables, study)
-        return list(misreadings(parts, study))
+        return list(misreadings(self.parts(), study))
+
+    def parts(self) -> list[FileTable]:
+        return replay.parts(self.stored.manifest, self.study, self.inputs)[0]
 
     def hidden_changes(self, cases: Dataset) -> Iterator[str]:
         """The digests of an earlier run's columns show whether its data were these."""
@@ -111,31 +112,35 @@ class Replay:
                     yield f"{RESULTS}: it leaves out what has changed since run {own['number']}"
 
     def results(self, cases: Dataset, home: Path, cores: int | None) -> Json:
-        """`home` is an empty folder for the trainers' files."""
-        manifest, study, inputs = self.stored.manifest, self.study, self.inputs
-        freezes, audit = self.records["freezes"], self.stored.results.get("audit")
-        # Without the result that is the baseline, it is replayed as this one stored it.
-        path = self.earlier.get("baseline")
-        baseline = as_baseline(path).results if path else {"audit": audit}
-        models = (manifest.get("locked_from") or {}).get("models", {})
-        code = [each["sha256"] for each in replay.code_of(manifest)]
-        fresh = stages.evaluate(
+        """`home` is an empty folder for the user's code."""
+        stored, freezes = self.stored, self.records["freezes"]
+        code = [each["sha256"] for each in replay.code_of(stored.manifest)]
+        fresh = in_memory.evaluate(
             cases,
-            replay.with_code(manifest, study, inputs, home),
+            replay.with_code(stored.manifest, self.study, self.inputs, home),
             cores,
+            self._materials(home),
             seals=self._seals if freezes or self.records["ledger"] else None,
             runs=[*self._runs, *self._other_runs],
-            freeze=standing(freezes, study, code, self.records["caveats"]),
-            earlier=(manifest["baseline"], baseline) if manifest.get("baseline") else None,
-            recorded=audit and audit["baseline"]["changed_from"],
-            folder=home,
-            models={name: inputs[model["sha256"]].read_bytes() for name, model in models.items()},
-            refit_scores=refit_files(replay.tables_of(manifest, study, inputs), study),
+            freeze=standing(freezes, self.study, code, self.records["caveats"]),
+            # A run that could not make its PDF has not passed, whatever its figures.
+            unfinished=bool(stored.results.get("unfinished")) and "report.pdf" not in stored.files,
         )
-        # A run that could not make its PDF has not passed, whatever its figures.
-        if self.stored.results.get("unfinished") and "report.pdf" not in self.stored.files:
-            fresh |= {"passed": False, "unfinished": True}
         return json.loads(as_json(fresh))
+
+    def _materials(self, home: Path) -> Materials:
+        manifest, inputs = self.stored.manifest, self.inputs
+        models = (manifest.get("locked_from") or {}).get("models", {})
+        materials = Materials(
+            folder=home,
+            side_files=side_files(replay.tables_of(manifest, self.study, inputs), self.study),
+            models={name: inputs[model["sha256"]].read_bytes() for name, model in models.items()},
+        )
+        for analysis in analyses():
+            recalled = analysis.recalled(manifest, self.stored.results, self.earlier)
+            materials.earlier |= recalled.earlier
+            materials.notes |= recalled.notes
+        return materials
 
 
 def _as_hashed(frozen: Json) -> Json:
@@ -148,8 +153,9 @@ def _as_hashed(frozen: Json) -> Json:
 
 
 def earlier_results(manifest: Json, given: Sequence[Path]) -> dict[str, Path]:
-    """The baseline and the source of a lock, if they are among these files as a zip or a folder."""
-    wanted = {key: manifest[key] for key in ("baseline", "locked_from") if manifest.get(key)}
+    """Those that the result builds on, if they are among these files as a zip or a folder."""
+    keys = *earlier_keys(), "locked_from"
+    wanted = {key: manifest[key] for key in keys if manifest.get(key)}
     places = [each for each in given if each.suffix == ".zip"]
     places += [each.parent for each in given if each.name == MANIFEST]
     found: dict[str, Path] = {}

@@ -16,8 +16,8 @@ from evalcore.errors import InputError, each, listed
 from evalcore.files.column import Wanted
 from evalcore.files.dates import dates
 from evalcore.files.formats import read_file
-from evalcore.pipeline.compute import read_data
 from evalcore.pipeline.plan import Plan
+from evalcore.pipeline.reading import read_data
 from evalcore.study.fields import label_form, one_line
 from evalcore.study.files import read_bytes
 from evalcore.study.schema import Read

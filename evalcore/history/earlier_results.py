@@ -1,8 +1,6 @@
-"""Earlier results that a run builds on: an audit's baseline, and the source of a lock."""
+"""Earlier results that a run builds on, such as the one that `--locked-from` names."""
 
-import json
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +8,6 @@ from pydantic import BaseModel
 
 from evalcore.errors import InputError
 from evalcore.store.disk import digest
-from evalcore.store.folder import BASELINE_RECORD
 from evalcore.store.stored_result import RESULTS, Damaged, open_result
 from evalcore.study.classifier import Classifier
 from evalcore.study.load import parse_study
@@ -20,16 +17,16 @@ from evalcore.study.schema import Study
 Json = dict[str, Any]
 
 
-class Earlier(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
+class Earlier(BaseModel):
     """What was read from it while planning, since its files may move once the run starts."""
 
+    #: As the user gave it, for messages.
+    named: str = ""
     path: Path
     manifest: Json
     sha256: str
     #: The parts of its `results.json` that the run needs.
     results: Json
-    #: By classifier, the pickled models that a lock keeps.
-    models: dict[str, bytes] = {}
 
     @classmethod
     def of(cls, path: Path, key: str, keep: Iterable[str]) -> "Earlier":
@@ -39,20 +36,12 @@ class Earlier(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
                 sha256, manifest = stored.files[RESULTS], stored.manifest
         except (Damaged, InputError) as error:
             raise InputError(f"{key}: {error}") from None
-        return cls(path=path.absolute(), manifest=manifest, sha256=sha256, results=results)
+        return cls(
+            named=str(path), path=path.absolute(), manifest=manifest, sha256=sha256, results=results
+        )
 
     def public(self) -> Json:
         return {"run": self.manifest["run"], "results_sha256": self.sha256}
-
-
-def as_baseline(path: Path) -> Earlier:
-    earlier = Earlier.of(path, "audit.baseline_result", ("audit", "snapshot", "estimates"))
-    results = earlier.results
-    results["audit"] = results["audit"] and {"baseline": results["audit"]["baseline"]}
-    results["estimates"] = [
-        each for each in results["estimates"] if each["metric"] == "auc" and not each["period"]
-    ]
-    return earlier
 
 
 def as_lock(path: Path, study: Study) -> Earlier:
@@ -82,7 +71,6 @@ def as_lock(path: Path, study: Study) -> Earlier:
                     f"--locked-from: classifiers.{name}.{key} is not as it was in {path}. Restore "
                     "it, or run without the lock."
                 )
-    earlier.models = {name: _model(path, name, study, before) for name in study.trained}
     return earlier
 
 
@@ -111,39 +99,7 @@ def _has_rule(classifier: Classifier) -> bool:
     return any(isinstance(cut, Rule) for cut in classifier.threshold)
 
 
-def model_stem(name: str, classifiers: Iterable[str]) -> str:
-    """Where an output folder keeps a fitted model, as a pickle and a JSON file."""
-    return f"private/models/{list(classifiers).index(name) + 1}"
-
-
-def _model(path: Path, name: str, study: Study, before: dict[str, Classifier]) -> bytes:
-    own, old = study.classifiers[name], before.get(name)
-    if not (old and old.fitted and old.features == own.features):
-        raise InputError(
-            f"--locked-from: {path} fitted no classifier {name!r} on these features, and nothing "
-            "is fitted under a lock. Restore the plan, or run without the lock."
-        )
-    stem = path / model_stem(name, before)
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        model = stem.with_suffix(".pickle").read_bytes()
-        if json.loads(stem.with_suffix(".json").read_bytes())["sha256"] == digest(model):
-            return model
-    raise InputError(
-        f"--locked-from: {stem}.pickle, the model of {name!r}, is missing or damaged. Name the "
-        "output folder with its private/: a seal holds no model."
-    )
-
-
-def without_refits(study: Study) -> Study:
-    """Nothing is fitted under a lock, so the error from training is left to the earlier result."""
-    classifiers = {
-        name: each.model_copy(update={"refit_scores": None})
-        for name, each in study.classifiers.items()
-    }
-    return study.model_copy(update={"training": None, "classifiers": classifiers})
-
-
-def locked_facts(earlier: Earlier) -> Json:
+def locked_facts(earlier: Earlier, models: Mapping[str, bytes]) -> Json:
     """The manifest's account of a lock. Development data come from the first result of a chain."""
     origin = earlier.manifest.get("locked_from") or earlier.manifest
     developed = _development_rows(earlier)
@@ -152,14 +108,8 @@ def locked_facts(earlier: Earlier) -> Json:
         "thresholds": earlier.results["thresholds"] or [],
         "models": {
             name: {"name": f"the model of {name}", "sha256": digest(model), "size": len(model)}
-            for name, model in earlier.models.items()
+            for name, model in models.items()
         },
         "plan": origin["plan"] if developed else None,
         "inputs": origin["inputs"] if developed else [],
     }
-
-
-def recorded_baseline(output: Path | None) -> str | None:
-    with suppress(OSError, UnicodeError):
-        return ((output / BASELINE_RECORD).read_text("ascii").strip() or None) if output else None
-    return None

@@ -12,8 +12,8 @@ from evalcore.cases.development_rows import with_development
 from evalcore.errors import EvalcoreError, InputError, listed
 from evalcore.history.earlier_results import Earlier, Json, locked_facts
 from evalcore.pipeline import replay
+from evalcore.pipeline.cached_tables import CASES, SCORES
 from evalcore.pipeline.origin import Origin
-from evalcore.pipeline.steps import CANONICAL
 from evalcore.store.folder import Folder
 from evalcore.store.stored_result import open_result
 
@@ -29,7 +29,7 @@ def locked(data: Dataset, facts: Json, development: Dataset | None) -> tuple[Dat
 
 def development_of(earlier: Earlier, study_file: Path) -> Dataset | None:
     """From its input files if they are still there, or its seal, or else its cache."""
-    facts = locked_facts(earlier)
+    facts = locked_facts(earlier, {})
     if not facts["plan"]:
         return None
     homes, cached = [study_file.parent, Path.cwd()], None
@@ -45,7 +45,7 @@ def development_of(earlier: Earlier, study_file: Path) -> Dataset | None:
         if not (lacking := replay.lacking(facts, found)):
             return replay.dataset(facts, replay.study_of(facts), found)
     if cached:
-        return Dataset(*(from_parquet(cached.read(name)) for name in CANONICAL[:2]))
+        return Dataset(*(from_parquet(cached.read(name)) for name in (CASES, SCORES)))
     raise InputError(
         f"--locked-from: the new cases must be checked against the development data of "
         f"{earlier.path.name}, but {listed(lacking)} is not beside the study as it was then. Put "

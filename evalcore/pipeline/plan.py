@@ -1,6 +1,7 @@
 """Everything that a run depends on, resolved and hashed: the study, its files, the software."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,28 +11,21 @@ from pydantic import BaseModel
 
 from evalcore.document.authored import Authored, template_files
 from evalcore.errors import InputError, each
-from evalcore.history.earlier_results import (
-    Earlier,
-    as_baseline,
-    as_lock,
-    locked_facts,
-    recorded_baseline,
-    without_refits,
-)
+from evalcore.history.earlier_results import Earlier, as_lock, locked_facts
 from evalcore.history.freeze import caveats, freezes, standing
 from evalcore.history.ledger import Ledger, evaluation_id
 from evalcore.history.runs import earlier_runs, other_runs
+from evalcore.pipeline.analysis import analyses, earlier_keys, earlier_results, note_names
 from evalcore.pipeline.replacing import replaced_files
 from evalcore.pipeline.software import Software
-from evalcore.pipeline.sources import Code, Source, published_name
+from evalcore.pipeline.sources import Code, Materials, Source, published_name, side_files
 from evalcore.store.disk import content_digest, key_of
 from evalcore.store.folder import is_output
 from evalcore.study import files
-from evalcore.study.fields import Split
+from evalcore.study.dumps import public_plan
+from evalcore.study.fields import Files, Split
 from evalcore.study.load import load_study
-from evalcore.study.schema import Study, file_key, refits_key
-
-_MOST_ASSET_BYTES = dict.fromkeys(("text", "logo", "template", "findings"), 10**6) | {"font": 10**8}
+from evalcore.study.schema import Study
 
 
 @dataclass(frozen=True)
@@ -48,19 +42,17 @@ class Plan(BaseModel):
     study: Study
     #: Under each key of `Study.files`, the files and the split that the plan gives each.
     tables: dict[str, list[tuple[Source, Split | None]]]
-    #: The author's files by kind (text, logo, template, font), then by section, name or number.
+    #: The author's files by kind (text, logo, font and so on), then by section, name or number.
     assets: dict[str, dict[str, Source]]
-    #: By classifier, the trainers that this study runs.
-    trainers: dict[str, Code] = {}
+    materials: Materials
+    #: The result that `--locked-from` names.
+    lock: Earlier | None = None
     software: Software
     study_file: Path
     ledger: Path
     #: The study's `freezes` and their `caveats`, its `runs` on other inputs, the `other_runs` of
     #: its folder's frozen plans, and the `ledger`'s other evaluations.
     records: dict[str, list[dict[str, Any]]]
-    #: Under `baseline` and `locked_from`, the earlier results that the run builds on.
-    earlier: dict[str, Earlier] = {}
-    recorded_baseline: str | None = None
     pdf: bool = True
     #: Whether the PDF was asked for and could not be made, so that the run has not `passed`.
     unfinished: bool = False
@@ -72,23 +64,19 @@ class Plan(BaseModel):
         cls, study_file: Path, output: Path | None = None, options: Options | None = None
     ) -> "Plan":
         study, options = load_study(study_file), options or Options()
-        study = without_refits(study) if options.locked_from else study
+        for analysis in analyses() if options.locked_from else ():
+            study = analysis.under_lock(study)
         folder = study_file.parent.resolve()
-        assets = {
-            kind: {
-                role: Source.of(folder / name, folder, _MOST_ASSET_BYTES[kind])
-                for role, name in names.items()
-            }
-            for kind, names in _asset_paths(study, folder).items()
-        }
-        named, earlier = replaced_files(study, options.data), {}
-        trainers = {name: Code.of(name, study.classifiers[name], folder) for name in study.trained}
-        if options.locked_from:
-            earlier["locked_from"] = as_lock(options.locked_from, study)
-            for name, code in trainers.items():
-                code.require_as_in(earlier["locked_from"], name)
-        if study.audit and study.audit.baseline_result:
-            earlier["baseline"] = as_baseline(folder / study.audit.baseline_result)
+        assets = _assets(study, folder)
+        named = replaced_files(study, options.data)
+        materials = Materials(folder=folder, notes=_notes(output))
+        for analysis in analyses():
+            materials.code |= analysis.code(study, folder)
+        lock = as_lock(options.locked_from, study) if options.locked_from else None
+        if lock:
+            for analysis in analyses():
+                materials.models |= analysis.locked_models(lock, study, materials.code)
+        materials.earlier = earlier_results(study, folder)
         source = cache(lambda path: Source.of(path, folder))
 
         def sources(key: str) -> list[tuple[Source, Split | None]]:
@@ -96,19 +84,19 @@ class Plan(BaseModel):
             return each(lambda pair: (source(pair[0]), pair[1]), found)
 
         tables = dict(zip(study.files, each(sources, study.files), strict=True))
+        materials.side_files = side_files(tables, study)
         ledger = Ledger.of(study_file, output)
         own = evaluation_id(study, (s.sha256 for found in tables.values() for s, _ in found))
         plan = cls(
             study=study,
             tables=tables,
             assets=assets,
-            trainers=trainers,
+            materials=materials,
+            lock=lock,
             software=Software.installed(),
             study_file=folder / study_file.name,
             ledger=ledger.folder,
             records={"freezes": freezes(study_file), "ledger": ledger.earlier(own)},
-            earlier=earlier,
-            recorded_baseline=recorded_baseline(output),
             pdf=options.pdf,
             cluster=options.cluster,
         )
@@ -140,12 +128,8 @@ class Plan(BaseModel):
         return standing(self.records["freezes"], self.study, code, self.records["caveats"])
 
     @property
-    def baseline(self) -> dict[str, Any] | None:
-        return self.earlier["baseline"].public() if "baseline" in self.earlier else None
-
-    @property
     def locked_from(self) -> dict[str, Any] | None:
-        return locked_facts(self.earlier["locked_from"]) if "locked_from" in self.earlier else None
+        return locked_facts(self.lock, self.materials.models) if self.lock else None
 
     @property
     def earlier_seals(self) -> list[dict[str, Any]] | None:
@@ -163,13 +147,9 @@ class Plan(BaseModel):
         return list({s.path: s for found in self.tables.values() for s, _ in found}.values())
 
     @property
-    def refit_scores(self) -> dict[str, list[Source]]:
-        return refit_files(self.tables, self.study)
-
-    @property
     def code(self) -> Code:
-        """All trainers together."""
-        own = self.trainers.values()
+        """All the user's code together."""
+        own = self.materials.code.values()
         files = {file.path: file for code in own for file in code.files}
         libraries = {name: version for code in own for name, version in code.libraries.items()}
         return Code(files=list(files.values()), libraries=libraries)
@@ -187,61 +167,44 @@ class Plan(BaseModel):
 
     def public_study(self) -> dict[str, Any]:
         """The study with its defaults filled in, and published names in place of paths."""
-        study = self.study.model_dump(mode="json")
-        names = {
-            kind: {role: source.name for role, source in sources.items()}
-            for kind, sources in self.assets.items()
-        }
-        study["data"] = self._public_files("data")
-        study["truth"]["file"] = self._public_files("truth.file")
-        for name, classifier in study["classifiers"].items():
-            classifier["file"] = self._public_files(file_key(name))
-            classifier["refit_scores"] = self._public_files(refits_key(name))
-            classifier["trainer"] = self._public_path(classifier["trainer"])
-            classifier["depends_on"] = list(map(self._public_path, classifier["depends_on"]))
-        report = study["report"]
-        report["text"] |= names["text"]
-        report["logo"] = names["logo"].get("logo")
-        report["fonts"] = list(names["font"].values())
-        report["templates"] = self._public_path(report["templates"])
-        if audit := study["audit"]:
-            audit["findings"] = next(iter(names["findings"].values()), None)
-            audit["baseline_result"] = self._public_path(audit["baseline_result"])
-        return study
-
-    def _public_path(self, name: str | None) -> str | None:
-        return name and published_name(Path(name), self.study_file.parent)
-
-    def _public_files(self, key: str) -> list[str] | dict[Any, list[str]] | None:
-        names: dict[Any, list[str]] = {}
-        for source, split in self.tables.get(key, []):
-            names.setdefault(split, []).append(source.name)
-        return names.get(None, names) or None
+        tables = {key: _names(found) for key, found in self.tables.items()}
+        folder = self.study_file.parent
+        return public_plan(self.study, tables, lambda path: published_name(Path(path), folder))
 
     def provenance(self) -> dict[str, Any]:
         """What the manifest and the report say of the run. `run` identifies all the rest."""
+        earlier = {key: own.public() for key, own in self.materials.earlier.items()}
         facts = {
             "plan": self.public_study(),
             "inputs": [source.public() for source in self.data],
             "author_files": [source.public() for source in self.author_files],
             "software": self.software.model_dump(),
             "records": self.records,
-            "baseline": self.baseline,
+            **{key: earlier.get(key) for key in earlier_keys()},
             "locked_from": self.locked_from,
             "code": self.code.public(),
         }
         return {"run": key_of(facts), **facts}
 
 
-def refit_files(
-    tables: Mapping[str, list[tuple[Source, Split | None]]], study: Study
-) -> dict[str, list[Source]]:
-    """By classifier, the files that hold the scores of refits made elsewhere."""
-    named = (name for name, classifier in study.classifiers.items() if classifier.refit_scores)
-    return {name: [source for source, _ in tables[refits_key(name)]] for name in named}
+def _names(found: list[tuple[Source, Split | None]]) -> Files:
+    by_split: dict[Split, list[str]] = {}
+    for source, split in found:
+        if split:
+            by_split.setdefault(split, []).append(source.name)
+    return by_split or [source.name for source, _ in found]
 
 
-def _asset_paths(study: Study, folder: Path) -> dict[str, Mapping[str, str | Path]]:
+def _notes(output: Path | None) -> dict[str, str]:
+    notes = {}
+    for name in note_names():
+        with suppress(OSError, UnicodeError):
+            if output and (line := (output / name).read_text("ascii").strip()):
+                notes[name] = line
+    return notes
+
+
+def _assets(study: Study, folder: Path) -> dict[str, dict[str, Source]]:
     report = study.report
     templates = template_files(folder / report.templates) if report.templates else {}
     if report.templates and not templates:
@@ -249,16 +212,16 @@ def _asset_paths(study: Study, folder: Path) -> dict[str, Mapping[str, str | Pat
             f"report.templates: {folder / report.templates} holds no .html or .css file. Name a "
             "folder of templates."
         )
-    return {
-        "text": {
-            section: text
-            for section, text in report.text.items()
-            if "\n" not in text and text.lower().endswith((".md", ".markdown", ".txt"))
-        },
+    paths: dict[str, Mapping[str, str | Path]] = {
+        "text": report.text_files,
         "logo": {"logo": report.logo} if report.logo else {},
         "template": templates,
-        "findings": {Path(kept).name: kept}
-        if (kept := study.audit and study.audit.findings)
-        else {},
+        **{kind: own for each in analyses() for kind, own in each.author_files(study).items()},
         "font": {str(number): name for number, name in enumerate(report.fonts)},
+        "word": {"word": report.word} if isinstance(report.word, str) else {},
     }
+    assets = {}
+    for kind, names in paths.items():
+        most = 10**8 if kind in ("font", "word") else 10**6
+        assets[kind] = {role: Source.of(folder / n, folder, most) for role, n in names.items()}
+    return assets

@@ -10,8 +10,9 @@ import yaml
 
 from evalcore.cases import ingest as canonical
 from evalcore.cases.dataset import Dataset
-from evalcore.cases.parts import read_parts, read_rerun
+from evalcore.cases.parts import FileTable, read_parts, read_rerun
 from evalcore.errors import InputError, listed
+from evalcore.pipeline.analysis import analyses
 from evalcore.pipeline.sources import Source
 from evalcore.store.disk import file_digest
 from evalcore.store.stored_result import PLAN, REQUIREMENTS, Stored
@@ -27,18 +28,18 @@ def study_of(manifest: Json) -> Study:
 
 
 def code_of(manifest: Json) -> list[Json]:
-    """The trainers' files. A result from before there were trainers has no such key."""
+    """The user's code. A result of an early release has no such key."""
     return manifest.get("code", {}).get("files", [])
 
 
 def sealed_with_data(manifest: Json) -> Json:
-    """The inputs, the trainers' files and a lock's inputs, as the functions here take them."""
+    """The inputs, the user's code and a lock's inputs, as the functions here take them."""
     lock = manifest.get("locked_from") or {"inputs": []}
     return {"inputs": [*manifest["inputs"], *code_of(manifest), *lock["inputs"]]}
 
 
 def with_code(manifest: Json, study: Study, found: dict[str, Path], home: Path) -> Study:
-    """Copy the trainers' files to an empty folder, and give the plan that finds them there."""
+    """Copy the user's code to an empty folder, and give the plan that finds them there."""
     names = [source["name"] for source in code_of(manifest)]
     for name, source in zip(names, code_of(manifest), strict=True):
         target = (home / name).resolve()
@@ -46,18 +47,9 @@ def with_code(manifest: Json, study: Study, found: dict[str, Path], home: Path) 
             raise InputError(f"The manifest has no usable place for the file {listed([name])}.")
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(found[source["sha256"]], target)
-    classifiers = dict(study.classifiers)
-    for name in study.trained:
-        file, _, function = str(classifiers[name].trainer).rpartition(":")
-        if file.endswith(".py"):
-            # Before release 0.4.0, a plan gave only the last part of the file's path.
-            alike = [each for each in names if PurePosixPath(each).name == file]
-            places = [file] if file in names else alike
-            if len(places) != 1:
-                raise InputError(f"The manifest does not say which file {listed([file])} is.")
-            moved = {"trainer": f"{places[0]}:{function}"}
-            classifiers[name] = classifiers[name].model_copy(update=moved)
-    return study.model_copy(update={"classifiers": classifiers})
+    for analysis in analyses():
+        study = analysis.with_code(study, names)
+    return study
 
 
 def companions(manifest: Json) -> dict[str, bytes]:
@@ -124,7 +116,12 @@ def tables_of(
 
 
 def dataset(manifest: Json, study: Study, found: dict[str, Path]) -> Dataset:
+    return canonical.ingest(*parts(manifest, study, found))[0]
+
+
+def parts(manifest: Json, study: Study, found: dict[str, Path]) -> tuple[list[FileTable], Study]:
+    """The files' columns, and the study by which they were read."""
     tables = tables_of(manifest, study, found)
     if manifest.get("locked_from"):
-        return canonical.ingest(*read_rerun(tables, study))[0]
-    return canonical.ingest(read_parts(tables, study), study)[0]
+        return read_rerun(tables, study)
+    return read_parts(tables, study), study

@@ -47,7 +47,7 @@ def compared(plan: Plan, data: Dataset) -> tuple[list[dict[str, Any]], Files]:
 
 
 def _expected(trace: Trace, run: dict[str, Any], rows: pd.DataFrame | None) -> bool:
-    """An audit may take in a validation's test set, or add periods to another audit's."""
+    """A study in periods may take in another's test set, or add periods to those of another."""
     if not trace.open_period or run["open_period"] == trace.open_period:
         return False
     return not (run["open_period"] and trace.changes(run, rows))

@@ -12,10 +12,11 @@ from snakemake.exceptions import WorkflowError
 from evalcore import resources
 from evalcore.errors import EvalcoreError, Exit, InputError, listed
 from evalcore.pipeline import memory
+from evalcore.pipeline.catalogue import catalogue
 from evalcore.pipeline.pipeline import Pipeline
 from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.publishing import publish, started
-from evalcore.pipeline.steps import GATE, STEPS
+from evalcore.pipeline.steps import GATE
 from evalcore.store.cache import RECEIPT, Entry
 from evalcore.store.disk import as_json, write
 from evalcore.store.folder import FAILURE, PLAN_FILE, Folder, default_folder
@@ -89,7 +90,7 @@ class Flow:
         return str(self._publication.receipt)
 
     def run(self, rule: str, key: str, cores: int = 1) -> None:
-        with self._reporting(STEPS[rule].label):
+        with self._reporting(catalogue()[rule].label):
             if not (step := self._pipeline.named(rule, key)):
                 raise InputError("The study or its files changed during the run. Run again.")
             self._pipeline.run(step, cores)

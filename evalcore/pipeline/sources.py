@@ -1,21 +1,19 @@
 """A user's data and code, as they were when the run was planned."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
-from evalcore.analyses.training.fitting.code import declared, dependencies
-from evalcore.errors import InputError, each, listed
-from evalcore.history.earlier_results import (
-    Earlier,
-)
+from evalcore.errors import InputError, each
+from evalcore.history.earlier_results import Earlier
 from evalcore.store.disk import digest, file_digest
 from evalcore.study import files
-from evalcore.study.classifier import Classifier
+from evalcore.study.fields import Split
+from evalcore.study.schema import Study
 
 
 def published_name(path: Path, folder: Path) -> str:
@@ -51,18 +49,15 @@ class Source(BaseModel):
         return self.model_dump(exclude={"path"})
 
 
+#: Under each key of `Study.files`, the files and the split that the plan gives each.
+DataFiles = Mapping[str, list[tuple[Source, Split | None]]]
+
+
 class Code(BaseModel):
-    """A trainer's files, its own first, and the versions of the libraries that they import."""
+    """Files of the user's that a job runs or reads, and the versions of the libraries imported."""
 
-    files: list[Source]
-    libraries: dict[str, str]
-
-    @classmethod
-    def of(cls, name: str, classifier: Classifier, folder: Path) -> "Code":
-        assert classifier.trainer
-        paths, libraries = dependencies(classifier.trainer, folder, f"classifiers.{name}.trainer")
-        paths += declared(classifier.depends_on, folder)
-        return cls(files=[Source.of(path, folder) for path in paths], libraries=libraries)
+    files: list[Source] = []
+    libraries: dict[str, str] = {}
 
     @contextmanager
     def unchanged(self) -> Iterator[None]:
@@ -71,14 +66,27 @@ class Code(BaseModel):
         yield
         each(Source.read, self.files)
 
-    def require_as_in(self, earlier: Earlier, name: str) -> None:
-        """A pickle holds a model's numbers, and takes its code from these files."""
-        known = {file["sha256"] for file in earlier.manifest["code"]["files"]}
-        if changed := [file.name for file in self.files if file.sha256 not in known]:
-            raise InputError(
-                f"--locked-from: {listed(changed)} has changed since {name!r} was fitted, so the "
-                "model might score differently. Restore it, or run without the lock."
-            )
-
     def public(self) -> dict[str, Any]:
         return {"files": [file.public() for file in self.files], "libraries": self.libraries}
+
+
+class Materials(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
+    """What analyses may draw on besides the study and its cases."""
+
+    #: Where the study's paths start.
+    folder: Path = Path()
+    #: By classifier. Only a cached run has hashed it.
+    code: dict[str, Code] = {}
+    #: By key of `Study.files`, those whose rows are not cases.
+    side_files: dict[str, list[Source]] = {}
+    #: By the manifest's key for each, the earlier results that analyses build on.
+    earlier: dict[str, Earlier] = {}
+    #: By classifier, the pickled models that `--locked-from` keeps.
+    models: dict[str, bytes] = {}
+    #: By name, what earlier runs noted in the output folder.
+    notes: dict[str, str] = {}
+
+
+def side_files(tables: DataFiles, study: Study) -> dict[str, list[Source]]:
+    keys = (key for key in tables if key not in study.case_files)
+    return {key: [source for source, _ in tables[key]] for key in keys}

@@ -1,62 +1,59 @@
-"""The kinds of step, and their names."""
+"""A step is a kind of work, and one Snakemake rule. A job is one piece of it in one run.
 
+A job has its step's name or, where a step has several, a name such as `sweep:3`.
+"""
+
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, Literal
 
-from evalcore.study.schema import Study
-
-#: A step's outputs, by name.
+#: A job's outputs, by name.
 Files = dict[str, bytes]
+#: In order. `fit` is whatever the analyses wait for.
+Stage = Literal["ingest", "hygiene", "fit", "analyse", "results", "render"]
 
-
-@dataclass(frozen=True)
-class Step:
-    """`job` is the module of evalcore.pipeline whose function of the step's name does the work."""
-
-    label: str
-    job: str
-    needs: tuple[str, ...] = ()
-
-
+#: The steps whose outputs decide which other jobs there are, and their keys.
 GATE = ("ingest", "hygiene")
-ANALYSES = ("criteria", "metrics", "compare", "bootstrap")
-_SCORED = ("ingest", "fit")
-STEPS = {
-    "ingest": Step("Reading the data", "compute"),
-    "hygiene": Step("Checking hygiene", "compute", ("ingest",)),
-    "fit": Step("Fitting classifier", "compute", ("ingest",)),
-    "refit": Step("Refitting, batch", "compute", ("ingest",)),
-    "sweep": Step("Bootstrapping, batch", "compute", _SCORED),
-    "criteria": Step("Judging criteria", "compute", _SCORED),
-    "metrics": Step("Computing metrics", "compute", _SCORED),
-    "compare": Step("Comparing classifiers", "compute", _SCORED),
-    "bootstrap": Step("Bootstrapping", "compute", (*_SCORED, "sweep")),
-    "readers": Step("Analysing readers", "compute", _SCORED),
-    "training": Step("Analysing refits", "compute", (*_SCORED, "refit")),
-    "period": Step("Auditing", "compute", ("ingest",)),
-    "results": Step("Collecting results", "compute", ("ingest", "hygiene")),
-    "tables": Step("Writing tables", "render", ("results",)),
-    "figures": Step("Drawing figures", "render", ("results",)),
-    "html": Step("Writing the HTML", "render", ("results", "figures")),
-    "workbook": Step("Writing the workbook", "render", ("results", "html")),
-    "pdf": Step("Writing the PDF", "render", ("html",)),
-}
-CANONICAL = ("cases.parquet", "scores.parquet", "locked.json")
-#: Files in the cache by which the command and the jobs, perhaps on other machines, communicate.
-PLAN_FILE, FAILURE = "plan.json", "failure.json"
+
+# Importing packages with circular imports from two threads at once can deadlock.
+_IMPORTS = threading.Lock()
 
 
-def kind(step: str) -> str:
-    return step.partition(":")[0]
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    name: str
+    #: What the terminal says while one of its jobs runs.
+    label: str
+    stage: Stage
+    #: The function that does a job, as `module:function`. It is imported only if one must be done.
+    work: str
+    #: The steps whose outputs it reads.
+    needs: tuple[str, ...] = ()
+    #: The files that each of its jobs always writes.
+    outputs: tuple[str, ...] = ()
+    #: Whether its jobs are named `name:instance`.
+    several: bool = False
+    #: What a job first asks of a cluster.
+    minutes: int = 60
+    #: Whether a job can use every core.
+    parallel: bool = False
+    #: Whether it is too small to be sent to a cluster.
+    local: bool = False
 
 
-def label(step: str) -> str:
-    return f"{STEPS[kind(step)].label} {step.partition(':')[2]}".strip()
+def kind(job: str) -> str:
+    """The name of a job's step."""
+    return job.partition(":")[0]
 
 
-def classifier_of(step: str, study: Study) -> str:
-    return list(study.classifiers)[numbers_of(step)[0]]
+def instance(job: str) -> str:
+    """What tells a job from the others of its step. Empty if there are none."""
+    return job.partition(":")[2]
 
 
-def numbers_of(step: str) -> list[int]:
-    """Those in a fit's or a batch's label, counted from 0."""
-    return [int(number) - 1 for number in step.partition(":")[2].split(".")]
+def imported(function: str) -> Callable[..., Any]:
+    module, _, name = function.partition(":")
+    with _IMPORTS:
+        return getattr(import_module(module), name)

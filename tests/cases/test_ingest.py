@@ -11,9 +11,9 @@ import pytest
 
 import evalcore
 from evalcore import InputError
-from evalcore.pipeline.compute import read_data
+from evalcore.pipeline.in_memory import evaluate
 from evalcore.pipeline.plan import Plan
-from evalcore.pipeline.stages import evaluate
+from evalcore.pipeline.reading import read_data
 from tests.helpers import check, command, find, plan, run, scored, write_study
 from tests.saving import rows_of, workbook
 

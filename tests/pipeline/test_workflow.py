@@ -341,6 +341,6 @@ def test_a_large_bootstrap_is_split_only_on_a_cluster(tmp_path, cluster, jobs):
     study = write_study(tmp_path, BASE, plan())
     pipeline = Pipeline(Plan.of(study, None, Options(cluster=cluster)), tmp_path)
     # 200 of the 2,000 replicates make a job's 20 billion.
-    gate = {"flow": {"analysed": {"rows": 100_000_000}}, "evaluated": ["s"]}
+    gate = {"passed": True, "flow": {"analysed": {"rows": 100_000_000}}, "evaluated": ["s"]}
     pipeline.entry("hygiene").store({"gate.json": json.dumps(gate).encode()})
-    assert pipeline.sweeps == jobs
+    assert len(pipeline.jobs("sweep")) == jobs

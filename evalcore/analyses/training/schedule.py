@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from evalcore.analyses.training.fitting.worker import FitOrder, Request
-from evalcore.analyses.training.settings import MOST_REFITS
+from evalcore.analyses.training.settings import MOST_REFITS, classifiers_of, settings_of
 from evalcore.analyses.training.statistics.refit_plan import KINDS, PARTS, Planner, Refit
 from evalcore.cases.dataset import Dataset, feature
 from evalcore.errors import InputError, listed
@@ -27,7 +27,7 @@ class Schedule:
     """A refit's scores are for `rows`: the training split, then the test and tuning splits."""
 
     def __init__(self, data: Dataset, study: Study) -> None:
-        self.data, self.study = data, study
+        self.data, self.study, self._training = data, study, settings_of(study)
         self.train, self.test = (
             split_of(data, study.only(()), name).sample for name in ("train", "test")
         )
@@ -47,15 +47,15 @@ class Schedule:
 
     @property
     def leave_out(self) -> int:
-        assert self.study.training
-        return self.study.training.leave_out or max(self.subjects // 10, 1)
+        assert self._training
+        return self._training.leave_out or max(self.subjects // 10, 1)
 
     @property
     def can_be_quartered(self) -> bool:
         return min(part.subjects for part in self.train.classes) >= max(PARTS)
 
     def _planned(self) -> Iterator[Refit]:
-        planner, training = self._planner, self.study.training
+        planner, training = self._planner, self._training
         yield planner.full()
         if not training:
             return
@@ -106,17 +106,16 @@ class Schedule:
     def name(self, at: int) -> str:
         return f"{self.refits[at].kind}-{self._numbers[at]}" if at else "full"
 
-    def batch(self, number: int) -> range:
-        """A job's refits. Dealing them in turn gives each job a like share of every method."""
-        assert self.study.training
-        return range(1 + number, len(self.refits), self.study.training.jobs)
+    def batch(self, number: int, jobs: int) -> range:
+        """Those of a job, counted from 1. Dealt in turn, each has a like share of every method."""
+        return range(number, len(self.refits), jobs)
 
     def counts(self, refit: Refit) -> Ints:
         """How often each training row enters the fit."""
         return refit.counts if self.train.subject is None else refit.counts[self.train.subject]
 
     def scores_test(self, refit: Refit) -> bool:
-        methods = self.study.training.methods if self.study.training else []
+        methods = self._training.methods if self._training else []
         wanted = {"bootstrap": "variance" in methods, "cross_validation": False}
         return self.has_test and wanted.get(refit.kind, True)
 
@@ -135,7 +134,7 @@ class Schedule:
         return needed
 
     def request(self, name: str, folder: Path, refits: Sequence[int]) -> Request:
-        classifier, size = self.study.classifiers[name], len(self.train)
+        classifier, size = classifiers_of(self.study)[name], len(self.train)
         assert classifier.trainer
         table = features_of(self.data, classifier.features, self.rows)
         weight = None

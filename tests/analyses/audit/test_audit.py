@@ -15,7 +15,9 @@ from evalcore.cases.dataset import covariate
 from evalcore.cases.ingest import ingest
 from evalcore.cases.parts import FileTable
 from evalcore.files.formats import read_frame
-from evalcore.pipeline import stages
+from evalcore.history.earlier_results import Earlier
+from evalcore.pipeline import in_memory
+from evalcore.pipeline.sources import Materials
 from evalcore.study.load import parse_study
 from tests.helpers import check, command, evaluate, find, limits, plan, run, scored, write_study
 from tests.report.test_report import page_text
@@ -335,7 +337,8 @@ def test_an_enriched_baseline_says_nothing_of_a_cohorts_mix():
     stored = evaluate(quarter(0), sampling="enriched", **QUICK)
     study = parse_study(plan(**keys({"baseline_result": "x.zip"}, data="x")), "plan")
     data, _ = ingest([FileTable(read_frame(quarter(1), study.needed_columns()))], study)
-    results = stages.evaluate(data, study, 1, earlier=({"run": "", "results_sha256": ""}, stored))
+    earlier = Earlier(path="x.zip", manifest={"run": ""}, sha256="", results=stored)
+    results = in_memory.evaluate(data, study, 1, Materials(earlier={"baseline": earlier}))
     assert lights(results, "psi") == lights(results, "prevalence") == ["grey"]
     assert find(results, "auc_change")["estimate"] is not None
 

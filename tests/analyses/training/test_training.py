@@ -290,7 +290,7 @@ def test_the_key_holds_the_trainer_and_what_it_imports(tmp_path):
             file.write(" ")
         keys.append(key())
     assert keys[0] == keys[1] and len(set(keys)) == 4
-    assert "scikit-learn" in Plan.of(study).trainers["s"].libraries
+    assert "scikit-learn" in Plan.of(study).materials.code["s"].libraries
 
 
 def steps(study, last):

@@ -2,12 +2,9 @@
 
 import ast
 import glob
-import hashlib
 import importlib.util
-import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from importlib.machinery import ModuleSpec, PathFinder
@@ -78,18 +75,6 @@ def is_pattern(name: str, folder: Path) -> bool:
 def _within(folder: Path) -> list[Path]:
     found = (path for path in sorted(folder.rglob("*")) if path.is_file())
     return [path for path in found if path.name != ".DS_Store" and path.suffix != ".pyc"]
-
-
-def state_of(path: Path) -> str | None:
-    """A digest of the names in a folder, or of a file's bytes. None where neither can be read."""
-    with suppress(OSError, ValueError):
-        if path.is_dir():
-            names = sorted(os.fsencode(each.name) for each in path.iterdir())
-            return hashlib.sha256(b"/".join(names)).hexdigest()
-        if path.is_file():
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-    return None
 
 
 _libraries = cache(metadata.packages_distributions)

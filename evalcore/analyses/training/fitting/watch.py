@@ -18,7 +18,8 @@ from types import FrameType
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from evalcore.analyses.training.fitting.code import INSTALLED, state_of
+from evalcore.analyses.training.fitting.code import INSTALLED
+from evalcore.pipeline.path_state import state_of
 from evalcore.resources import PACKAGE
 
 #: Folders that hold no study's files: any of these names, and what lies under these places.

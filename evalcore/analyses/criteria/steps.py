@@ -1,0 +1,27 @@
+"""The step that judges the plan's criteria."""
+
+from evalcore.analyses.criteria.settings import settings_of
+from evalcore.pipeline.analysis import Analysis, AnalysisStep
+from evalcore.pipeline.masks import Mask, hidden
+from evalcore.pipeline.steps import Step
+from evalcore.study.schema import Study
+
+
+class CriteriaSteps(Analysis):
+    steps = (
+        AnalysisStep(
+            name="criteria",
+            label="Judging criteria",
+            work="evalcore.analyses.criteria.jobs:criteria",
+            preview="evalcore.analyses.criteria.jobs:find_faults",
+        ),
+    )
+
+    def applies(self, study: Study) -> bool:
+        return bool(settings_of(study).criteria)
+
+    def mask(self, step: Step, study: Study) -> Mask:
+        return {} if step.name in ("criteria", "results") else hidden("criteria", "acceptance")
+
+
+EXTENSION = CriteriaSteps()

@@ -1,0 +1,49 @@
+"""The canonical tables as the cache holds them: among the outputs of ingest."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from evalcore.store.cache import Entry
+
+if TYPE_CHECKING:
+    from evalcore.cases.dataset import Dataset
+
+CASES, SCORES = "cases.parquet", "scores.parquet"
+#: The thresholds that a lock keeps, and whether any two rows share a fingerprint.
+LOCKED, COPIES = "locked.json", "copies.json"
+#: Where an analysis divides the data: its `layout`, and the `portions` in order of their folders.
+DIVISION = "division.json"
+
+
+def place_of(table: str, portion: int | None) -> str:
+    return table if portion is None else f"{portion}/{table}"
+
+
+@dataclass(frozen=True)
+class CachedTables:
+    entry: Entry
+    #: A portion's number, or None for all the data.
+    portion: int | None = None
+    scores: bool = True
+
+    def _place(self, table: str) -> str:
+        return place_of(table, self.portion)
+
+    def digests(self) -> list[str]:
+        """Of all that `load` reads, except COPIES, which can only spare a search."""
+        names = [self._place(CASES), *([self._place(SCORES), LOCKED] if self.scores else ())]
+        files = self.entry.digests()
+        return [files[name] for name in names]
+
+    def load(self) -> "Dataset":
+        # A cached run asks only for the digests, and must not wait for these imports.
+        import pandas as pd
+
+        from evalcore.cases.dataset import Dataset, from_parquet
+
+        entry = self.entry
+        cases, no_copies = from_parquet(entry.read(self._place(CASES))), not entry.json(COPIES)
+        if not self.scores:
+            return Dataset(cases, pd.DataFrame(), no_copies=no_copies)
+        scores = from_parquet(entry.read(self._place(SCORES)))
+        return Dataset(cases, scores, locked=entry.json(LOCKED), no_copies=no_copies)

@@ -1,0 +1,92 @@
+"""The work of ingest and hygiene."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from evalcore.cases.dataset import Dataset, Written, from_parquet, to_parquet
+from evalcore.history.ledger import Ledger
+from evalcore.hygiene.checks import offending_rows
+from evalcore.hygiene.reuse import tested_identifiers
+from evalcore.pipeline import retests
+from evalcore.pipeline.analysis import Json, division_of
+from evalcore.pipeline.cached_tables import (
+    CASES,
+    COPIES,
+    DIVISION,
+    LOCKED,
+    SCORES,
+    CachedTables,
+    place_of,
+)
+from evalcore.pipeline.common_steps import VERDICT
+from evalcore.pipeline.gating import gate
+from evalcore.pipeline.outputs import Division, private
+from evalcore.pipeline.plan import Plan
+from evalcore.pipeline.plan_step import PlanJob
+from evalcore.pipeline.reading import read_data
+from evalcore.pipeline.steps import Files, imported
+from evalcore.store.disk import as_json
+from evalcore.study.schema import Study
+from evalcore.writers.csv import as_csv
+
+#: What only hygiene reads of ingest's outputs.
+_ORIGINS, _JOINS, _WRITTEN = "origins.parquet", "joins.json", "written.json"
+
+
+def ingest(job: PlanJob) -> Files:
+    data, origins = read_data(job.plan)
+    files = _tables(data) | {
+        LOCKED: as_json(data.locked),
+        COPIES: as_json(data.has_copies),
+        _ORIGINS: to_parquet(origins),
+        _JOINS: as_json(data.joins),
+        _WRITTEN: as_json(data.written.model_dump()),
+    }
+    if division := divided(data, job.plan.study):
+        files[DIVISION] = as_json({"layout": division.layout, "portions": [*division.portions]})
+        for number, portion in enumerate(division.portions.values()):
+            files |= _tables(portion, number)
+    return files
+
+
+def divided(data: Dataset, study: Study) -> Division | None:
+    function = division_of(study)
+    return imported(function)(data, study) if function else None
+
+
+def _tables(data: Dataset, portion: int | None = None) -> Files:
+    tables = {CASES: data.cases, SCORES: data.scores}
+    return {place_of(name, portion): to_parquet(table) for name, table in tables.items()}
+
+
+def hygiene(job: PlanJob) -> Files:
+    entry = job.inputs["ingest"]
+    data = replace(
+        CachedTables(entry).load(),
+        joins=entry.json(_JOINS),
+        written=Written(**entry.json(_WRITTEN)),
+    )
+    verdict, at_fault, trace = checked(job.plan, data, from_parquet(entry.read(_ORIGINS)))
+    lists = {
+        f"{check}.csv": as_csv(list(rows), rows.to_numpy(object, na_value=None))
+        for check, rows in at_fault.items()
+    }
+    return {VERDICT: as_json(verdict), **trace, **private(lists)}
+
+
+def checked(
+    plan: Plan, data: Dataset, origins: pd.DataFrame
+) -> tuple[Json, dict[str, pd.DataFrame], Files]:
+    """The verdict, by check the rows at fault, and the files from which the run is recorded."""
+    runs, trace = retests.compared(plan, data)
+    verdict, findings = gate(data, plan.study, _matched_seals(plan, data), runs)
+    return verdict, offending_rows(findings, data.cases, origins), trace
+
+
+def _matched_seals(plan: Plan, data: Dataset) -> list[Json] | None:
+    """What each earlier sealed evaluation shares with this one."""
+    if not plan.earlier_seals:
+        return plan.earlier_seals
+    inputs = {source.sha256 for source in plan.data}
+    return Ledger(plan.ledger).match(plan.earlier_seals, tested_identifiers(data.cases), inputs)
