@@ -70,9 +70,9 @@ class Pipeline(Run):
     def needs(self, job: str) -> list[str]:
         return [each for name in _step(job).needs for each in self.jobs(name)]
 
-    def named(self, name: str, key: str) -> str | None:
-        """The job of a step that has this key, if there is one."""
-        return next((job for job in self.jobs(name) if self.entry(job).key == key), None)
+    def named(self, name: str, folder: str) -> str | None:
+        """The job of a step whose entry has a folder of this name, if there is one."""
+        return next((job for job in self.jobs(name) if self.entry(job).folder.name == folder), None)
 
     def entry(self, job: str) -> Entry:
         if job not in self._entries:
