@@ -91,6 +91,8 @@ class AnalysisStep(Step):
     outputs: tuple[str, ...] = (PART,)
     #: SCORES if its output is a `MadeScores`, and RECORDS if it is a `Records`.
     gives: str | None = RECORDS
+    #: Whether its records follow those of every step that is not late.
+    late: bool = False
     #: What `evalcore check` calls in place of `work`, to find faults at little cost. It may give
     #: None. The jobs of a step without one are left out.
     preview: str | None = None
@@ -115,7 +117,7 @@ class AnalysisStep(Step):
 class Analysis:
     """The `EXTENSION` of a feature's `steps.py`. Most need only `steps` and `applies`."""
 
-    #: Those that give records do so in this order.
+    #: Records come in the order of the registry and then of these, unless a step is `late`.
     steps: tuple[AnalysisStep, ...] = ()
 
     def applies(self, study: Study) -> bool:

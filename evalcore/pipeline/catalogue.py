@@ -13,6 +13,7 @@ from evalcore.pipeline.steps import GATE, Step
 @cache
 def _declared() -> Mapping[str, Step]:
     own = [step for analysis in analyses() for step in analysis.steps]
+    own.sort(key=lambda step: step.late)
     steps = [INGEST, HYGIENE, *own, RESULTS, *RENDER_STEPS]
     by_name = {step.name: step for step in steps}
     assert len(by_name) == len(steps), "two steps have one name"

@@ -15,6 +15,7 @@ class ReadersSteps(Analysis):
             work="evalcore.analyses.readers.jobs:readers",
             # The checks after the gate read the panel's AUCs.
             preview="evalcore.analyses.readers.jobs:readers",
+            late=True,
         ),
     )
 

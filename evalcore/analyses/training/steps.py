@@ -143,6 +143,7 @@ class TrainingSteps(Analysis):
             work="evalcore.analyses.training.jobs:training",
             preview="evalcore.analyses.training.jobs:find_faults_in_refit_scores",
             needs=("ingest", "fit", "refit"),
+            late=True,
         ),
     )
 

@@ -67,6 +67,7 @@ class BinarySteps(Analysis):
             label="Bootstrapping",
             work="evalcore.outcomes.binary.jobs:bootstrap",
             needs=("ingest", SCORES, "sweep"),
+            late=True,
             parallel=True,
         ),
     )
