@@ -5,13 +5,13 @@
     case, period    together the key of a case; null where the plan names no such column
     subject         null where the plan names no subject column
     split           train, tune or test
-    truth           null where the label is missing, excluded or not yet mature
+    truth           the stratum, as the outcome stores it; null if missing, excluded or not yet due
     weight          null where the plan names no weight column
     excluded        why a row takes no part in any figure; null for the rest
     covariate:NAME  text, or numbers where the subgroup has cuts
     site, date, fingerprint
                     null where the plan names no such column, or no file gives the value
-    feature:NAME    a classifier's input or an audit's column: numbers or categories, or null
+    feature:NAME    a classifier's input or a feature's column: numbers or categories, or null
     no_result:NAME  where a classifier's cell says equivocal or failed: the position in NO_RESULTS
 
 `scores` has a row for every score that is present:
@@ -19,8 +19,7 @@
     row             the position in `cases`. It stands for (case, period), and also works for
                     data without identifiers and for duplicates
     classifier, reader, repeat, replicate
-                    who scored, and on which occasion; the last three are null for a locked model.
-                    Refits' scores are made after hygiene, and kept by the steps that make them
+                    who scored, and on which occasion; the last three are null for a locked model
     score           as given, whatever the classifier's direction; a rating is its rank, from 1
 """
 
@@ -141,7 +140,12 @@ class Dataset:
         return self.in_test & self.usable
 
     @property
-    def positive(self) -> Bools:
+    def strata(self) -> Ints:
+        """Each row's stratum, such as its class, or -1 where it has no truth."""
+        return self.cases["truth"].to_numpy(np.int16, na_value=-1)
+
+    @property
+    def positive(self) -> Bools:  # MOVING
         return self.cases["truth"].to_numpy(bool, na_value=False)
 
     @property
@@ -149,19 +153,18 @@ class Dataset:
         return self.cases["truth"].notna().to_numpy()
 
     @cached_property
-    def modalities(self) -> list[str]:
-        """The classifiers whose scores are those of readers."""
+    def scored_on_occasions(self) -> list[str]:
+        """The classifiers whose scores each have an occasion, so that a case may have several."""
         read = pd.notna(self.scores["reader"].array)
         return sorted(self.scores["classifier"][read].unique()) if read.any() else []
 
     def score(self, classifier: str) -> Floats:
-        """Its score for each row of `cases`, or its readers' mean; NaN where it has none."""
+        """Its score for each row of `cases`, or their mean if several; NaN where it has none."""
         own = np.asarray(self.scores["classifier"].array == classifier)
         rows, scores = (self.scores[column].to_numpy()[own] for column in ("row", "score"))
         values = np.full(len(self.cases), np.nan)
-        if classifier in self.modalities:
-            readings = np.bincount(rows)
-            scores = np.bincount(rows, scores)[rows] / readings[rows]
+        if classifier in self.scored_on_occasions:
+            scores = np.bincount(rows, scores)[rows] / np.bincount(rows)[rows]
         values[rows] = scores
         return values
 

@@ -4,26 +4,24 @@ from typing import Any
 
 import numpy as np
 
-from evalcore.analyses.audit.periods import audited
 from evalcore.cases.clusters import with_copies
 from evalcore.cases.dataset import EXCLUSIONS, NO_RESULTS, SPLITS, Dataset, no_result
+from evalcore.cases.ingestion import ingestions
+from evalcore.cases.outcome import outcome_of
 from evalcore.inference.arrays import Bools, Ints
 from evalcore.study.schema import Study
 
 
 def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
     """Counts that add up: rows = splits; test split = excluded + analysed = ... + unscored."""
-    cases, positive = data.cases, data.positive
-    labelled, has_subjects = data.labelled, data.has("subject")
-
-    has_cases = data.has("case")
+    cases, strata, outcome = data.cases, data.strata, outcome_of(study)
+    has_cases, has_subjects = data.has("case"), data.has("subject")
 
     def count(rows: Bools) -> dict[str, int | None]:
         return {
             "rows": int(np.count_nonzero(rows)),
             "cases": _distinct(data.case_numbers[rows]) if has_cases else int(rows.sum()),
-            "positives": int(np.count_nonzero(rows & positive)),
-            "negatives": int(np.count_nonzero(rows & labelled & ~positive)),
+            **outcome.counts(strata[rows], study),
             "subjects": int(cases["subject"][rows].nunique()) if has_subjects else None,
         }
 
@@ -31,12 +29,12 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
     weights = cases["weight"].fillna(1).to_numpy()[analysed]
     prevalence = None
     if len(weights) and (study.sampling == "cohort" or study.columns.weight):
-        prevalence = float(np.average(positive[analysed], weights=weights / weights.max()))
+        prevalence = outcome.prevalence(strata[analysed], weights / weights.max())
     return {
         "prevalence": prevalence,
         "joins": data.joins,
         "merged": data.written.merged,
-        "after_as_of": _after_as_of(data, study),
+        **{key: n for each in ingestions() for key, n in each.flow(data, study).items()},
         "read": count(np.ones(len(cases), bool)),
         "splits": {split: count(data.in_split(split)) for split in SPLITS},
         "excluded": {
@@ -67,16 +65,9 @@ def _clusters(data: Dataset) -> dict[str, int] | None:
     } or None
 
 
-def _after_as_of(data: Dataset, study: Study) -> int | None:
-    """Test rows from after an audit's day, if it has one."""
-    if not (study.audit and (study.audit.as_of or study.date)):
-        return None
-    return int(np.count_nonzero(data.in_test & ~audited(data)))
-
-
 def unscored(data: Dataset, study: Study, name: str) -> Bools:
-    """The test set's rows without a score. The pipeline's own fit scores all, or the run stops."""
-    return data.analysed & np.isnan(data.score(name)) & (not study.classifiers[name].fitted)
+    """The test set's rows without a score. Scores that are made later cover every row."""
+    return data.analysed & np.isnan(data.score(name)) & study.classifiers[name].supplied
 
 
 def _distinct(rising: Ints) -> int:

@@ -8,11 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from evalcore.analyses.audit import periods
-from evalcore.analyses.audit.settings import Audit
-from evalcore.analyses.audit.timeline import after_the_day
 from evalcore.cases import labels
 from evalcore.cases.copies import refuse_copies
 from evalcore.cases.dataset import (
@@ -28,11 +24,15 @@ from evalcore.cases.dataset import (
     no_result,
 )
 from evalcore.cases.identifiers import fingerprints, identifiers
+from evalcore.cases.ingestion import Amendment, Parsers, ingestions
+from evalcore.cases.needs import column_needs
+from evalcore.cases.occasions import Occasions
+from evalcore.cases.outcome import outcome_of
 from evalcore.cases.parts import FileTable
 from evalcore.cases.records import Found, Records
 from evalcore.cases.rows import Rows
-from evalcore.cases.scores import no_results, read_scores
-from evalcore.errors import InputError, each
+from evalcore.cases.scores import no_results, without_no_results
+from evalcore.errors import each
 from evalcore.files.column import Column
 from evalcore.files.dates import dates
 from evalcore.files.values import has_percent, mostly_numbers, numbers
@@ -40,7 +40,6 @@ from evalcore.inference.arrays import Bools, Floats, Ints, canonical_order
 from evalcore.study.options import TOO_SMALL
 from evalcore.study.schema import Study
 
-Parser = Callable[[Sequence[Column]], Any]
 #: These come last, so that naming one changes no row's place among the bootstrap's draws.
 _FOR_CHECKS = ("site", "date", "fingerprint")
 _SPLIT, _EXCLUDED = map(pd.CategoricalDtype, (SPLITS, EXCLUSIONS))
@@ -54,58 +53,27 @@ def ingest(parts: Sequence[FileTable], study: Study) -> tuple[Dataset, Callable[
     """
     records = Records(parts, study)
     facts, scores = _parse(records, study)
-    rows = Rows(records, facts, scores)
-    refuse_copies(records, [*facts.values(), *scores.values()], rows.occasions.of.values())
-    size, kind = len(rows), rows.kind
+    occasions = next(filter(None, (own.occasions(records) for own in ingestions())), Occasions())
+    rows = Rows(records, facts, scores, occasions)
+    refuse_copies(records, [*facts.values(), *scores.values()], occasions.of.values())
+    amendments = list(filter(None, (own.amend(rows, study) for own in ingestions())))
+    kind, cases = _cases(rows, amendments, study)
 
-    def fact(name: str) -> Any:
-        return rows.values(facts[name]) if name in facts else absent(size)
-
-    tested, early = rows.split == SPLITS.index("test"), np.zeros(size, bool)
-    if study.audit:
-        _check_audited(rows, facts, study.audit, tested)
-        early = later = _later(fact("period"), fact("date"), study, tested)
-        if study.audit.maturity_days is not None:
-            early = tested & periods.immature(np.asarray(fact("date")), study.audit)
-        kind = np.where(early, labels.NO_TRUTH, kind)
-    weight = np.full(size, np.nan)
-    if study.columns.weight:
-        # An audit watches the scores of cases without an outcome too.
-        needed = tested & ((kind <= labels.POSITIVE) | bool(study.audit))
-        weight = _weights(rows, facts["weight"], needed)
-    reasons = {"no_truth": kind == labels.NO_TRUTH, "excluded_label": kind == labels.EXCLUDED}
-    unweighted = {"zero_weight": weight == 0}
-    reasons = unweighted | {"immature": early} | reasons if study.audit else reasons | unweighted
-    excluded = np.select(list(reasons.values()), list(map(EXCLUSIONS.index, reasons)), -1)
-    cases: dict[str, Any] = {
-        "case": fact("case"),
-        "period": fact("period"),
-        "subject": fact("subject"),
-        "split": pd.Categorical.from_codes(rows.split, dtype=_SPLIT, validate=False),
-        "truth": pd.arrays.BooleanArray(kind == labels.POSITIVE, kind > labels.POSITIVE),
-        "weight": weight,
-        "excluded": pd.Categorical.from_codes(excluded, dtype=_EXCLUDED, validate=False),
-        **{
-            covariate(group.column): _with_unknown(fact(covariate(group.column)))
-            for group in study.subgroups
-        },
-        **{name: fact(name) for name in (*_FOR_CHECKS, *map(feature, study.carried))},
-    }
-    modalities = {n: found for n, found in scores.items() if rows.occasions.are_read(n, found)}
-    read = {n: rows.readings(found, modalities.values()) for n, found in modalities.items()}
-    scored = {n: np.asarray(rows.values(found)) for n, found in scores.items() if n not in read}
+    several = {name: found for name, found in scores.items() if occasions.apply_to(name, found)}
+    repeated = {name: rows.on_occasions(found, several.values()) for name, found in several.items()}
+    scored = {n: np.asarray(rows.values(found)) for n, found in scores.items() if n not in several}
     for name in [name for name in scored if name not in study.classifiers]:
         cases[name] = scored.pop(name).astype(np.float32)
     order = _row_order(
         [name for name in CASE_KEY if name in facts],
-        [kind, *([weight] if study.columns.weight else []), *scored.values()],
+        [kind, *([cases["weight"]] if study.columns.weight else []), *scored.values()],
         cases,
     )
     long = _long({name: scored.get(name) for name in study.classifiers}, order)
-    long = _with_readings(long, read, order) if read else long
+    long = _with_repeated(long, repeated, order) if repeated else long
+    for amendment in amendments:
+        cases |= amendment.columns
     ordered = pd.DataFrame({name: values[order] for name, values in cases.items()}, copy=False)
-    if study.audit:
-        ordered[periods.LATER] = later[order]
     written = Written(
         merged=_publishable(records.merging.merged(), ordered, study),
         percent_scores=[name for name, found in scores.items() if has_percent(found.columns)],
@@ -116,11 +84,45 @@ def ingest(parts: Sequence[FileTable], study: Study) -> tuple[Dataset, Callable[
         ],
     )
     data = Dataset(ordered, long, rows.joins(), written=written)
-    if study.audit:
-        _refuse_words_among_numbers(data, facts, study)
+    for own in ingestions():
+        own.check(data, rows, study)
     return data, lambda: records.origins(
         np.append(rows.origin[order], np.flatnonzero(rows.unmatched))
     )
+
+
+def _cases(
+    rows: Rows, amendments: Sequence[Amendment], study: Study
+) -> tuple[Ints, dict[str, Any]]:
+    """Each row's stratum, NO_TRUTH or EXCLUDED, and the columns of the table of cases."""
+    not_due = np.zeros(len(rows), bool)
+    for amendment in amendments:
+        not_due |= amendment.not_due
+    kind = np.where(not_due, labels.NO_TRUTH, rows.kind)
+    unlabelled = kind >= labels.NO_TRUTH
+    all_used = any(amendment.uses_unlabelled for amendment in amendments)
+    weight = np.full(len(rows), np.nan)
+    if study.columns.weight:
+        weight = _weights(rows, rows.facts["weight"], rows.in_test & (~unlabelled | all_used))
+    # A row has the first reason that applies. Where all are used, only its weight leaves one out.
+    reasons = {
+        "immature": not_due,
+        "no_truth": kind == labels.NO_TRUTH,
+        "excluded_label": kind == labels.EXCLUDED,
+    }
+    unweighted = {"zero_weight": weight == 0}
+    reasons = unweighted | reasons if all_used else reasons | unweighted
+    excluded = np.select(list(reasons.values()), list(map(EXCLUSIONS.index, reasons)), -1)
+    covariates = [covariate(group.column) for group in study.subgroups]
+    return kind, {
+        **{name: rows.fact(name) for name in (*CASE_KEY, "subject")},
+        "split": pd.Categorical.from_codes(rows.split, dtype=_SPLIT, validate=False),
+        "truth": outcome_of(study).stored(kind, unlabelled),
+        "weight": weight,
+        "excluded": pd.Categorical.from_codes(excluded, dtype=_EXCLUDED, validate=False),
+        **{name: _with_unknown(rows.fact(name)) for name in covariates},
+        **{name: rows.fact(name) for name in (*_FOR_CHECKS, *map(feature, study.carried))},
+    }
 
 
 def _publishable(
@@ -145,25 +147,25 @@ def _publishable(
 def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, Found]]:
     """The facts by their names in `cases`, and each classifier's scores and lack of results."""
     columns, read, merging = study.columns, study.read, records.merging
+    outcome, growing = outcome_of(study), any(needs.growing for needs in column_needs(study))
     classes: labels.Classes | None = None
     number = partial(numbers, decimal=read.decimal)
-    levels = partial(labels.levels, merging=merging, growing=bool(study.audit))
-    categories = partial(labels.categories, merging=merging, growing=bool(study.audit))
+    levels = partial(labels.levels, merging=merging, growing=growing)
+    categories = partial(labels.categories, merging=merging, growing=growing)
 
     def truth(found: Sequence[Column]) -> Ints:
         nonlocal classes
-        kinds, classes = labels.classes(found, study.truth, merging)
+        kinds, classes = outcome.read_truth(found, study, merging)
         return kinds
 
     def either(found: Sequence[Column]) -> Any:
-        words: Parser = categories if study.audit else labels.verbatim
-        return number(found) if mostly_numbers(found) else words(found)
+        return number(found) if mostly_numbers(found) else labels.verbatim(found)
 
-    parsers: dict[str, tuple[str | None, Parser]] = {
+    parsers: Parsers = {
         "truth": (study.truth.column, truth),
         "split": (
             columns.split,
-            partial(labels.splits, declared=read.splits, tested=not study.training),
+            partial(labels.splits, declared=read.splits, tested=study.needs_test_split),
         ),
         "case": (columns.case, identifiers),
         "subject": (columns.subject, identifiers),
@@ -177,22 +179,8 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
         },
         **{feature(name): (name, either) for name in study.features},
     }
-    if audit := study.audit:
-        parsers["period"] = (
-            (columns.period, partial(periods.of_column, date_format=read.date_format))
-            if columns.period
-            else (
-                columns.date,
-                lambda found: periods.of_dates(dates(found, read.date_format), audit.period),
-            )
-        )
-        kinds: list[tuple[str | None, Parser]] = [(name, either) for name in audit.covariates]
-        kinds += [
-            (audit.grade, categories),
-            (audit.predicted, number),
-            (audit.value, number),
-        ]
-        parsers |= {feature(name): (name, parse) for name, parse in kinds if name}
+    for own in ingestions():
+        parsers |= own.parsers(study, merging)
     facts: dict[str, Found] = {}
     scores: dict[str, Found] = {}
 
@@ -203,10 +191,12 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
 
     def score(name: str) -> None:
         # Calls and class probabilities mean nothing until the truth has been understood.
-        if classes and not study.classifiers[name].fitted:
-            classifier = study.classifiers[name]
+        if classes and (classifier := study.classifiers[name]).supplied:
             scores[name] = records.scores(
-                name, lambda stack: read_scores(stack, classifier, classes, read.decimal, merging)
+                name,
+                lambda stack: outcome.read_scores(
+                    without_no_results(stack, classifier), classifier, classes, study, merging
+                ),
             )
             if classifier.equivocal or classifier.failed:
                 column = classifier.score_columns[0]
@@ -217,59 +207,6 @@ def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, 
     steps = [partial(fact, name) for name in parsers]
     each(lambda step: step(), steps + [partial(score, name) for name in study.classifiers])
     return facts, scores
-
-
-def _check_audited(rows: Rows, facts: dict[str, Found], audit: Audit, tested: Bools) -> None:
-    needed = {"period": "no period", "date": "no date" if audit.maturity_days is not None else ""}
-    for name, cause in needed.items():
-        if cause:
-            blank = tested & pd.isna(rows.values(facts[name]))
-            rows.refuse(facts[name], blank, cause, "Give every test row one.")
-    if "date" in facts:
-        stray = periods.placeholders(np.asarray(rows.values(facts["date"])), tested)
-        cause = "a placeholder date, far from all others,"
-        rows.refuse(facts["date"], stray, cause, "Give every test row its real date.")
-    if audit.predicted:
-        found = facts[feature(audit.predicted)]
-        values = np.asarray(rows.values(found))
-        cause = "a predicted rate outside 0 to 1"
-        rows.refuse(found, (values < 0) | (values > 1), cause, "Write 5% as 0.05 or 5%.")
-    if audit.value:
-        found = facts[feature(audit.value)]
-        unusable = tested & ~(np.asarray(rows.values(found)) >= 0)
-        rows.refuse(found, unusable, "a missing or negative value", "Give every test row one.")
-
-
-def _refuse_words_among_numbers(data: Dataset, facts: dict[str, Found], study: Study) -> None:
-    """The baseline says what holds numbers. Else later text would change its bins and digest."""
-    assert study.audit
-    names = [
-        name for name in (*study.audit.covariates, *study.features) if name != study.audit.grade
-    ]
-    worded = [name for name in names if data.cases[feature(name)].dtype.kind != "f"]
-    if not worded:
-        return
-    baseline = periods.in_baseline(data, study.audit)
-    for name in worded:
-        values = data.cases[feature(name)][baseline].dropna().cat.remove_unused_categories()
-        if not values.cat.categories.str.contains(r"\d").any():
-            continue
-        cells = Column(
-            "the baseline", name, pa.array(values.astype("str")), values.index.to_numpy()
-        )
-        if mostly_numbers([cells]):
-            try:
-                numbers(facts[feature(name)].columns, study.read.decimal)
-            except InputError as error:
-                raise InputError(f"{error} The baseline has numbers in this column.") from None
-
-
-def _later(period: Any, day: Any, study: Study, tested: Bools) -> Bools:
-    later = tested & after_the_day(pd.Series(period), pd.Series(day), study)
-    if later.any() and later[tested].all():
-        key = "audit.as_of" if study.audit and study.audit.as_of else "date"
-        raise InputError(f"{key}: every test row is dated after this day. Set a later one.")
-    return later
 
 
 def _with_unknown(values: Any) -> Any:
@@ -311,11 +248,13 @@ def _weights(rows: Rows, found: Found, needed: Bools) -> Floats:
     return values
 
 
-def _with_readings(long: pd.DataFrame, read: dict[str, pd.DataFrame], order: Ints) -> pd.DataFrame:
-    readings = pd.concat([each.assign(classifier=name) for name, each in read.items()])
-    readings["row"] = np.argsort(order).astype(np.int32)[readings["row"]]
-    kinds = long.dtypes.to_dict() | readings.dtypes.drop("classifier").to_dict()
-    both = pd.concat([long.astype(kinds), readings.reindex(columns=list(long)).astype(kinds)])
+def _with_repeated(
+    long: pd.DataFrame, repeated: dict[str, pd.DataFrame], order: Ints
+) -> pd.DataFrame:
+    added = pd.concat([each.assign(classifier=name) for name, each in repeated.items()])
+    added["row"] = np.argsort(order).astype(np.int32)[added["row"]]
+    kinds = long.dtypes.to_dict() | added.dtypes.drop("classifier").to_dict()
+    both = pd.concat([long.astype(kinds), added.reindex(columns=list(long)).astype(kinds)])
     return both.sort_values(list(both), ignore_index=True)
 
 

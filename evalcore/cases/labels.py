@@ -1,12 +1,12 @@
-"""What the words in a column mean: classes, splits and subgroup levels.
+"""What the words in a column mean: true labels, splits and subgroup levels.
 
 Each function takes one column from every file, since the files must agree.
 """
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -20,11 +20,11 @@ from evalcore.files.column import Column, refuse
 from evalcore.files.values import MISSING, text
 from evalcore.inference.arrays import Floats, Ints
 from evalcore.study.fields import Split, label_form, one_line, plain, word_form
-from evalcore.study.schema import Truth
 
 MOST_LEVELS = 500
 UNKNOWN = "unknown"
-NEGATIVE, POSITIVE, NO_TRUTH, EXCLUDED = range(4)
+#: The codes of a truth that is missing or excluded. Those of the strata come before them.
+NO_TRUTH, EXCLUDED = 2**15 - 2, 2**15 - 1
 
 
 class Words:
@@ -86,74 +86,40 @@ class Words:
 
 @dataclass(frozen=True)
 class Classes:
-    """NEGATIVE, POSITIVE, NO_TRUTH or EXCLUDED for each `form` of a label."""
+    """A stratum, NO_TRUTH or EXCLUDED for each `form` of a label."""
 
     meaning: dict[str, int]
     form: Form
 
+    def codes(self, words: Words, remedy: str) -> Ints:
+        """Each row's code. No class is ever guessed, so a label without a meaning is refused."""
+        labels = list(map(self.form, words.spellings))
+        unexplained = [label not in self.meaning for label in labels]
+        words.refuse(unexplained, "a label that the plan does not explain", remedy)
+        return np.array([self.meaning[label] for label in labels], np.int16)[words.codes]
 
-def classes(columns: Sequence[Column], truth: Truth, merging: Spellings) -> tuple[Ints, Classes]:
-    """NEGATIVE, POSITIVE, NO_TRUTH or EXCLUDED for each row, and for each label.
 
-    No class is ever guessed.
-    """
+def true_labels(
+    columns: Sequence[Column], declared: Mapping[int, Sequence[str]], merging: Spellings
+) -> tuple[Words, Classes]:
+    """A column of true labels, and the meaning of those that the plan has `declared` for each code."""
     words = Words(columns)
     if len(words.spellings) > MOST_LEVELS:
         raise InputError(
             f"{words.place}: {len(words.spellings):,} different values cannot be class labels. "
             "Name the column of true classes in truth.column."
         )
-    planned = [*truth.positive, *truth.negative, *truth.exclude]
-    form = words.form(merging, label_form, planned, MISSING)
+    form = words.form(merging, label_form, [*chain(*declared.values())], MISSING)
     words.named(merging, form)
     meaning: dict[str, int] = {}
-    declared = {POSITIVE: truth.positive, NEGATIVE: truth.negative, EXCLUDED: truth.exclude}
-    for kind, spellings in declared.items():
+    for code, spellings in declared.items():
         for spelling in spellings:
-            if meaning.setdefault(form(spelling), kind) != kind:
+            if meaning.setdefault(form(spelling), code) != code:
                 raise InputError(
                     f"truth: the label {spelling!r} has two meanings. Keep one or, if its case "
-                    f"matters, add `read: {{exact: {{{truth.column}: true}}}}`."
+                    f"matters, add `read: {{exact: {{{words.name}: true}}}}`."
                 )
-    meaning = dict.fromkeys(MISSING, NO_TRUTH) | meaning
-
-    labels = [form(spelling) for spelling in words.spellings]
-    others = set(labels) - set(meaning)
-    found = listed(sorted({label for label in words.spellings if form(label) not in MISSING}))
-    if not truth.positive:
-        if others - {"0", "1"} or truth.negative:
-            raise InputError(
-                f"{words.place}: the labels are {found}, and the plan does not say which is "
-                "positive. Set truth.positive."
-            )
-        meaning = {"0": NEGATIVE, "1": POSITIVE} | meaning
-    elif len(others) > 1 and not any(meaning.get(label) == POSITIVE for label in labels):
-        raise InputError(
-            f"{words.place}: no row has the positive label {listed(truth.positive)}; the labels "
-            f"are {found}. Correct truth.positive."
-        )
-    elif others and not truth.negative:
-        absent = [label for label in truth.positive if form(label) not in labels]
-        if 0 < len(absent) < len(truth.positive):
-            raise InputError(
-                f"{words.place}: no row has the positive label {listed(absent)}; the labels are "
-                f"{found}. Correct truth.positive, or list the others under truth.negative."
-            )
-        sizes: Counter[str] = Counter()
-        for label, size in zip(labels, np.bincount(words.codes), strict=True):
-            sizes[label] += size if label in others else 0
-        # With one other label this settles the negative class. With more, the error below points
-        # at the rarer ones.
-        meaning[sizes.most_common(1)[0][0]] = NEGATIVE
-    words.refuse(
-        [label not in meaning for label in labels],
-        "a label that the plan does not explain",
-        f"The labels are {found}. Correct the value, or list each label under truth.positive, "
-        "truth.negative or truth.exclude.",
-    )
-    return np.array([meaning[label] for label in labels], np.int8)[words.codes], Classes(
-        meaning, form
-    )
+    return words, Classes(dict.fromkeys(MISSING, NO_TRUTH) | meaning, form)
 
 
 def splits(columns: Sequence[Column], declared: dict[str, Split], *, tested: bool = True) -> Ints:
@@ -203,7 +169,7 @@ def categories(
 
 
 def verbatim(columns: Sequence[Column]) -> pd.Categorical | Floats:
-    """A trainer's input as written, since `Aa` may not be `AA`. True and false are 1 and 0."""
+    """A classifier's input as written, since `Aa` may not be `AA`. True and false are 1 and 0."""
     words = Words(columns)
     logical = dict.fromkeys(MISSING, np.nan) | {"true": 1.0, "false": 0.0}
     if all(word.lower() in logical for word in words.spellings):

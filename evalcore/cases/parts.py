@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from evalcore.cases.needs import column_needs
 from evalcore.cases.unnamed_splits import SplitWatch
 from evalcore.errors import each
 from evalcore.files.column import Table, Wanted
@@ -45,7 +46,7 @@ def scored_in(key: str, study: Study) -> list[str]:
     return [
         name
         for name, classifier in study.classifiers.items()
-        if key == (file_key(name) if classifier.file else DATA) and not classifier.fitted
+        if key == (file_key(name) if classifier.file else DATA) and classifier.supplied
     ]
 
 
@@ -67,10 +68,10 @@ def _facts(key: str, study: Study) -> list[str]:
     """
     columns = study.columns
     names = [columns.case, columns.split, columns.subject]
-    names += [columns.reader, columns.repeat] * (key != TRUTH)
-    if study.audit:
-        names += [columns.period or columns.date]
-    names += [study.truth.column] * _holds_truth(key, study)
+    for needs in column_needs(study):
+        names += needs.case_key if key == TRUTH else [*needs.occasion, *needs.case_key]
+    if _holds_truth(key, study):
+        names.append(study.truth.column)
     if key in (DATA, TRUTH):
         names += [columns.weight, columns.site, columns.date, columns.fingerprint]
         names += [*(subgroup.column for subgroup in study.subgroups), *study.carried]
@@ -83,17 +84,18 @@ def _wanted(key: str, split: Split | None, study: Study, held: Sequence[str] = (
     supplied = facts if key == DATA and not study.truth.file else held
     required = [columns.case, *supplied, *_scores(key, study)]
     required.append({DATA: columns.classifier, TRUTH: study.truth.column}.get(key))
-    # A reader study's ratings may all be in classifiers' own files.
-    occasions = () if key == DATA and _scores(key, study) else (columns.reader, columns.repeat)
-    names = [name for name in required if name and name not in occasions]
+    needs = column_needs(study)
+    if not (key == DATA and _scores(key, study)):
+        # The scores that have occasions may all be in classifiers' own files.
+        occasions = [name for own in needs for name in own.occasion]
+        required = [name for name in required if name not in occasions]
+    names = [name for name in required if name]
     if split in (None, "test"):
         return Wanted(names, facts)
     # Development files are often only lists of cases. They need what the checks compare.
     compared = [columns.case, columns.subject, columns.fingerprint, columns.site, columns.date]
     if split == "train" and key == DATA:
-        compared += [
-            f for each in study.classifiers.values() if each.trainer for f in each.features
-        ]
+        compared += [name for own in needs for name in own.in_training]
     needed = [name for name in names if name in compared] or names[:1]
     return Wanted(needed, [*names, *facts])
 

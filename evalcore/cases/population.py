@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from evalcore.cases.dataset import SPLITS, Dataset, covariate
+from evalcore.cases.outcome import outcome_of
 from evalcore.outcomes.binary.selection import groups_of
 from evalcore.results.privacy import FEWEST
 from evalcore.study.schema import Study
@@ -30,7 +31,7 @@ def population(data: Dataset, study: Study) -> list[dict[str, Any]]:
             {
                 "split": split,
                 "rows": int(rows.sum()),
-                "positives": int((rows & data.positive).sum()),
+                **outcome_of(study).brief_counts(data.strata[rows], study),
                 "subjects": int(cases["subject"][rows].nunique()) if data.has("subject") else None,
                 "months": [f"{day:%Y-%m}" for day in (dates.min(), dates.max())]
                 if len(dates)

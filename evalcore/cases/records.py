@@ -11,6 +11,7 @@ import pandas as pd
 from evalcore.cases import labels
 from evalcore.cases.dataset import SPLITS
 from evalcore.cases.parts import DATA, TRUTH, FileTable, scored_in
+from evalcore.cases.scores import Stack
 from evalcore.cases.spellings import Spellings
 from evalcore.errors import InputError, listed, suggestion
 from evalcore.files.column import Column, check_size, refuse
@@ -35,7 +36,7 @@ class Found:
 
     def spread(self, fill: int) -> Ints:
         """Small codes for every record."""
-        codes = np.full(len(self.held), fill, np.int8)
+        codes = np.full(len(self.held), fill, self.values.dtype)
         codes[self.held] = self.values
         return codes
 
@@ -113,7 +114,7 @@ class Records:
         array = values.array if isinstance(values, pd.Series) else values
         return Found(columns, self._per_part(holders), array)
 
-    def scores(self, name: str, parse: Callable[[Callable[[str], list[Column]]], Any]) -> Found:
+    def scores(self, name: str, parse: Callable[[Stack], Any]) -> Found:
         """`parse` is given a function that stacks a column of the classifier's records."""
         classifier = self.study.classifiers[name]
         needed = classifier.score_columns

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalcore.analyses.readers.occasions import Occasions, check_first_readings
 from evalcore.cases import labels
-from evalcore.cases.dataset import SPLITS
+from evalcore.cases.dataset import SPLITS, absent
 from evalcore.cases.join import UNKNOWN, Join, join
+from evalcore.cases.occasions import Occasions
 from evalcore.cases.parts import TRUTH
 from evalcore.cases.records import Found, Records
 from evalcore.errors import InputError, each, listed
@@ -23,11 +23,15 @@ class Rows:
     """With one source, each record is a row. With more, they are joined on their case."""
 
     def __init__(
-        self, records: Records, facts: Mapping[str, Found], scores: Mapping[str, Found]
+        self,
+        records: Records,
+        facts: Mapping[str, Found],
+        scores: Mapping[str, Found],
+        occasions: Occasions,
     ) -> None:
-        self._records = records
+        self._records, self.facts, self.occasions = records, facts, occasions
         self._join: Join | None = None
-        self.occasions = Occasions(records)
+        #: Each row's stratum, NO_TRUTH or EXCLUDED.
         self.kind = facts["truth"].spread(labels.NO_TRUTH)
         self.split = records.declared_splits(UNKNOWN if records.study.has_splits else _TEST)
         if "split" in facts:
@@ -45,6 +49,14 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.origin)
+
+    @property
+    def in_test(self) -> Bools:
+        return self.split == _TEST
+
+    def fact(self, name: str) -> Any:
+        """Each row's value, by the column's name in the table of cases."""
+        return self.values(self.facts[name]) if name in self.facts else absent(len(self))
 
     def _join_sources(self, facts: Mapping[str, Found], scores: Mapping[str, Found]) -> None:
         records, labelled = self._records, self.kind != labels.NO_TRUTH
@@ -74,7 +86,7 @@ class Rows:
         self._scores = list(scores.values())
         if self.occasions.of:
             alone = [
-                found for name, found in scores.items() if not self.occasions.are_read(name, found)
+                found for name, found in scores.items() if not self.occasions.apply_to(name, found)
             ]
             each(lambda found: self._refuse_disagreement(joined, found), alone)
         self.split = joined.split[kept]
@@ -146,18 +158,19 @@ class Rows:
             return found.values
         return found.of(self._suppliers(found))
 
-    def readings(self, found: Found, modalities: Iterable[Found]) -> pd.DataFrame:
-        """Every score that a reader gave in one modality, with its row, reader and repeat."""
+    def on_occasions(self, found: Found, alike: Iterable[Found]) -> pd.DataFrame:
+        """A classifier's every score, with its row and occasion. `alike` are all that have such."""
         assert self._join
         pairs = found.held[self._join.record] & self._kept[self._join.row]
         records, rows = self._join.record[pairs], (np.cumsum(self._kept) - 1)[self._join.row[pairs]]
         who = {role: values[records] for role, values in self.occasions.of.items()}
-        readings = pd.DataFrame({"row": rows, **who, "score": found.of(records)})
-        if "repeat" in who:
-            others = [_given(each)[records] for each in modalities if each is not found]
-            beside = np.any([np.zeros(len(records), bool), *others], axis=0)
-            check_first_readings(found, readings.assign(record=records, beside=beside))
-        return readings.dropna(subset="score")
+        table = pd.DataFrame({"row": rows, **who, "score": found.of(records)})
+        beside = np.zeros(len(records), bool)
+        for other in alike:
+            if other is not found:
+                beside |= _given(other)[records]
+        self.occasions.check(found, table.assign(record=records, beside=beside))
+        return table.dropna(subset="score")
 
     def refuse(self, found: Found, bad: Bools, cause: str, remedy: str) -> None:
         if bad.any():

@@ -1,16 +1,17 @@
 """Noticing a column that marks training rows, where the plan would take every row as test.
 
-Readers show every column's cells. A column is let go as soon as it holds only numbers or many
+The file formats show every column's cells. A column is let go as soon as it holds only numbers or many
 different values, so few are followed past their first rows.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from operator import itemgetter
 from typing import Any
 
+from evalcore.cases.needs import column_needs
 from evalcore.errors import InputError, listed
+from evalcore.files.watch import Watch
 from evalcore.study.fields import label_form, one_line, plain
 from evalcore.study.schema import Study
 
@@ -69,7 +70,7 @@ class _Seen:
         words = self.words
         return not words or is_flag(self.name) or not all(map(_NUMBER.fullmatch, words))
 
-    def marks_splits(self, *, audit: bool) -> bool:
+    def marks_splits(self, *, tuning_is_tested: bool) -> bool:
         words = self.words
         if is_flag(self.name) and set(map(label_form, words)) in _YES_AND_NO:
             return True
@@ -79,21 +80,20 @@ class _Seen:
             return True
         # Among many departments or purposes, a few may be called development or evaluation.
         splits = list(filter(None, map(_suggested_split, words)))
-        if audit and "train" not in splits:  # An audit often starts from the validation sample.
+        if tuning_is_tested and "train" not in splits:
             return False
         return len(set(splits)) > 1 and 3 * len(splits) >= len(words)
 
 
-class SplitWatch:
+class SplitWatch(Watch):
     """The values of the columns of all files, by name, since each file may hold one split."""
 
     def __init__(self, study: Study) -> None:
         self._not_splits = set(map(plain, study.read.not_splits))
-        self._audit = study.audit is not None
+        self._tuning_is_tested = any(each.tests_tuning_rows for each in column_needs(study))
         self._seen: dict[str, _Seen] = {}
 
     def see(self, source: str, name: str, cells: Iterable[Any]) -> bool:
-        """Take in more of a column. False once the rest of it in this file does not matter."""
         seen = self._seen.setdefault(name, _Seen(source, name))
         count = len(seen.cells)
         if count <= _MOST_VALUES:
@@ -104,15 +104,8 @@ class SplitWatch:
             return False
         return True
 
-    def see_rows(
-        self, source: str, columns: dict[int, str], rows: Sequence[Sequence[Any]]
-    ) -> dict[int, str]:
-        """Take in more rows of the columns at some positions. The result is those to follow on."""
-        return {
-            at: name
-            for at, name in columns.items()
-            if self.see(source, name, map(itemgetter(at), rows))
-        }
+    def wants_numbers(self, name: str) -> bool:
+        return is_flag(name)
 
     def refuse(self, *, by_file: bool) -> None:
         """`by_file` says that the plan gives each file its split."""
@@ -121,7 +114,9 @@ class SplitWatch:
             own = columns.setdefault(plain(seen.name), _Seen(seen.source, one_line(seen.name)))
             own.cells |= seen.cells
         for name, seen in columns.items():
-            if name not in self._not_splits and seen.marks_splits(audit=self._audit):
+            if name not in self._not_splits and seen.marks_splits(
+                tuning_is_tested=self._tuning_is_tested
+            ):
                 stack = " and list the files under `data` without splits" if by_file else ""
                 raise InputError(
                     f"{seen.source}, column {seen.name!r}: it holds {listed(seen.words)}, but the "
@@ -129,8 +124,3 @@ class SplitWatch:
                     "If no classifier saw any of these rows, or the column means something else, "
                     f"add `read: {{not_splits: [{seen.name}]}}`."
                 )
-
-
-def by_position(header: Sequence[str], first: int = 0) -> dict[int, str]:
-    """A header's names by their place in a row. A column without one goes by its number."""
-    return {at: one_line(name) or f"column {at + 1}" for at, name in enumerate(header, first)}

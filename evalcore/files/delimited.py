@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from evalcore.cases.unnamed_splits import by_position
 from evalcore.errors import InputError
 from evalcore.files.column import Column, Table, Wanted, check_size, no_rows
 from evalcore.files.header import HEAD, Header, Layout, best_header, find_header
+from evalcore.files.watch import by_position
 from evalcore.inference.arrays import Ints
 
 if TYPE_CHECKING:

@@ -11,12 +11,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from evalcore.cases.unnamed_splits import SplitWatch, by_position, is_flag
 from evalcore.errors import InputError
 from evalcore.files.column import Column, Table, Wanted, check_size, no_rows
 from evalcore.files.delimited import read_delimited
 from evalcore.files.header import every_column
 from evalcore.files.json_lines import is_json, read_json_lines
+from evalcore.files.watch import Watch, by_position
 from evalcore.files.workbook import read_workbook
 from evalcore.study.files import check_unpacked, decode
 from evalcore.study.schema import Read
@@ -84,13 +84,15 @@ def _read_parquet(content: bytes, source: str, wanted: Wanted | None) -> Table:
     return {name: _typed(source, name, table[found[name]].combine_chunks(), rows) for name in found}
 
 
-def _watch_parquet(content: bytes, schema: pa.Schema, source: str, watch: SplitWatch) -> None:
+def _watch_parquet(content: bytes, schema: pa.Schema, source: str, watch: Watch) -> None:
     """Columns of words are read as codes, and in full only if their first rows hold few."""
     worded = (pa.string(), pa.large_string(), pa.string_view(), pa.binary())
     names = [
         field.name
         for field in schema
-        if field.type in worded or pa.types.is_dictionary(field.type) or is_flag(field.name)
+        if field.type in worded
+        or pa.types.is_dictionary(field.type)
+        or watch.wants_numbers(field.name)
         if not pa.types.is_nested(field.type)
     ]
     file = pq.ParquetFile(pa.BufferReader(content), read_dictionary=names)
@@ -106,10 +108,10 @@ def _watch_parquet(content: bytes, schema: pa.Schema, source: str, watch: SplitW
             all(see(name, batch[0]) for batch in file.iter_batches(2**20, columns=[name]))
 
 
-def _watch_frame(frame: pd.DataFrame, watch: SplitWatch) -> None:
+def _watch_frame(frame: pd.DataFrame, watch: Watch) -> None:
     kinds = frame.dtypes.tolist()
     for at, name in by_position(list(map(str, frame.columns))).items():
-        if kinds[at].kind in "OU" or is_flag(name):
+        if kinds[at].kind in "OU" or watch.wants_numbers(name):
             cells = frame.iloc[:, at]
             if watch.see(_FRAME, name, _distinct(cells.iloc[:_FIRST_ROWS])):
                 watch.see(_FRAME, name, _distinct(cells))
@@ -125,7 +127,7 @@ def _distinct(cells: pd.Series) -> list[Any]:
         return []
 
 
-def read_frame(frame: Any, names: list[str], watch: SplitWatch | None = None) -> Table:
+def read_frame(frame: Any, names: list[str], watch: Watch | None = None) -> Table:
     """The named columns of a pandas data frame, or of anything that pandas makes one from."""
     try:
         frame = pd.DataFrame(frame)

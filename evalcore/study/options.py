@@ -1,6 +1,6 @@
 """Shares, thresholds and other values that several keys take. docs/analyses.md describes them."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -13,6 +13,7 @@ from pydantic import (
 )
 
 from evalcore.errors import listed
+from evalcore.inference import catalogue
 from evalcore.study.fields import Line, Model, Split, as_list, distinct, from_percent
 
 MOST_POINTS = 20
@@ -20,23 +21,10 @@ MOST_POINTS = 20
 TOO_SMALL = 20
 
 Extra = Literal["curve_shape", "convex_hull", "all_comparisons"]
-Compared = Literal[
-    "auc",
-    "partial_auc",
-    "partial_auc_mcclish",
-    "average_precision",
-    "sensitivity_at_specificity",
-    "specificity_at_sensitivity",
-    "sensitivity",
-    "specificity",
-    "ppv",
-    "npv",
-    "accuracy",
-    "f1",
-    "mcc",
-    "brier",
-    "log_loss",
-]
+if TYPE_CHECKING:
+    Compared = str
+else:
+    Compared = Literal[catalogue.compared()]
 
 
 def _share(value: float) -> float:

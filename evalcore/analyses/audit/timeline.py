@@ -13,7 +13,6 @@ import pandas as pd
 
 from evalcore.analyses.audit.periods import MONTHS, place_in_time
 from evalcore.inference.arrays import Bools
-from evalcore.study.schema import Study
 
 YEAR = 365.25
 #: The days by which a period may lie off its place, as months differ and weekends move a day.
@@ -59,10 +58,9 @@ def timeline(names: Sequence[str], last_days: Sequence[str | None], *, named: bo
     return replace(found, days=max(steps[-3:], default=found.days), end=days[-1])
 
 
-def after_the_day(periods: pd.Series, days: pd.Series, study: Study) -> Bools:
+def after_the_day(periods: pd.Series, days: pd.Series, day: date | None) -> Bools:
     """The rows that are dated after an audit's day or, without a date, whose period begins so."""
-    assert study.audit
-    day, later = study.audit.as_of or study.date, np.zeros(len(periods), bool)
+    later = np.zeros(len(periods), bool)
     if not day:
         return later
     dated = days.notna().to_numpy()

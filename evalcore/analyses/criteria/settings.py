@@ -1,38 +1,22 @@
 """The keys `criteria` and `acceptance`. docs/dossier.md describes them for users."""
 
-from typing import Annotated, Literal, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, FiniteFloat, model_validator
 
 from evalcore.errors import listed, suggestion
+from evalcore.inference import catalogue
 from evalcore.study.compose import After
-from evalcore.study.dossier import AGREEMENT
 from evalcore.study.fields import Line, Lines, Model, as_list, from_percent
-from evalcore.study.options import Compared, Share
+from evalcore.study.options import Share
 from evalcore.study.schema import Settings, Study
 
 MOST_CRITERIA = 100
 
-Judged = Literal[
-    Compared,
-    "positive_percent_agreement",
-    "negative_percent_agreement",
-    "gini",
-    "snr",
-    "ks",
-    "lr_positive",
-    "lr_negative",
-    "youden",
-    "false_per_true_positive",
-    "utility",
-    "calibration_intercept",
-    "calibration_slope",
-    "observed_over_expected",
-    "ece",
-    "ece_equal_count",
-    "ici",
-    "net_benefit",
-]
+if TYPE_CHECKING:
+    Judged = str
+else:
+    Judged = Literal[catalogue.judged()]
 Bound = Annotated[FiniteFloat, BeforeValidator(from_percent)]
 
 
@@ -55,7 +39,8 @@ class Criterion(Model):
     @property
     def name(self) -> str:
         """The metric's name in the catalogue."""
-        return next((own for own, other in AGREEMENT.items() if other == self.metric), self.metric)
+        names = catalogue.agreement_names()
+        return next((own for own, other in names.items() if other == self.metric), self.metric)
 
     @model_validator(mode="after")
     def _can_be_judged(self) -> Self:
@@ -65,8 +50,8 @@ class Criterion(Model):
             raise ValueError("no value is both above and below these goals. Swap them")
         if self.level and not self.group:
             raise ValueError("`level` needs `group`, the subgroup column. Add it")
-        if self.versus and self.name not in get_args(Compared):
-            raise ValueError(f"classifiers are compared only on {listed(get_args(Compared), 20)}")
+        if self.versus and self.name not in catalogue.compared():
+            raise ValueError(f"classifiers are compared only on {listed(catalogue.compared(), 20)}")
         if self.versus and self.prevalence:
             raise ValueError("classifiers are not compared at a stated prevalence. Remove it")
         return self
@@ -113,7 +98,7 @@ def _check_criterion(criterion: Criterion, study: Study, key: str) -> None:
             raise ValueError(f"{key}: there is no classifier {name!r}. {hint}")
     if len({own, *criterion.versus}) <= len(criterion.versus):
         raise ValueError(f"{key}: a classifier is named twice. Remove one")
-    if criterion.metric in AGREEMENT.values() and study.truth.reference_standard:
+    if criterion.metric != criterion.name and study.truth.reference_standard:
         raise ValueError(
             f"{key}: percent agreement is for a comparator that is no reference standard. Set "
             f"truth.reference_standard to false, or name {criterion.name}"

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalcore.analyses.readers.settings import MOST_READERS
+from evalcore.analyses.readers.settings import MOST_READERS, columns_of, settings_of
 from evalcore.cases import labels
+from evalcore.cases.occasions import Occasions
 from evalcore.cases.records import Found, Records
 from evalcore.cases.spellings import Spellings
 from evalcore.errors import InputError, listed
 from evalcore.files.column import Column
 from evalcore.files.dates import dates
 from evalcore.files.values import MISSING_NUMBER
-from evalcore.inference.arrays import Ints
 from evalcore.study.classifier import Classifier
 from evalcore.study.fields import word_form
 
@@ -80,33 +80,28 @@ def _places(names: list[str]) -> list[Any] | None:
     return names if len(names) < 2 else None
 
 
-class Occasions:
-    """The reader and repeat of each record. Without `columns.reader` there are none."""
+class ReaderOccasions(Occasions):
+    """The reader and repeat of each record."""
 
     def __init__(self, records: Records) -> None:
-        self._records, columns = records, records.study.columns
+        self._records, columns = records, columns_of(records.study)
         sessions = partial(_sessions, date_format=records.study.read.date_format)
         roles: dict[str, tuple[str | None, Callable[[Sequence[Column]], pd.Categorical]]] = {
             "reader": (columns.reader, partial(_names, merging=records.merging)),
             "repeat": (columns.repeat, sessions),
         }
-        self.of: dict[str, pd.Categorical] = {}
+        found: dict[str, pd.Categorical] = {}
         for role, (name, parse) in roles.items():
             if name and not any(part.describes(name, records.study) for part in records.parts):
                 raise InputError(f"columns.{role}: no file has a column {name!r}. Correct it.")
             if name:
-                self.of[role] = records.fact(name, parse).of(np.arange(len(records)))
+                found[role] = records.fact(name, parse).of(np.arange(len(records)))
+        super().__init__(found)
 
-    def divided(self, source: Ints) -> Ints:
-        """Each reader's pass over the cases is a source, so a case may recur in each."""
-        for values in self.of.values():
-            source = source.astype(np.int64) * (MOST_READERS + 1) + values.codes + 1
-        return source
-
-    def are_read(self, name: str, scores: Found) -> bool:
+    def apply_to(self, name: str, scores: Found) -> bool:
         """Whether readers gave a classifier's scores. It is standalone if none of them did."""
         study = self._records.study
-        if not self.of or name not in study.classifiers or name in study.readers.standalone:
+        if name not in study.classifiers or name in settings_of(study).standalone:
             return False
         scored = np.flatnonzero(scores.held)[~np.isnan(scores.values)]
         nameless = scored[self.of["reader"].isna()[scored]]
@@ -120,6 +115,10 @@ class Occasions:
         _check_modality(name, study.classifiers[name])
         return True
 
+    def check(self, scores: Found, table: pd.DataFrame) -> None:
+        if "repeat" in self.of:
+            _check_first_readings(scores, table)
+
 
 def _check_modality(name: str, classifier: Classifier) -> None:
     if not all(isinstance(cut, float) for cut in classifier.threshold):
@@ -127,7 +126,9 @@ def _check_modality(name: str, classifier: Classifier) -> None:
             f"classifiers.{name}.threshold: no rule tunes readers. Give the threshold as a number "
             "or a rating, or list the classifier in readers.standalone."
         )
-    for key in ("equivocal", "failed", "trainer", "refit_scores"):
+    # The keys that other features add to a classifier are about models.
+    added = [key for key in type(classifier).model_fields if key not in Classifier.model_fields]
+    for key in ("equivocal", "failed", *added):
         if getattr(classifier, key):
             raise InputError(
                 f"classifiers.{name}.{key}: this is not for scores that readers gave. Remove it, "
@@ -135,11 +136,8 @@ def _check_modality(name: str, classifier: Classifier) -> None:
             )
 
 
-def check_first_readings(scores: Found, readings: pd.DataFrame) -> None:
-    """Refuse what would let a second reading pass for the first.
-
-    `readings` has the blanks too, each one's `record`, and whether another modality is `beside` it.
-    """
+def _check_first_readings(scores: Found, readings: pd.DataFrame) -> None:
+    """Refuse what would let a second reading pass for the first."""
     blank, session = readings["score"].isna(), readings["repeat"].cat.codes
     case = [readings["row"], readings["reader"]]
     given = session.mask(blank).groupby(case, observed=True)

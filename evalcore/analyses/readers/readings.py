@@ -26,7 +26,7 @@ class Readings:
         # Parquet does not keep the order of categories.
         self._table = scores.take(np.argsort(_ordered(scores["repeat"]).codes, kind="stable"))
         names = _ordered(self._table["reader"])
-        self.modalities = data.modalities
+        self.modalities = data.scored_on_occasions
         self.readers: list[str] = list(names.categories)
         self._reader: Ints = names.codes
         self._case: Ints = (np.cumsum(analysed) - 1)[self._table["row"].to_numpy()]

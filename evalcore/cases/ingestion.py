@@ -1,0 +1,58 @@
+"""What a feature adds to ingest. It gives an `Ingestion` as `EXTENSION` in its ingest.py."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from evalcore import registry
+from evalcore.cases.dataset import Dataset
+from evalcore.cases.needs import FileReading
+from evalcore.cases.occasions import Occasions
+from evalcore.cases.records import Records
+from evalcore.cases.rows import Rows
+from evalcore.cases.spellings import Spellings
+from evalcore.files.column import Column
+from evalcore.inference.arrays import Bools
+from evalcore.study.schema import Study
+
+#: Makes one array of a column, which it is given from each file.
+Parser = Callable[[Sequence[Column]], Any]
+#: By its name in the table of cases, a fact's column in the files, if any, and its parser.
+Parsers = dict[str, tuple[str | None, Parser]]
+
+
+@dataclass(frozen=True, eq=False)
+class Amendment:
+    #: The rows whose truth is not due yet. Whatever the files say, they have none.
+    not_due: Bools
+    #: Whether rows without a truth are used too, so that each needs a weight.
+    uses_unlabelled: bool = False
+    #: Further columns for the table of cases. They have no bearing on its order.
+    columns: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Ingestion(FileReading):
+    """Its methods are called in this order, for every study."""
+
+    def parsers(self, study: Study, merging: Spellings) -> Parsers:
+        """How to read its own columns, and any that it reads in another way than is usual."""
+        return {}
+
+    def occasions(self, records: Records) -> Occasions | None:
+        """What tells apart the scores of one case, if a classifier may have several."""
+        return None
+
+    def amend(self, rows: Rows, study: Study) -> Amendment | None:
+        """What it changes in the joined rows. It may refuse them."""
+        return None
+
+    def check(self, data: Dataset, rows: Rows, study: Study) -> None:
+        """Refuse the finished tables, while the cells that they came from can still be named."""
+
+    def flow(self, data: Dataset, study: Study) -> dict[str, int | None]:
+        """Its own counts in the flow of cases."""
+        return {}
+
+
+def ingestions() -> tuple[Ingestion, ...]:
+    return registry.extensions("ingest", Ingestion)
