@@ -102,7 +102,7 @@ class Classes:
 def true_labels(
     columns: Sequence[Column], declared: Mapping[int, Sequence[str]], merging: Spellings
 ) -> tuple[Words, Classes]:
-    """A column of true labels, and the meaning of those that the plan has `declared` for each code."""
+    """A column of true labels, and the codes of those that the plan has `declared`."""
     words = Words(columns)
     if len(words.spellings) > MOST_LEVELS:
         raise InputError(

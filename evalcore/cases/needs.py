@@ -17,7 +17,7 @@ class ColumnNeeds:
     in_training: Sequence[str] = ()
     #: Whether rows that a column calls tuning or validation data may be meant as test rows.
     tests_tuning_rows: bool = False
-    #: Whether later runs add files. The first to hold a level then names it, so that none is renamed.
+    #: Whether later runs add files. The first that holds a level then names it for good.
     growing: bool = False
 
 

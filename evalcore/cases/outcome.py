@@ -79,5 +79,5 @@ class Outcome(ABC):
 
 
 def outcome_of(study: Study) -> Outcome:
-    known = reversed(registry.extensions("outcome", Outcome))
+    known = reversed(registry.extensions("outcome", Outcome))  # type: ignore[type-abstract]
     return next(each for each in known if each.applies(study))

@@ -1,6 +1,6 @@
 """Noticing a column that marks training rows, where the plan would take every row as test.
 
-The file formats show every column's cells. A column is let go as soon as it holds only numbers or many
+It is shown every column's cells. A column is let go as soon as it holds only numbers or many
 different values, so few are followed past their first rows.
 """
 

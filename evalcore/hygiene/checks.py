@@ -1,53 +1,34 @@
-"""The catalogue of checks, waivers, and the gate."""
+"""The checks that every study gets, and waivers."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from evalcore.cases.dataset import Dataset
 from evalcore.errors import InputError, suggestion
-from evalcore.hygiene import (
-    completeness,
-    development,
-    identity,
-    lookalikes,
-    performance,
-    population,
-    reuse,
-)
+from evalcore.hygiene import completeness, development, identity, lookalikes, population, reuse
+from evalcore.hygiene.catalogue import Catalogue, Checklist, Definition, hygiene_extensions
 from evalcore.hygiene.finding import Evidence, Finding, Performance
 from evalcore.inference.arrays import Bools
+from evalcore.results.records import Check, Record
 from evalcore.study.schema import Study
 
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Check(Generic[T]):
-    title: str
-    run: Callable[[T], Finding]
-    why: str
-    remedy: str
-
-
-GATE: dict[str, Check[Evidence]] = {
-    "case_overlap": Check(
+_COMMON: dict[str, Definition[Evidence]] = {
+    "case_overlap": Definition(
         "Cases shared with development",
         identity.case_overlap,
         "A classifier does better on cases that it was built with than on new ones.",
         "Remove these cases from the test split, or develop the classifier again without them.",
     ),
-    "subject_overlap": Check(
+    "subject_overlap": Definition(
         "Subjects shared with development",
         identity.subject_overlap,
         "Cases of one subject resemble each other, so a classifier can score well by recognising "
         "the subject.",
         "Split by subject, or remove these subjects from the test split.",
     ),
-    "fingerprint_overlap": Check(
+    "fingerprint_overlap": Definition(
         "Content shared with development",
         identity.fingerprint_overlap,
         "A copy of a development case under another identifier is not a new case, and the "
@@ -55,7 +36,7 @@ GATE: dict[str, Check[Evidence]] = {
         "Remove the copies from the test split. If different cases can share all their features, "
         "name a digest of each case’s content in columns.fingerprint.",
     ),
-    "duplicate_cases": Check(
+    "duplicate_cases": Definition(
         "Duplicate cases",
         identity.duplicate_cases,
         "A repeated case counts more than once, which shifts estimates and overstates the amount "
@@ -63,27 +44,27 @@ GATE: dict[str, Check[Evidence]] = {
         "Keep one row per case. If the identifier is really a subject's, name it in "
         "columns.subject.",
     ),
-    "label_conflict": Check(
+    "label_conflict": Definition(
         "Conflicting labels",
         identity.label_conflict,
         "At least one of the labels is wrong, so a correct call can be counted as an error.",
         "Settle each case's label against the reference standard.",
     ),
-    "lookalike_ids": Check(
+    "lookalike_ids": Definition(
         "Look-alike identifiers",
         lookalikes.lookalike_ids,
         "They are taken as different. If they are one case or subject, an overlap or a duplicate "
         "has gone unseen.",
         "Look them up at the source, and give each case and subject one spelling.",
     ),
-    "site_overlap": Check(
+    "site_overlap": Definition(
         "Independence of sites",
         population.site_overlap,
         "A classifier can learn a site’s equipment, habits and patients. Results from a single "
         "site, or from sites that it was developed on, are often better than those elsewhere.",
         "Test at several sites that gave no development data, or limit the claim to these sites.",
     ),
-    "time_order": Check(
+    "time_order": Definition(
         "Order in time",
         population.time_order,
         "In use, a classifier meets only cases later than those it was built with. A test on "
@@ -91,21 +72,21 @@ GATE: dict[str, Check[Evidence]] = {
         "Test on cases collected after all the development data, or explain why time does not "
         "matter.",
     ),
-    "threshold_source": Check(
+    "threshold_source": Definition(
         "Source of thresholds",
         development.threshold_source,
         "A threshold chosen on the test split fits its chance features, so sensitivity and "
         "specificity there are too good.",
         "Choose the threshold on the tuning split, or fix it before the test data are seen.",
     ),
-    "development_steps": Check(
+    "development_steps": Definition(
         "Data used in development",
         development.development_steps,
         "Any step that saw the test split fits the classifier to it. Selecting features on all "
         "the data can make pure noise look informative.",
         "Repeat every step without the test split, or test on new cases.",
     ),
-    "capacity": Check(
+    "capacity": Definition(
         "Training cases per parameter",
         development.capacity,
         "With so few cases even random labels can be fitted perfectly, so the fit shows nothing "
@@ -113,7 +94,7 @@ GATE: dict[str, Check[Evidence]] = {
         "Train on more cases, or use fewer parameters or strong regularisation. Rely only on the "
         "test figures.",
     ),
-    "split_shift": Check(
+    "split_shift": Definition(
         "Shift between splits",
         population.split_shift,
         "The splits do not look like samples of one population. Thresholds and calibration may "
@@ -121,20 +102,13 @@ GATE: dict[str, Check[Evidence]] = {
         "Find the cause, and say which population the test set stands for. Scores that differ "
         "only from training may just show overfitting.",
     ),
-    "class_counts": Check(
-        "Cases in each class",
-        completeness.class_counts,
-        "Discrimination cannot be measured without both classes, and the smaller class limits "
-        "its precision.",
-        "Check truth.positive and the split, and add cases of the smaller class.",
-    ),
-    "missing_data": Check(
+    "missing_data": Definition(
         "Missing labels and scores",
         completeness.missing_data,
         "If the hard cases are the ones left out, the estimates on the rest are too good.",
         "Recover the missing values, or explain why they are missing.",
     ),
-    "test_reuse": Check(
+    "test_reuse": Definition(
         "Reuse of the test set",
         reuse.test_reuse,
         "Each look at the test results can guide the next version, or a change to the data, "
@@ -143,80 +117,69 @@ GATE: dict[str, Check[Evidence]] = {
         "were changed. A new version needs new cases.",
     ),
 }
-
-AFTER_GATE: dict[str, Check[Performance]] = {
-    "direction": Check(
-        "Direction of scores",
-        performance.direction,
-        "The scores rank cases worse than chance, as they do when the direction or the positive "
-        "label is declared the wrong way round. Direction is never inferred from the data.",
-        "Check the classifier's direction and truth.positive against its documentation.",
-    ),
-    "resubstitution_gap": Check(
-        "Gap between training and test",
-        performance.resubstitution_gap,
-        "The classifier has fitted chance features of its training data, or the test cases are of "
-        "another kind. Any figure or threshold from the training data is then too optimistic.",
-        "Quote only the test figures. Consider a simpler model or more training cases.",
-    ),
-    "too_good": Check(
-        "Too good to be true",
-        performance.too_good,
-        "Such results often come from a leak that identifiers do not show, such as an input "
-        "recorded after the outcome, or from a test set without hard cases.",
-        "Check that every input is known before the outcome, and how the test cases were chosen.",
-    ),
-}
 _OVERLAPS = ("case_overlap", "subject_overlap", "fingerprint_overlap")
 
 
+def catalogue_of(study: Study) -> Catalogue:
+    catalogue = Catalogue(Checklist(_COMMON), Checklist({}))
+    for each in hygiene_extensions():
+        each.revise(catalogue, study)
+    return catalogue
+
+
 def run_gate(evidence: Evidence) -> dict[str, Finding]:
-    known = [*GATE, *AFTER_GATE]
+    catalogue = catalogue_of(evidence.study)
+    known = [*catalogue.gate, *catalogue.after_gate]
     for name in evidence.study.waive:
         if name not in known:
             raise InputError(f"waive.{name}: there is no such check. {suggestion(name, known)}")
-    return {name: check.run(evidence) for name, check in GATE.items()}
+    return catalogue.gate.run(evidence)
 
 
-def run_after_gate(study: Study, estimates: list[dict[str, Any]] | None) -> dict[str, Finding]:
+def run_after_gate(study: Study, estimates: Sequence[Record] | None) -> dict[str, Finding]:
     """`estimates` is None when the gate has failed."""
+    checks = catalogue_of(study).after_gate
     if estimates is None:
         skipped = Finding("not_checked", "It needs estimates of performance, and none were made.")
-        return dict.fromkeys(AFTER_GATE, skipped)
-    return {name: check.run(Performance(study, estimates)) for name, check in AFTER_GATE.items()}
+        return dict.fromkeys(checks, skipped)
+    return checks.run(Performance(study, estimates))
 
 
 def overlapping(data: Dataset, study: Study) -> Bools:
     """The rows of the test split that a waived overlap concerns."""
-    rows = np.zeros(len(data.cases), bool)
+    rows, checks = np.zeros(len(data.cases), bool), catalogue_of(study).gate
     for name in study.waive.keys() & _OVERLAPS:
-        if (found := GATE[name].run(Evidence(study, data)).rows) is not None:
+        if (found := checks[name].run(Evidence(study, data)).rows) is not None:
             rows |= found
     return rows & data.in_test
 
 
-def as_records(findings: dict[str, Finding], study: Study) -> list[dict[str, Any]]:
-    """The findings as `results.json` holds them, with the plan's waivers applied."""
-    records = []
+def as_checks(findings: dict[str, Finding], study: Study) -> list[Check]:
+    """The findings as they are published, with the plan's waivers applied."""
+    catalogue, checks = catalogue_of(study), []
     for name, finding in findings.items():
-        check = GATE.get(name) or AFTER_GATE[name]
+        check = catalogue.gate[name] if name in catalogue.gate else catalogue.after_gate[name]
         at_fault = finding.status in ("fail", "warn")
         waiver = study.waive.get(name) if at_fault else None
-        records.append(
-            {
-                "id": name,
-                "title": check.title,
-                "status": "waived" if waiver else finding.status,
-                "count": finding.count,
-                "total": finding.total,
-                "message": finding.message,
-                "why": check.why if at_fault else None,
-                "remedy": check.remedy if at_fault else None,
-                "waiver": waiver,
-                "needs": finding.needs,
-            }
+        checks.append(
+            Check(
+                id=name,
+                title=check.title,
+                status="waived" if waiver else finding.status,
+                count=finding.count,
+                total=finding.total,
+                message=finding.message,
+                why=check.why if at_fault else None,
+                remedy=check.remedy if at_fault else None,
+                waiver=waiver,
+                needs=finding.needs,
+            )
         )
-    return records
+    return checks
+
+
+def late_checks(study: Study, estimates: Sequence[Record] | None) -> list[Check]:
+    return as_checks(run_after_gate(study, estimates), study)
 
 
 def offending_rows(

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from evalcore.cases.dataset import Dataset
 from evalcore.inference.arrays import Bools
+from evalcore.results.records import Record, Status
 from evalcore.study.schema import Study
-
-Status = Literal["pass", "warn", "fail", "waived", "not_checked"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Performance:
     """What the checks after the gate see."""
 
     study: Study
-    estimates: list[dict[str, Any]]
+    estimates: Sequence[Record]
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,3 +86,9 @@ def named(names: Sequence[str], most: int = 6) -> str:
 
 def of(count: int, total: int, things: str) -> str:
     return f"{count:,} of {total:,} {things}"
+
+
+def counted(count: int | None, thing: str) -> str:
+    if count is None:
+        return f"{thing}s"
+    return f"1 {thing}" if count == 1 else f"{count:,} {thing}s"

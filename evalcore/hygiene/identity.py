@@ -1,16 +1,13 @@
 """Checks on identifiers: what is in two splits, or in one twice."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
-from evalcore.analyses.audit import periods
 from evalcore.cases.dataset import SPLITS, Dataset, feature
 from evalcore.hygiene.finding import (
     Evidence,
     Finding,
-    Status,
     blanks,
     cannot_compare,
     needs_column,
@@ -18,36 +15,15 @@ from evalcore.hygiene.finding import (
 )
 from evalcore.hygiene.lookalikes import rounded_across
 from evalcore.inference.arrays import Bools, Ints
+from evalcore.results.records import Status
 
 
-def case_overlap(evidence: Evidence) -> Finding:
-    if not evidence.study.audit:
-        return _overlap(evidence, "case")
-    found = _overlap(evidence, "case", within_period=True)
-    return found if found.status == "fail" else _recurring(evidence, "case")
+def case_overlap(evidence: Evidence, *, within_period: bool = False) -> Finding:
+    return _overlap(evidence, "case", within_period=within_period)
 
 
 def subject_overlap(evidence: Evidence) -> Finding:
-    return _recurring(evidence, "subject")
-
-
-def _recurring(evidence: Evidence, role: str) -> Finding:
-    found = _overlap(evidence, role)
-    if found.status != "fail" or not (evidence.study.audit and _apart_in_time(evidence.data)):
-        return found
-    message = (
-        f"{found.message} The splits are apart in time, so in an audit that is to be expected."
-    )
-    return replace(found, status="warn", message=message)
-
-
-def _apart_in_time(data: Dataset) -> bool:
-    """Whether all development comes before all testing, by date or else by period."""
-    when = data.cases["date"]
-    if not data.has("date"):
-        names = sorted(data.cases["period"].dropna().unique(), key=periods.place_in_time)
-        when = data.cases["period"].map({name: at for at, name in enumerate(names)}).astype(float)
-    return bool(when.notna().all() and when[~data.in_test].max() < when[data.in_test].min())
+    return _overlap(evidence, "subject")
 
 
 def fingerprint_overlap(evidence: Evidence) -> Finding:
@@ -118,15 +94,22 @@ def duplicate_cases(evidence: Evidence) -> Finding:
     return _by_identity(data, repeated, clean, "more than one row in the same split")
 
 
-def label_conflict(evidence: Evidence) -> Finding:
-    data = evidence.data
-    positive, negative = data.positive, data.labelled & ~data.positive
+def label_conflict(
+    evidence: Evidence,
+    *,
+    clean: str = "No case has two different labels.",
+    fault: str = "two or more different labels",
+) -> Finding:
+    strata = evidence.data.strata
+    labelled = strata >= 0
 
-    def both(codes: Ints) -> Bools:
-        return ((np.bincount(codes, positive) > 0) & (np.bincount(codes, negative) > 0))[codes]
+    def several(codes: Ints) -> Bools:
+        # Whichever of a case's strata is kept, any other differs from it.
+        kept = np.zeros(codes.max() + 1, strata.dtype)
+        kept[codes[labelled]] = strata[labelled]
+        return (np.bincount(codes, labelled & (strata != kept[codes])) > 0)[codes]
 
-    clean = "No case is labelled both positive and negative."
-    return _by_identity(data, both, clean, "both a positive and a negative label")
+    return _by_identity(evidence.data, several, clean, fault)
 
 
 def _by_identity(data: Dataset, find: Callable[[Ints], Bools], clean: str, fault: str) -> Finding:

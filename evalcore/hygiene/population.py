@@ -8,6 +8,7 @@ import pandas as pd
 
 from evalcore.cases.dataset import Dataset, covariate, feature
 from evalcore.cases.labels import UNKNOWN
+from evalcore.cases.outcome import outcome_of
 from evalcore.hygiene.distance import chance_distance, kolmogorov_smirnov, total_variation
 from evalcore.hygiene.finding import (
     Evidence,
@@ -117,7 +118,8 @@ def _variables(evidence: Evidence) -> Iterator[tuple[str, Any, Bools, int]]:
     """A name, values, which are present, and the number of levels; 0 for numbers."""
     data, study = evidence.data, evidence.study
     if study.sampling == "cohort":
-        yield "the share of positives", data.positive.view(np.int8), data.labelled, 2
+        outcome = outcome_of(study)
+        yield outcome.mix, data.strata, data.labelled, len(outcome.strata(study))
     for name in study.classifiers:
         scores = data.score(name)
         yield f"the scores of {named([name])}", scores, ~np.isnan(scores), 0

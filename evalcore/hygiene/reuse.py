@@ -5,8 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from evalcore.hygiene.finding import Evidence, Finding, and_, needs_column, of
+from evalcore.cases.outcome import outcome_of
+from evalcore.hygiene.catalogue import Run
+from evalcore.hygiene.finding import Evidence, Finding, and_, counted, needs_column, of
 from evalcore.results.history import apart, is_reuse
+from evalcore.study.schema import Study
 
 ROLES = ("case", "fingerprint", "subject")
 _LIMIT = " Evaluations made elsewhere, or neither frozen nor sealed, leave no trace."
@@ -21,12 +24,17 @@ def tested_identifiers(cases: pd.DataFrame) -> dict[str, list[str]]:
     return {role: values for role, values in found.items() if values}
 
 
-def test_reuse(evidence: Evidence) -> Finding:
+def test_reuse(
+    evidence: Evidence, *, standing: Run[Evidence] | None = None, on_scores: str = ""
+) -> Finding:
+    """`standing` takes the place of the comparison with earlier seals, and gives the finding where
+    no run shows reuse. `on_scores` is a sentence for where scores have changed since a run.
+    """
     own, others = apart(evidence.runs)
     evidence = replace(evidence, runs=own)
-    usual = _of_audit(evidence) if evidence.study.audit else _of_seals(evidence)
+    usual = (standing or _of_seals)(evidence)
     others = [run for run in others if not run["expected"]]
-    found = _of_runs(evidence), _of_other_plans(others, evidence), usual
+    found = _of_runs(evidence, on_scores), _of_other_plans(others, evidence), usual
     if warnings := [each for each in found if each and each.status == "warn"]:
         return Finding(
             "warn",
@@ -36,7 +44,7 @@ def test_reuse(evidence: Evidence) -> Finding:
         )
     if usual.status == "pass" and others:
         message = (
-            f"{_counted(len(others), 'run')} of other frozen plans in this folder cannot be "
+            f"{counted(len(others), 'run')} of other frozen plans in this folder cannot be "
             "compared: the ledger lacks the digests of their test cases."
         )
         return Finding("not_checked", message, needs="the ledger’s digests")
@@ -46,8 +54,7 @@ def test_reuse(evidence: Evidence) -> Finding:
 def _of_other_plans(runs: list[dict[str, Any]], evidence: Evidence) -> Finding | None:
     """A run that is named as a seal is not named again."""
     sealed = {seal["run"] for seal in evidence.seals or () if is_reuse(seal)}
-    named = () if evidence.study.audit else sealed
-    if not (reused := [run for run in runs if run["shared"] and run["run"] not in named]):
+    if not (reused := [run for run in runs if run["shared"] and run["run"] not in sealed]):
         return None
     # Failures come first, so that a long list hides none.
     said = list(map(_in_common, sorted(reused, key=lambda run: run["criteria_met"] is not False)))
@@ -66,7 +73,7 @@ def _in_common(run: dict[str, Any]) -> str:
     return f"run {run['run'][:12]} ({facts})"
 
 
-def _of_runs(evidence: Evidence) -> Finding | None:
+def _of_runs(evidence: Evidence, on_scores: str) -> Finding | None:
     if not (changed := [run for run in evidence.runs if run["changes"]]):
         return None
     times = "once" if len(changed) == 1 else f"{len(changed):,} times"
@@ -74,17 +81,15 @@ def _of_runs(evidence: Evidence) -> Finding | None:
     if len(changed) > _MOST_RUNS:
         said.append("The first and the latest are given here, and all in results.json.")
     shown = changed if len(changed) <= _MOST_RUNS else [changed[0], changed[-1]]
-    said += map(_since, shown)
+    said += (_since(run, evidence.study) for run in shown)
     kinds = {each["what"].partition(":")[0] for run in shown for each in run["changes"]}
-    if evidence.study.columns.reader and "score" in kinds:
-        said.append(
-            "A case’s score is all its readings, so readers may have been added or removed."
-        )
+    if on_scores and "score" in kinds:
+        said.append(on_scores)
     return Finding("warn", " ".join(said), len(changed), len(evidence.runs))
 
 
-def _since(run: dict[str, Any]) -> str:
-    facts = f"{_counted(run['rows'], 'test row')}, {run['positives']:,} positive"
+def _since(run: dict[str, Any], study: Study) -> str:
+    facts = f"{counted(run['rows'], 'test row')}, {outcome_of(study).describe(run, study)}"
     if run["criteria_met"] is False:
         facts += "; criteria not met"
     changes = [_change(**each) for each in run["changes"]]
@@ -101,36 +106,9 @@ def _change(what: str, count: int | None) -> str:
     if kind == "cases":
         return "test cases were added, removed or changed"
     if kind in ("added", "removed"):
-        return f"{_counted(count, 'case')} {'was' if count == 1 else 'were'} {kind}"
-    things = _counted(count, "value" if kind == "column" else kind)
+        return f"{counted(count, 'case')} {'was' if count == 1 else 'were'} {kind}"
+    things = counted(count, "value" if kind == "column" else kind)
     return f"{things} of “{name}” changed" if name else f"{things} changed"
-
-
-def _counted(count: int | None, thing: str) -> str:
-    if count is None:
-        return f"{thing}s"
-    return f"1 {thing}" if count == 1 else f"{count:,} {thing}s"
-
-
-def _of_audit(evidence: Evidence) -> Finding:
-    """An audit reports on its earlier periods again by design, so its seals are no reuse."""
-    if not evidence.runs:
-        message = (
-            "An audit reports on its earlier periods again by design. No earlier run of a frozen "
-            "plan on other data is on record, to show whether those periods have changed."
-        )
-        return Finding("not_checked", message)
-    if blind := sum(run["changes"] is None for run in evidence.runs):
-        message = (
-            f"{of(blind, len(evidence.runs), 'earlier runs')} had other data, and the ledger lacks "
-            "the digests that would show whether they have only grown since."
-        )
-        return Finding("not_checked", message, needs="the ledger’s digests")
-    message = (
-        f"Since the frozen plan’s {_counted(len(evidence.runs), 'earlier run')}, the data have at "
-        "most grown: by new periods, by cases in the latest one, and by values that were blank."
-    )
-    return Finding("pass", message, 0, len(evidence.runs))
 
 
 def _of_seals(evidence: Evidence) -> Finding:

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalcore.analyses.audit import periods
 from evalcore.cases.dataset import CASE_KEY, Dataset, covariate, feature, no_result
+from evalcore.cases.outcome import outcome_of
+from evalcore.hygiene.catalogue import hygiene_extensions
 from evalcore.inference.arrays import Bools, Ints
 from evalcore.study.options import Rule
 from evalcore.study.schema import Study
@@ -35,7 +36,7 @@ class Trace:
     rows: pd.DataFrame
     #: Of the test split, and of each split that a threshold or a fit is made from.
     summaries: dict[str, Json]
-    #: In an audit: the latest period, and the rows whose outcome is not due yet.
+    #: Where the data grow from run to run: the latest period, and the rows not yet due.
     open_period: str | None
     immature: Bools
     #: The part that holds each kind of identifier that the plan names.
@@ -45,10 +46,15 @@ class Trace:
     def of(cls, data: Dataset, study: Study) -> "Trace":
         every = pd.DataFrame(dict(_parts(data, study)))
         splits = {name: data.in_split(name) for name in ("test", *_developed_on(study))}
+        outcome, strata = outcome_of(study), data.strata
+        open_periods = (each.open_period(data, study) for each in hygiene_extensions())
         return cls(
             every[data.in_test].reset_index(drop=True),
-            {name: _summary(every[rows], data.positive[rows]) for name, rows in splits.items()},
-            periods.in_order(data)[-1] if study.audit and data.in_test.any() else None,
+            {
+                name: _summary(every[rows], outcome.brief_counts(strata[rows], study))
+                for name, rows in splits.items()
+            },
+            next(filter(None, open_periods), None),
             (data.cases["excluded"] == "immature").to_numpy()[data.in_test],
             {
                 role: role if role == "case" else f"column:{name}"
@@ -60,7 +66,7 @@ class Trace:
     def changes(self, earlier: Json, rows: pd.DataFrame | None) -> list[Json] | None:
         """How these data differ from an earlier run's, whose own trace is `rows` if it is at hand.
 
-        None if that cannot be told: only its rows show whether an audit's data have merely grown.
+        None if that cannot be told: only its rows show whether the data have merely grown.
         """
         before = earlier["splits"]
         moved = [
@@ -84,7 +90,7 @@ class Trace:
         added[now] = False
         changed = {part: old[part].to_numpy()[was] != new[part].to_numpy()[now] for part in parts}
         if self.open_period and open_period:
-            # An audit's data grow: by new periods, by cases of the latest, and by blanks filled in.
+            # Such data grow: by new periods, by cases of the latest, and by blanks filled in.
             closed = np.setdiff1d(old["period"], _digests(pd.Series([open_period])))
             added &= new["period"].isin(closed).to_numpy()
             for part in parts:
@@ -97,7 +103,7 @@ class Trace:
 def _developed_on(study: Study) -> list[str]:
     classifiers = study.classifiers.values()
     splits = {cut.split for each in classifiers for cut in each.threshold if isinstance(cut, Rule)}
-    if any(each.fitted for each in classifiers):
+    if not all(each.supplied for each in classifiers):
         splits.add("train")
     return sorted(splits - {"test"})
 
@@ -106,14 +112,14 @@ def _parts(data: Dataset, study: Study) -> Iterator[tuple[str, Digests]]:
     cases = data.cases
     if study.columns.case:
         yield "case", joined(pd.DataFrame({key: _digests(cases[key]) for key in CASE_KEY}))
-    if study.audit or study.columns.period:
+    if data.has("period"):
         yield "period", _digests(cases["period"])
     label = cases["truth"].astype("Float64").mask(cases["excluded"] == "excluded_label", -1)
     yield "label", _digests(label)
     occasions = ("reader", "repeat", "score")
     scored = joined(pd.DataFrame({key: _digests(data.scores[key]) for key in occasions}))
     for name, classifier in study.classifiers.items():
-        if not classifier.fitted:
+        if classifier.supplied:
             own = (data.scores["classifier"] == name).to_numpy()
             total = _digests(cases.get(no_result(name), pd.Series(np.nan, cases.index)))
             np.add.at(total, data.scores["row"].to_numpy()[own], scored[own])
@@ -139,14 +145,19 @@ def joined(rows: pd.DataFrame) -> Digests:
     return pd.util.hash_pandas_object(rows, index=False).to_numpy()
 
 
-def _summary(rows: pd.DataFrame, positive: Bools) -> Json:
+def counts_in(summary: Json) -> dict[str, int]:
+    """A summary's number of rows, and what the outcome counts among them."""
+    return {key: count for key, count in summary.items() if key not in ("sha256", "parts")}
+
+
+def _summary(rows: pd.DataFrame, counts: dict[str, int]) -> Json:
     def sha256(parts: Sequence[str]) -> str:
         return hashlib.sha256(np.sort(joined(rows[list(parts)])).astype("<u8").data).hexdigest()
 
     case = ["case"] if "case" in rows else []
     return {
         "rows": len(rows),
-        "positives": int(positive.sum()),
+        **counts,
         "sha256": sha256(sorted(rows.columns)),
         "parts": {part: sha256(sorted({*case, part}))[:_DIGITS] for part in rows.columns},
     }

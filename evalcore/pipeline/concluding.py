@@ -5,7 +5,7 @@ from typing import Any
 from evalcore.analyses.audit.period_results import summarise
 from evalcore.hygiene import checks
 from evalcore.results import assembly as results
-from evalcore.results import privacy
+from evalcore.results import format1, privacy
 from evalcore.results.history import history
 from evalcore.study.schema import Study
 
@@ -27,7 +27,8 @@ def conclude(
         combined = summarise(parts, study, baseline, verdict)
     else:
         combined = results.combine(parts, study)
-    late = checks.run_after_gate(study, combined["estimates"] if verdict["passed"] else None)
+    records = [format1.read_record(each, {}) for each in combined["estimates"]]  # MOVING
+    late = checks.late_checks(study, records if verdict["passed"] else None)
     past = history(study, verdict, freeze)
     freeze = past["freeze"]
     for record in combined["criteria"]:
@@ -35,7 +36,7 @@ def conclude(
             freeze and record["number"] not in freeze["exploratory"]["criteria"]
         )
     assembled = results.assemble(
-        study, combined, [*verdict["checks"], *checks.as_records(late, study)], verdict
+        study, combined, [*verdict["checks"], *map(format1.write_check, late)], verdict
     )
     return assembled | past | {"snapshot": verdict["snapshot"]}
 

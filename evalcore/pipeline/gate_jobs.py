@@ -7,6 +7,7 @@ import pandas as pd
 from evalcore.cases.dataset import Dataset, Written, from_parquet, to_parquet
 from evalcore.history.ledger import Ledger
 from evalcore.hygiene.checks import offending_rows
+from evalcore.hygiene.gate import gate
 from evalcore.hygiene.reuse import tested_identifiers
 from evalcore.pipeline import retests
 from evalcore.pipeline.analysis import Json, division_of
@@ -20,7 +21,6 @@ from evalcore.pipeline.cached_tables import (
     place_of,
 )
 from evalcore.pipeline.common_steps import VERDICT
-from evalcore.pipeline.gating import gate
 from evalcore.pipeline.outputs import Division, private
 from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.plan_step import PlanJob

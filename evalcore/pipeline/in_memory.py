@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from evalcore.cases.dataset import Dataset
+from evalcore.hygiene.gate import gate
 from evalcore.pipeline.analysis import AnalysisStep, Json, Run, study_for
 from evalcore.pipeline.catalogue import catalogue, jobs_of, needed_by
 from evalcore.pipeline.common_steps import RESULTS
 from evalcore.pipeline.gate_jobs import divided
-from evalcore.pipeline.gating import gate
 from evalcore.pipeline.job import Job, Output
 from evalcore.pipeline.outputs import Division
 from evalcore.pipeline.results_job import Collected

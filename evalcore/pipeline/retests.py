@@ -8,7 +8,7 @@ from evalcore.cases.dataset import Dataset, from_parquet, to_parquet
 from evalcore.history.ledger import Ledger
 from evalcore.history.runs import SUMMARY, TRACE
 from evalcore.hygiene.shared_cases import shared
-from evalcore.hygiene.traces import Trace
+from evalcore.hygiene.traces import Trace, counts_in
 from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.steps import Files
 from evalcore.store.disk import as_json
@@ -29,7 +29,7 @@ def compared(plan: Plan, data: Dataset) -> tuple[list[dict[str, Any]], Files]:
 
     found = [
         {key: run[key] for key in ("number", "run", "criteria_met")}
-        | {key: run["splits"]["test"][key] for key in ("rows", "positives")}
+        | counts_in(run["splits"]["test"])
         | {"changes": trace.changes(run, rows(run["trace"]))}
         for run in plan.earlier_runs or ()
     ]

@@ -13,14 +13,16 @@ from evalcore.cases.ingest import ingest
 from evalcore.cases.parts import FileTable
 from evalcore.files.formats import read_frame
 from evalcore.hygiene.capacity import separable_share
-from evalcore.hygiene.checks import AFTER_GATE, overlapping, run_after_gate, run_gate
+from evalcore.hygiene.checks import overlapping, run_after_gate, run_gate
 from evalcore.hygiene.distance import chance_distance, kolmogorov_smirnov, total_variation
 from evalcore.hygiene.finding import Evidence
+from evalcore.results.format1 import read_record
 from evalcore.study.load import parse_study
 from tests.helpers import check, evaluate, find, plan, scored
 
 COLUMNS = {"case": "id", "subject": "patient", "split": "split"}
 ALL_COLUMNS = COLUMNS | {"fingerprint": "sha", "site": "site", "date": "day"}
+AFTER_GATE = ("direction", "resubstitution_gap", "too_good")
 STEPS = {"feature_selection": "train", "fitting": "train", "threshold": "tune"}
 DECLARED = {"threshold": 2, "developed_on": STEPS, "parameters": 3}
 
@@ -318,7 +320,9 @@ def test_checks_on_the_training_and_test_auc(train, test, error, expected):
     records = [area("auc", 1, 0, group="sex"), area("auc", 0.1, 0, versus="b")]
     records += [area("auc", test, 0.5, primary=False), area("auc", test, error)]
     records += [area("auc_resubstitution", train, error)] if train else []
-    found = run_after_gate(parse_study(plan(data="frame"), "plan"), records)
+    found = run_after_gate(
+        parse_study(plan(data="frame"), "plan"), [read_record(each, {}) for each in records]
+    )
     assert {name: f.status for name, f in found.items() if f.status != "pass"} == expected
 
 

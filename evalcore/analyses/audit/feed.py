@@ -10,9 +10,9 @@ from evalcore.analyses.audit.cohort import Json
 from evalcore.analyses.audit.lights import ORDER
 from evalcore.analyses.audit.periods import label
 from evalcore.analyses.audit.resent import CHANCE
-from evalcore.analyses.audit.settings import NEAR_PERFECT
 from evalcore.analyses.audit.timeline import SLACK, YEAR, timeline
 from evalcore.inference.estimate import critical_value
+from evalcore.outcomes.binary.performance_checks import NEAR_PERFECT
 from evalcore.outcomes.binary.statistics.auc import newcombe
 from evalcore.outcomes.binary.tasks import Record
 from evalcore.study.fields import plain

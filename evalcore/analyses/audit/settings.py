@@ -14,8 +14,6 @@ from evalcore.study.schema import Columns, Settings, Study
 MOST_PERIODS = 240
 MOST_COVARIATES = 50
 MOST_GRADES = 50
-#: An AUC from here up is too good to be true.
-NEAR_PERFECT = 0.99
 
 
 class Limit(Model, json_schema_extra=lambda schema: schema.pop("required")):

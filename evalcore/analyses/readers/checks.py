@@ -1,0 +1,64 @@
+"""Hygiene in a reader study: its design, and the figures of single readers."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from evalcore.analyses.readers.readings import Readings
+from evalcore.analyses.readers.settings import columns_of
+from evalcore.cases.dataset import Dataset
+from evalcore.hygiene import reuse
+from evalcore.hygiene.catalogue import Catalogue, Hygiene, Run
+from evalcore.hygiene.finding import Finding, Performance, named
+from evalcore.outcomes.binary import performance_checks
+from evalcore.outcomes.binary.outcome import is_binary
+from evalcore.study.schema import Study
+
+_ON_SCORES = "A case’s score is all its readings, so readers may have been added or removed."
+
+
+class ReaderHygiene(Hygiene):
+    def revise(self, catalogue: Catalogue, study: Study) -> None:
+        if not columns_of(study).reader:
+            return
+        catalogue.gate.replace("test_reuse", partial(reuse.test_reuse, on_scores=_ON_SCORES))
+        if is_binary(study):
+            catalogue.after_gate.replace("direction", _direction)
+            catalogue.after_gate.wrap("too_good", _too_good)
+
+    def facts(self, data: Dataset, study: Study, *, passed: bool) -> Mapping[str, Any]:
+        if not (passed and columns_of(study).reader):
+            return {"readers": None}
+        readings = Readings(data)
+        readings.require_crossed()
+        return {"readers": readings.summary()}
+
+
+def _single_areas(performance: Performance) -> Iterator[tuple[str, str, float]]:
+    """Each modality and reader, with the AUC."""
+    for record in filter(performance_checks.is_area, performance.estimates):
+        if record.classifier and record.reader and record.estimate is not None:
+            yield record.classifier, record.reader, record.estimate
+
+
+def _direction(performance: Performance) -> Finding:
+    """One reader may have turned the scale round."""
+    backwards = defaultdict(list)
+    for modality, reader, area in _single_areas(performance):
+        if area < 0.5:
+            backwards[modality].append(reader)
+    parts = {modality: f"reader {named(readers)}" for modality, readers in backwards.items()}
+    return performance_checks.direction(performance, parts)
+
+
+def _too_good(usual: Run[Performance], performance: Performance) -> Finding:
+    found = usual(performance)
+    best = max((area for *_, area in _single_areas(performance)), default=0)
+    if found.status != "pass" or best < performance_checks.NEAR_PERFECT:
+        return found
+    return replace(found, message=f"{found.message[:-1]}, apart from those of single readers.")
+
+
+EXTENSION = ReaderHygiene()

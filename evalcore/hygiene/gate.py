@@ -1,0 +1,58 @@
+"""The gate: whether the data may be evaluated, and what is published of them either way."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from evalcore.cases.dataset import Dataset
+from evalcore.cases.flow import flow_of_cases
+from evalcore.cases.population import population
+from evalcore.cases.scales import check_scales
+from evalcore.hygiene.catalogue import hygiene_extensions
+from evalcore.hygiene.checks import as_checks, run_gate
+from evalcore.hygiene.finding import Evidence, Finding
+from evalcore.outcomes.binary.selection import groups_of, split_of  # MOVING
+from evalcore.results import privacy
+from evalcore.results.format1 import write_check
+from evalcore.study.schema import Study
+
+Json = dict[str, Any]
+
+
+def gate(
+    data: Dataset, study: Study, seals: list[Json] | None = None, runs: Sequence[Json] = ()
+) -> tuple[Json, dict[str, Finding]]:
+    """The verdict with the checks and counts that are published, and the findings in full."""
+    check_scales(data, study)
+    findings = run_gate(Evidence(study, data, seals, runs))
+    checks = as_checks(findings, study)
+    passed = all(check.status != "fail" for check in checks)
+    verdict = {
+        "passed": passed,
+        "checks": list(map(write_check, checks)),
+        "reuse": seals or [],
+        "runs": list(runs),
+        "flow": flow_of_cases(data, study),
+        "population": population(data, study),
+        "evaluated": evaluated(data, study),
+    }
+    for each in hygiene_extensions():
+        verdict |= each.facts(data, study, passed=passed)
+    # An analysis that takes the place of all others reports on other rows than the test set.
+    whole = passed and not study.sole_analysis
+    verdict["single_subjects"] = _single_subjects(data, study) if whole else []
+    return verdict, findings
+
+
+def evaluated(data: Dataset, study: Study) -> list[str]:
+    """The classifiers that are judged as locked models, with one score for each test case."""
+    if not (study.needs_test_split or data.in_test.any()):
+        return []
+    return [name for name in study.classifiers if name not in data.scored_on_occasions]
+
+
+def _single_subjects(data: Dataset, study: Study) -> list[privacy.Place]:
+    groups = groups_of(data, study, data.analysed, crossed=True)
+    if not groups:
+        return []
+    test = split_of(data, study.only(evaluated(data, study)), "test")
+    return privacy.single_subjects(test.sample, groups, test.classifiers)
