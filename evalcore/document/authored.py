@@ -2,18 +2,14 @@
 
 import base64
 import io
-import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from evalcore import resources
 from evalcore.errors import InputError, suggestion
 from evalcore.study.files import decode
 from evalcore.study.schema import Report
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 _FONT_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")
 
@@ -24,12 +20,14 @@ def data_uri(content: bytes, kind: str = "image/svg+xml") -> str:
 
 @dataclass(frozen=True)
 class Authored:
-    #: HTML by section.
+    #: Markup by section.
     text: dict[str, str]
     logo: str | None
     templates: dict[str, str]
     fonts: list[bytes]
     findings: list[dict[str, Any]]
+    #: The company's reference document for Word, as `prepare_reference` leaves it.
+    word: bytes | None = None
 
     @classmethod
     def of(cls, report: Report, files: dict[str, dict[str, bytes]]) -> "Authored":
@@ -44,7 +42,9 @@ class Authored:
                 raise InputError(f"report.fonts: {name} is not a font. Name a TTF or OTF file.")
         return cls(
             {
-                section: _html(decode(text[section], given) if section in text else given, section)
+                section: _markup(
+                    decode(text[section], given) if section in text else given, section
+                )
                 for section, given in report.text.items()
             },
             _logo(logo["logo"]) if logo else None,
@@ -55,6 +55,7 @@ class Authored:
                 for name, content in files["findings"].items()
                 for row in _findings(content, name)
             ],
+            next(iter(files.get("word", {}).values()), None),
         )
 
 
@@ -70,54 +71,11 @@ def template_files(root: Path) -> dict[str, Path]:
     return {path.relative_to(root).as_posix(): path for path in found}
 
 
-def _html(markdown: str, section: str) -> str:
-    """Raw HTML stays text, and headings rank below the section's own."""
-    from markdown_it import MarkdownIt
+def _markup(markdown: str, section: str) -> str:
+    # A study without text need not load the parser.
+    from evalcore.document.markdown import to_markup
 
-    parser = MarkdownIt("commonmark", {"html": False, "typographer": True})
-    parser.enable(["table", "smartquotes"])
-    tokens = parser.parse(_with_nothing_dropped(markdown, parser))
-    for token in tokens:
-        if token.type.startswith("heading_"):
-            token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
-        if any(child.type == "image" for child in token.children or ()):
-            raise InputError(
-                f"report.text.{section}: the text holds an image, which a report that is one "
-                "offline file cannot load. Remove it."
-            )
-    return parser.renderer.render(tokens, parser.options, {})
-
-
-def _with_nothing_dropped(markdown: str, parser: "MarkdownIt") -> str:
-    """Markdown prints neither a line such as `[Note]: word` nor cells beyond a table's header."""
-    lines, found = re.split(r"\r\n?|\n", markdown), dict[str, Any]()
-    tokens = parser.parse(markdown, found)
-    linked = {child.attrGet("href") for token in tokens for child in token.children or ()}
-    unprinted = list(found.get("duplicate_refs", ()))
-    for label, each in found.get("references", {}).items():
-        address = re.match(r"[a-zA-Z][a-zA-Z+.-]*:|#", each["href"])
-        if label.startswith("^") or not (address and each["href"] in linked):
-            unprinted.append(each)
-    for each in unprinted:
-        lines[each["map"][0]] = lines[each["map"][0]].replace("[", "\\[", 1)
-    columns = 0
-    for token in tokens:
-        if token.type == "table_open":
-            columns = 0
-        elif token.type == "th_open":
-            columns += 1
-        elif token.type == "tr_open" and token.map and columns:
-            lines[token.map[0]] = _with_cells(lines[token.map[0]], columns)
-    return "\n".join(lines)
-
-
-def _with_cells(row: str, columns: int) -> str:
-    """The row with any further cells as text in its last."""
-    cells = re.split(r"(?<!\\)\|", row.rstrip(" \t|"))
-    last = columns if not cells[0].strip(" \t>") else columns - 1
-    if len(cells) <= last + 1:
-        return row
-    return "|".join([*cells[:last], "\\|".join(cells[last:])])
+    return to_markup(markdown, section)
 
 
 def _logo(content: bytes) -> str:

@@ -1,6 +1,5 @@
 import pytest
 
-from evalcore.document.authored import _html
 from evalcore.study.schema import section_names
 from tests.analyses.audit.test_audit import QUICK, keys, quarter
 from tests.direct import run_directly
@@ -21,20 +20,3 @@ def test_text_for_every_section_is_printed_once(tmp_path, kind):
     run_directly(write_study(tmp_path, frame, plan(report={"text": text}, **more)))
     page = page_text(tmp_path / "out")
     assert {name: page.count(words) for name, words in text.items()} == dict.fromkeys(text, 1)
-
-
-@pytest.mark.parametrize(
-    ("markdown", "printed"),
-    [
-        ("Fine.\r\n\r\n[Note]: provisional", "[Note]: provisional"),
-        ("> [Note]: provisional", "[Note]: provisional"),
-        ("Fine.[^1]\n\n[^1]: provisional", "Fine.[^1]</p>\n<p>[^1]: provisional"),
-        ("[a]\n\n[a]: https://example.org\n[a]: twice", "[a]: twice"),
-        ("[a]\n\n[a]: https://example.org", '<a href="https://example.org">a</a>'),
-        ("| a | b |\n|-|-|\n| 1 | 2 | 3 | 4 |", "<td>1</td>\n<td>2 | 3 | 4</td>"),
-        ("> a | b\n> -|-\n> 1 \\| 2 | 3 | 4", "<td>1 | 2</td>\n<td>3 | 4</td>"),
-        ("```\n[Note]: code\n```", "<code>[Note]: code"),
-    ],
-)
-def test_markdown_drops_none_of_the_authors_words(markdown, printed):
-    assert printed in _html(markdown, "summary")
