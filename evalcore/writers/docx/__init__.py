@@ -1,0 +1,40 @@
+"""report.docx. Each function loads its libraries when called, since most commands call none."""
+
+from collections.abc import Sequence
+
+from evalcore.document.blocks import Document
+
+
+def write_docx(document: Document, reference: bytes | None, fonts: Sequence[bytes]) -> bytes:
+    """The document in the style of a company's reference document, or in our own.
+
+    `fonts` are the author's, for characters in plots that the bundled fonts lack.
+    """
+    from evalcore.writers.docx.reference import read_reference
+    from evalcore.writers.docx.writer import write
+
+    return write(document, read_reference(reference) if reference else None, fonts)
+
+
+def prepare_reference(content: bytes, name: str) -> bytes:
+    """A .docx or .dotx with nothing left but its styles, page, headers and footers."""
+    from evalcore.writers.docx.package import Package
+    from evalcore.writers.docx.reference import read_reference
+
+    # Unpacked, its bytes are the same whichever zlib a machine has.
+    return Package(read_reference(content, name)).saved([], compress=False)
+
+
+def reference_doubts(reference: bytes) -> list[str]:
+    """How a reference document could hide or change a number or a verdict."""
+    from evalcore.writers.docx.doubts import doubts
+    from evalcore.writers.docx.reference import read_reference
+
+    return list(dict.fromkeys(doubts(read_reference(reference))))
+
+
+def docx_text(content: bytes) -> list[str]:
+    """Each paragraph and cell that is not empty. Raises ValueError for what is no Word file."""
+    from evalcore.writers.docx.reading import texts
+
+    return texts(content)
