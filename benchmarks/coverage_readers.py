@@ -13,12 +13,12 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from evalcore.analyses.readers.design import Modality, ReaderStudy
-from evalcore.analyses.readers.estimates import Slice
+from evalcore.analyses.readers.panel_cases import PanelCases
 from evalcore.inference.sample import Sample
 from evalcore.outcomes.binary.statistics.matched import Match, mean_gain
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 from evalcore.outcomes.binary.statistics.table import Table
-from evalcore.outcomes.binary.views import Evaluated, Scores
+from evalcore.outcomes.binary.views import ScoredSplit, Scores
 from evalcore.study.load import parse_study
 
 STUDIES = int(sys.argv[1]) if sys.argv[1:] else 1000
@@ -77,13 +77,13 @@ def two_modalities(design: Design) -> list[str]:
             Modality(name, [Scores(name, each, thresholds=[0]) for each in rows], [])
             for name, rows in zip(("new", "old"), scores, strict=True)
         ]
-        panel = ReaderStudy(Evaluated(sample, []), [], np.ones(n, bool), arms)
-        piece = Slice(panel, STUDY, panel.read)
+        panel = ReaderStudy(ScoredSplit(sample, []), [], np.ones(n, bool), arms)
+        piece = PanelCases(panel, STUDY, panel.read)
         for metric, cut in (("auc", None), ("sensitivity", 0)):
             new, old = ((arm, cut) for arm in arms)
             means = (piece.mean(metric, new, method) for method in ("orh", "orh_logit"))
             for column, record in enumerate([*piece.difference(metric, new, old), *means]):
-                found[metric, column].append((record["lower"], record["upper"]))
+                found[metric, column].append((record.lower, record.upper))
     rows = []
     for metric, usual in (("auc", design.auc), ("sensitivity", ndtr(gap / 1.04**0.5))):
         loss = usual * design.failures

@@ -20,15 +20,16 @@ import numpy as np
 import pandas as pd
 from coverage_designs import Cell, cells, independent
 
+from evalcore.analyses.comparison.differences import difference_tasks
 from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import NotEstimable
 from evalcore.inference.sample import Sample
-from evalcore.outcomes.binary.formulas import Sides, inferred
+from evalcore.outcomes.binary.formulas import InferenceCache, inferred
 from evalcore.outcomes.binary.statistics import auc
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 from evalcore.outcomes.binary.task_planner import TaskPlanner
 from evalcore.outcomes.binary.tasks import Task
-from evalcore.outcomes.binary.views import Evaluated, Scores
+from evalcore.outcomes.binary.views import ScoredSplit, Scores
 from evalcore.study.load import parse_study
 
 CELLS = list(cells())
@@ -78,12 +79,16 @@ def tasks(
         Scores(str(number), values, "higher", population.thresholds, "logit")
         for number, (population, values) in enumerate(zip(cell.populations, logits, strict=True))
     ]
-    planner = TaskPlanner(Evaluated(sample, classifiers), STUDY)
+    planner = TaskPlanner(ScoredSplit(sample, classifiers), STUDY)
     views = list(planner.test.overall())
     names = None
     if wanted and not any(name.endswith("prevalence") for name in wanted):
         names = sorted({name.removesuffix(", difference") for name in wanted})
-    for task in planner.differences(views, names) if views[1:] else planner.figures(*views, names):
+    for task in (
+        difference_tasks(planner, views, names)
+        if views[1:]
+        else planner.primary_tasks(*views, names)
+    ):
         name = task.name + " at a prevalence" * ("prevalence" in task.point)
         name += ", difference" * bool(task.versus)
         skipped = name.removesuffix(", difference") in SKIPPED or name in AREAS
@@ -108,7 +113,7 @@ def simulate(job: tuple[int, Collection[str], int, int]) -> list[dict[str, Any]]
     for _ in range(samples):
         # Class sizes are fixed for the AUC. Figures that depend on prevalence need a cohort.
         sample, logits = cell.draw(random, bool(AREAS & set(wanted)))
-        sides = Sides()
+        sides = InferenceCache()
         for key, task in tasks(cell, sample, logits, wanted):
             with suppress(NotEstimable):
                 result, _ = inferred(task, sides)

@@ -145,6 +145,6 @@ def _estimate(
         [(_, result, _)] = by_bootstrap(planner.test, [task], study.intervals, _checked(cores))
     else:
         result, _ = by_formula(task, planner.alpha)
-    if left_out := len(data.cases) - task_record(task, result)["n"]:
+    if left_out := len(data.cases) - task_record(task, result).n:
         return result.noting(f"Rows left out for a missing value or a weight of 0: {left_out:,}.")
     return result

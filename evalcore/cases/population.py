@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from evalcore.cases.dataset import SPLITS, Dataset, covariate
+from evalcore.cases.groups import groups_of
 from evalcore.cases.outcome import outcome_of
-from evalcore.outcomes.binary.selection import groups_of
 from evalcore.results.privacy import FEWEST
 from evalcore.study.schema import Study
 

@@ -10,8 +10,6 @@ from evalcore.cases.scales import check_scales
 from evalcore.hygiene.catalogue import hygiene_extensions
 from evalcore.hygiene.checks import as_checks, run_gate
 from evalcore.hygiene.finding import Evidence, Finding
-from evalcore.outcomes.binary.selection import groups_of, split_of  # MOVING
-from evalcore.results import privacy
 from evalcore.results.format1 import write_check
 from evalcore.study.schema import Study
 
@@ -37,9 +35,6 @@ def gate(
     }
     for each in hygiene_extensions():
         verdict |= each.facts(data, study, passed=passed)
-    # An analysis that takes the place of all others reports on other rows than the test set.
-    whole = passed and not study.sole_analysis
-    verdict["single_subjects"] = _single_subjects(data, study) if whole else []
     return verdict, findings
 
 
@@ -48,11 +43,3 @@ def evaluated(data: Dataset, study: Study) -> list[str]:
     if not (study.needs_test_split or data.in_test.any()):
         return []
     return [name for name in study.classifiers if name not in data.scored_on_occasions]
-
-
-def _single_subjects(data: Dataset, study: Study) -> list[privacy.Place]:
-    groups = groups_of(data, study, data.analysed, crossed=True)
-    if not groups:
-        return []
-    test = split_of(data, study.only(evaluated(data, study)), "test")
-    return privacy.single_subjects(test.sample, groups, test.classifiers)

@@ -13,6 +13,7 @@ from evalcore.inference.arrays import Floats, Ints
 from evalcore.pipeline.analysis import PART, Json
 from evalcore.pipeline.job import Output
 from evalcore.pipeline.steps import Files
+from evalcore.results.part import Part
 from evalcore.store.cache import Entry
 from evalcore.store.disk import as_json
 
@@ -30,16 +31,16 @@ class Division:
 class Records(Output):
     """A part of the results."""
 
-    part: Json
+    part: Part
     #: Makes the job's files under private/, for which a run in memory has no use.
     private_files: Callable[[], Files] = dict
 
     def files(self) -> Files:
-        return {PART: as_json(self.part, indent=None), **private(self.private_files())}
+        return {PART: self.part.encoded(), **private(self.private_files())}
 
     @classmethod
     def read(cls, entry: Entry) -> Self:
-        return cls(entry.json(PART))
+        return cls(Part.decoded(entry.read(PART)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,17 @@
 """The work of the step that joins the analyses' records into `results.json`."""
 
 from dataclasses import dataclass
-from typing import Self
+from functools import partial
+from typing import Self, cast
 
-from evalcore.pipeline import concluding
+from evalcore.hygiene.checks import late_checks
 from evalcore.pipeline.analysis import RECORDS, Json
 from evalcore.pipeline.common_steps import Standing
 from evalcore.pipeline.job import Job, Output
 from evalcore.pipeline.outputs import Records, private
 from evalcore.pipeline.steps import Files
+from evalcore.results.assembly import assemble
+from evalcore.results.layout import Freeze, Gate
 from evalcore.store.cache import Entry
 from evalcore.store.disk import as_json
 from evalcore.store.stored_result import RESULTS
@@ -33,9 +36,8 @@ class Collected(Output):
 def results(job: Job[Standing]) -> Collected:
     standing = job.given
     parts = [each.part for each in job.outputs(RECORDS, Records).values()]
-    baseline = parts.pop()["baseline"] if parts and "baseline" in parts[-1] else None  # MOVING
-    withheld = concluding.withheld(standing.verdict, parts)
-    found = concluding.conclude(job.study, standing.verdict, parts, standing.freeze, baseline)
+    gate, freeze = cast(Gate, standing.verdict), cast(Freeze | None, standing.freeze)
+    found, withheld = assemble(job.study, gate, parts, partial(late_checks, job.study), freeze)
     if standing.unfinished:
         found |= {"passed": False, "unfinished": True}
     return Collected(found, withheld)

@@ -1,125 +1,178 @@
-"""Putting the stages' outputs together as `results.json`."""
+"""Putting the analyses' parts together as `results.json`."""
 
-import math
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import NamedTuple
 
-from evalcore.analyses.criteria.verdicts import untested
+from evalcore import registry
 from evalcore.inference.comparison import holm
-from evalcore.outcomes.binary.metrics import METRICS
-from evalcore.inference.unseen import fewest_for
-from evalcore.study.dossier import AGREEMENT
+from evalcore.results import format1, privacy
+from evalcore.results.format1 import Json
+from evalcore.results.history import history
+from evalcore.results.layout import Design, Freeze, Gate
+from evalcore.results.part import Part
+from evalcore.results.records import Check, Record, Verdict
 from evalcore.study.schema import Study
 
-FORMAT = 1
-Json = dict[str, Any]
-LISTS = (
-    "criteria",
-    "estimates",
-    "confusion",
-    "curves",
-    "thresholds",
-    "best_points",
-    "hulls",
-    "dominance",
-    "reader_curves",
-    "training",
-)
-_FIGURE = ("classifier", "versus", "group", "level", "reader", "at", "versus_threshold")
+#: The checks that read the estimates. They are given None when the gate has failed.
+LateChecks = Callable[[list[Record] | None], list[Check]]
 
 
-def combine(parts: Sequence[Json], study: Study) -> Json:
-    """Join the stages' lists, put each figure's methods side by side, and judge differences."""
-    lists = {name: [item for part in parts for item in part.get(name, [])] for name in LISTS}
-    _adjust(lists["estimates"])
+@dataclass(frozen=True, kw_only=True)
+class Contribution:
+    """What a feature adds to `results.json`, besides its records."""
+
+    #: Its keys of `design`.
+    design: Mapping[str, object] = field(default_factory=dict)
+    #: Its own keys, which follow the records.
+    keys: Mapping[str, object] = field(default_factory=dict)
+    #: What it keeps for later studies to read, which comes last.
+    for_later: Mapping[str, object] = field(default_factory=dict)
+    #: Whether the study passes, as far as this feature is concerned.
+    passed: bool = True
+
+
+class Assembly:
+    """A feature's `assembly.py`."""
+
+    #: The `analysis` of the records that `family` and `is_guard` are asked about.
+    analysis: str | None = None
+
+    def contribute(self, whole: Part, study: Study, gate: Gate) -> Contribution:
+        """It is asked for every study, and `whole` is empty when the gate has failed."""
+        return Contribution()
+
+    def judge(self, part: Part, study: Study) -> None:
+        """Fill in what needs the records of several analyses, or to know what is withheld."""
+
+    def untested(self, study: Study) -> list[Verdict]:
+        """What it would have judged, had hygiene passed."""
+        return []
+
+    def family(self, record: Record) -> Hashable | None:
+        """What a test shares with those that it is adjusted for; None if it is not adjusted."""
+        if record.contrast == "all_equal":
+            return None
+        return family_of(record, None if record.primary else record.method)
+
+    def is_guard(self, record: Record) -> bool:
+        """Whether a verdict on the primary record of a figure must hold on this one too."""
+        return False
+
+
+class Assembled(NamedTuple):
+    results: Json
+    #: The figures of single subjects, which the results leave out.
+    withheld: list[Json]
+
+
+def assemble(
+    study: Study,
+    gate: Gate,
+    parts: Sequence[Part],
+    late_checks: LateChecks,
+    freeze: Freeze | None = None,
+) -> Assembled:
+    """The records keep the order of the parts, and are completed in place."""
+    whole = _whole(parts, study)
+    late = late_checks(whole.estimates if gate["passed"] else None)
+    checks = [*gate["checks"], *map(format1.write_check, late)]
+    past, sound = history(study, gate, freeze), all(each["status"] != "fail" for each in checks)
+    if past["freeze"]:
+        for verdict in whole.criteria:
+            verdict.prespecified = verdict.number not in past["freeze"]["exploratory"]["criteria"]
+    if not (sound or whole.criteria):
+        whole.criteria = [verdict for each in _extensions() for verdict in each.untested(study)]
+    added = [each.contribute(whole, study, gate) for each in _extensions()]
+    met = all(verdict.met for verdict in whole.criteria)
+    agreement = not study.truth.reference_standard
+    results = {
+        "format": format1.FORMAT,
+        "passed": sound and met and all(each.passed for each in added),
+        "design": _merged(_design(study, gate), *(each.design for each in added)),
+        "flow": gate["flow"],
+        "checks": checks,
+        "criteria": [format1.write_verdict(each, agreement=agreement) for each in whole.criteria],
+        "estimates": [format1.write_record(each, agreement=agreement) for each in whole.estimates],
+        "confusion": list(map(format1.write_confusion, whole.confusion)),
+        **_merged(*(each.keys for each in added)),
+        "population": gate["population"],
+        **past,
+        **_merged(*(each.for_later for each in added)),
+    }
+    return Assembled(results, whole.withheld)
+
+
+def settle(part: Part, study: Study) -> Part:
+    """Adjust a part's tests, put each figure's methods side by side, and judge its differences."""
+    _adjust(part.estimates)
     figures = defaultdict(list)
-    for record in sorted(lists["estimates"], key=lambda record: record["group"] is not None):
-        figures[record["metric"], _figure(record)].append(record)
+    for record in sorted(part.estimates, key=lambda record: record.group is not None):
+        figures[record.figure].append(record)
     for methods in figures.values():
-        methods.sort(key=lambda record: not record["primary"])
-    for (metric, figure), [record, *others] in figures.items():
-        if record["versus"] is not None and metric in METRICS:
-            worst = figures.get((f"{metric}_worst_case", figure), [])[:1]
-            worst += [each for each in others if each["method"] == "orh_guarded"]
-            _judge(record, worst, study.comparison.margins.get(metric))
-            if record["non_inferior"] is False and record["p"] is not None:
-                _note_if_too_few(record, record["margin"], study)
-    for verdict in lists["criteria"]:
-        if verdict["versus"] and not verdict["met"]:
-            sign = -1 if verdict["side"] == "above" else 1
-            _note_if_too_few(verdict, sign * verdict["bound"], study)
-    return lists | {"estimates": [record for methods in figures.values() for record in methods]}
+        methods.sort(key=lambda record: not record.primary)
+    ordered = [record for methods in figures.values() for record in methods]
+    settled = replace(part, estimates=ordered, settled=True)
+    for each in _extensions():
+        each.judge(settled, study)
+    return settled
 
 
-def _figure(record: Json) -> str:
-    return repr([record[field] for field in _FIGURE])
+def family_of(record: Record, method: str | None) -> Hashable:
+    """One metric by one method, where None stands for whichever is primary.
 
-
-def _adjust(estimates: list[Json]) -> None:
-    """Holm's adjustment within each family of tests.
-
-    A family is one metric by one method: over all classifiers or pairs of them or, in subgroups,
-    over all columns and levels of one classifier.
+    That is over all classifiers or pairs of them or, in subgroups, over all columns and levels of
+    one classifier.
     """
+    owner = record.classifier if record.group is not None else None
+    what = record.metric, record.target, record.scenario, record.contrast, record.component
+    return what, method, owner
+
+
+def is_guard(record: Record) -> bool:
+    return _assembly_of(record.analysis).is_guard(record)
+
+
+def _extensions() -> tuple[Assembly, ...]:
+    return registry.extensions("assembly", Assembly)
+
+
+@cache
+def _assembly_of(analysis: str | None) -> Assembly:
+    own = (each for each in _extensions() if analysis and each.analysis == analysis)
+    return next(own, Assembly())
+
+
+def _whole(parts: Sequence[Part], study: Study) -> Part:
+    if places := [place for part in parts for place in part.single_subjects]:
+        lone = privacy.at_places(places)
+        parts = [privacy.withhold(part, lone) for part in parts]
+    unsettled = Part.joined(part for part in parts if not part.settled)
+    return Part.joined([settle(unsettled, study), *(part for part in parts if part.settled)])
+
+
+def _adjust(estimates: list[Record]) -> None:
+    """Holm's adjustment within each family of tests."""
     families = defaultdict(list)
     for record in estimates:
-        owner = record["classifier"] if record["group"] is not None else None
-        if record["metric"] != "auc_all_equal":
-            paired = record["versus"] is not None
-            method = None if record["primary"] and record["method"] != "orh" else record["method"]
-            families[record["metric"], method, paired, owner].append(record)
+        families[_assembly_of(record.analysis).family(record)].append(record)
+    families.pop(None, None)
     for family in families.values():
-        if any(record["p"] is not None for record in family):
+        if any(record.p is not None for record in family):
             # A test without a p-value was still planned, so it counts toward the family's size.
-            adjusted = holm([1.0 if record["p"] is None else record["p"] for record in family])
+            adjusted = holm([1.0 if record.p is None else record.p for record in family])
             for record, p in zip(family, adjusted, strict=True):
-                record["p_adjusted"] = None if record["p"] is None else p
+                record.p_adjusted = None if record.p is None else p
 
 
-def _judge(record: Json, worst: list[Json], margin: float | None) -> None:
-    """Superiority and non-inferiority, on the confidence limit that is worse for the classifier."""
-    better = METRICS[record["metric"]].better
-    limits = [each["lower" if better > 0 else "upper"] for each in (record, *worst)]
-    least = min(-math.inf if limit is None else better * limit for limit in limits)
-    if record["superior"] is False:  # The comparison is not a fair one.
-        least = -math.inf
-    record["superior"] = least > 0
-    if margin is not None:
-        record["non_inferior"] = least > -margin
-        for each in (record, *worst):
-            each["margin"] = margin
-
-
-def _note_if_too_few(record: Json, margin: float, study: Study) -> None:
-    """Say so where not even an identical classifier could have been shown within the margin."""
-    if margin <= 0 or not record["method"].endswith("_guarded"):
-        return
-    positives, cases = record["positives"], record["n"]
-    classes = (positives, "positive cases"), (cases - positives, "negative cases")
-    rests_on = {"auc": min(classes), "sensitivity": classes[0], "specificity": classes[1]}
-    count, counted = rests_on.get(record["metric"], (cases, "cases"))
-    if count < (fewest := fewest_for(margin, 1 - study.intervals.level)):
-        remark = (
-            f"With fewer than {fewest:,} {counted}, not even an identical classifier can be shown "
-            "to lie within this margin: the sample could miss a failure that is so rare."
-        )
-        record["note"] = " ".join(filter(None, [record["note"], remark]))
-
-
-def _declared(study: Study) -> Json:
+def _design(study: Study, gate: Gate) -> Design:
+    flow = gate["flow"]
+    counts, unit = flow["analysed"], "subject" if study.columns.subject else "case"
+    units = counts["subjects"] if study.columns.subject else counts["cases"]
+    cluster = unit if units is not None and units < counts["rows"] else None
     return {
-        name: classifier.model_dump(include={"direction", "scale", "ratings"})
-        for name, classifier in study.classifiers.items()
-    }
-
-
-def assemble(study: Study, combined: Json, checks: list[Json], verdict: Json) -> Json:
-    flow = verdict["flow"]
-    counts, panel = flow["analysed"], verdict["readers"]
-    unit = "subject" if study.columns.subject else "case"
-    cluster = unit if counts[f"{unit}s"] < counts["rows"] else None
-    design = {
         "level": study.intervals.level,
         "replicates": study.intervals.replicates,
         "seed": study.intervals.seed,
@@ -127,24 +180,9 @@ def assemble(study: Study, combined: Json, checks: list[Json], verdict: Json) ->
         "cluster": "fingerprint" if "test" in (flow["clusters"] or ()) else cluster,
         "weighted": study.columns.weight is not None,
         "reference_standard": study.truth.reference_standard,
-        "acceptance": study.acceptance.model_dump(),
-        "prevalence": study.prevalence,
-        "utilities": study.utilities and study.utilities.model_dump(),
-        "classifiers": _declared(study.only(verdict["evaluated"])),
-        "readers": panel
-        and panel
-        | study.readers.model_dump(exclude={"standalone"})
-        | {"modalities": _declared(study.only(panel["modalities"]))},
     }
-    failed = any(check["status"] == "fail" for check in checks)
-    if failed and not combined["criteria"]:
-        combined = combined | {"criteria": [r | {"prespecified": None} for r in untested(study)]}
-    lights = combined["audit"]["current"] if combined.get("audit") else []
-    passed = not failed and all(each["met"] for each in combined["criteria"])
-    passed = passed and all(each["light"] != "red" for each in lights)
-    head = {"format": FORMAT, "passed": passed, "design": design, "flow": flow, "checks": checks}
-    if not study.truth.reference_standard:
-        for record in (*combined["estimates"], *combined["criteria"]):
-            rate, joint, rest = record["metric"].partition("_")
-            record["metric"] = AGREEMENT.get(rate, rate) + joint + rest
-    return head | combined | {"population": verdict["population"]}
+
+
+def _merged(*mappings: Mapping[str, object]) -> Json:
+    """A key that is given again keeps its place, and takes the later value."""
+    return {key: value for each in mappings for key, value in each.items()}

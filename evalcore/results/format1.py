@@ -11,17 +11,13 @@ from operator import attrgetter
 from typing import Any, Literal, NamedTuple, get_args
 
 from evalcore import registry
+from evalcore.inference import catalogue
 from evalcore.results.records import Check, Confusion, Record, Scenario, Verdict
 
 Json = dict[str, Any]
 Qualifier = Literal["component", "contrast", "scenario"]
 
 FORMAT = 1
-#: The names of the two rates where the truth is only a comparator.
-AGREEMENT = {
-    "sensitivity": "positive_percent_agreement",
-    "specificity": "negative_percent_agreement",
-}
 
 
 class Suffix(NamedTuple):
@@ -33,7 +29,7 @@ class Suffix(NamedTuple):
 
 
 class RecordOwner:
-    """A feature's `ownership.py`. The format does not say whose a record is, so the feature does."""
+    """A feature's `ownership.py`. The format does not say whose a record is, so it does."""
 
     analysis: str
     #: Those that only its records have. They take the place of a common one for the same value.
@@ -92,7 +88,7 @@ def _joined(
     texts = {(each.field, each.value): each.text for each in (*_SUFFIXES, *own)}
     words = metric.split("_")
     if agreement:
-        words[0] = AGREEMENT.get(words[0], words[0])
+        words[0] = catalogue.agreement_names().get(words[0], words[0])
     words += [
         texts[field, value] for field, value in zip(_QUALIFIERS, qualifiers, strict=True) if value
     ]
@@ -109,7 +105,7 @@ def _taken_apart(name: str) -> Json:
             if suffix.field == field and suffix.text and name.endswith(f"_{suffix.text}"):
                 name, found[field] = name.removesuffix(f"_{suffix.text}"), suffix.value
                 break
-    for rate, renamed in AGREEMENT.items():
+    for rate, renamed in catalogue.agreement_names().items():
         name = name.replace(renamed, rate)
     return {"metric": name, **found}
 

@@ -1,41 +1,56 @@
 """What a result says of its freeze and of earlier evaluations, once the data have been read."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TypedDict, cast
 
+from evalcore.results.layout import (
+    EarlierRun,
+    Exploratory,
+    Freeze,
+    Gate,
+    OtherRun,
+    PlanChange,
+    Reuse,
+)
 from evalcore.study.schema import Study
 
-Json = dict[str, Any]
+
+class History(TypedDict):
+    """These keys of `results.json`."""
+
+    freeze: Freeze | None
+    reuse: list[Reuse]
+    other_runs: list[OtherRun]
 
 
-def apart(runs: Sequence[Json]) -> tuple[list[Json], list[Json]]:
+def apart(runs: Sequence[EarlierRun | OtherRun]) -> tuple[list[EarlierRun], list[OtherRun]]:
     """The findings on the plan's own earlier runs, and those on other plans' runs."""
-    return [r for r in runs if "shared" not in r], [r for r in runs if "shared" in r]
+    own = [cast(EarlierRun, run) for run in runs if "shared" not in run]
+    return own, [cast(OtherRun, run) for run in runs if "shared" in run]
 
 
-def is_reuse(seal: Json) -> bool:
+def is_reuse(seal: Reuse) -> bool:
     """Where identifiers cannot be compared, the same bytes still show reuse."""
     counts = [each["count"] for each in seal["shared"].values()]
     return any(counts) if counts else bool(seal["same_file"])
 
 
-def history(study: Study, verdict: Json, freeze: Json | None) -> Json:
-    """The keys `freeze`, `reuse` and `other_runs` of `results.json`."""
-    own, others = apart(verdict["runs"])
+def history(study: Study, gate: Gate, freeze: Freeze | None) -> History:
+    own, others = apart(gate["runs"])
     if freeze:
-        freeze = freeze | {"runs": own}
+        freeze = {**freeze, "runs": own}
         last = freeze.pop("seals_before")
-        seen = any(is_reuse(seal) for seal in verdict["reuse"] if seal["seal"] <= last)
+        seen = any(is_reuse(seal) for seal in gate["reuse"] if seal["seal"] <= last)
         seen = seen or any(run["shared"] and run["before_freeze"] for run in others)
         if seen and (freeze["before_data"] or freeze["caveat"]):
-            freeze |= {"before_data": False, "caveat": "on_record"}
-        added = {"key": "columns.fingerprint", "change": "added"}
-        if added in freeze["changes"] and verdict["flow"]["clusters"]:
+            freeze["before_data"], freeze["caveat"] = False, "on_record"
+        added = PlanChange(key="columns.fingerprint", change="added")
+        if added in freeze["changes"] and gate["flow"]["clusters"]:
             freeze["exploratory"] = _everything(study)
-    return {"freeze": freeze, "reuse": verdict["reuse"], "other_runs": others}
+    return {"freeze": freeze, "reuse": gate["reuse"], "other_runs": others}
 
 
-def _everything(study: Study) -> Json:
+def _everything(study: Study) -> Exploratory:
     columns = [each.column for each in study.subgroups]
     return {
         "everything": True,

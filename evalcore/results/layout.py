@@ -147,7 +147,7 @@ class Freeze(TypedDict):
 
 
 class Gate(TypedDict):
-    """What is known of the data before any analysis."""
+    """What is known of the data before any analysis. A feature may add keys of its own."""
 
     passed: bool
     #: As `format1.write_check` gives them.

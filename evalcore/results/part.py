@@ -11,6 +11,8 @@ from evalcore.results.records import Confusion, Record, Verdict
 from evalcore.store.disk import as_json
 
 T = TypeVar("T")
+#: A subgroup column, one of its levels, and a classifier or None for all.
+Place = tuple[str, str, str | None]
 
 _FIELDS = [each.name for each in fields(Record) if each.name != "goals"]
 _as_row = attrgetter(*_FIELDS)
@@ -30,6 +32,8 @@ class Part:
     confusion: list[Confusion] = field(default_factory=list)
     #: The features' own, by the names of their keys. Only a feature's `assembly.py` publishes one.
     lists: dict[str, list[Any]] = field(default_factory=dict)
+    #: Where the figures of any part would be those of a single subject.
+    single_subjects: list[Place] = field(default_factory=list)
     #: The rows of `private/single_subjects.csv` that have been taken out of it.
     withheld: list[Json] = field(default_factory=list)
     #: Whether its tests are adjusted and judged already, apart from those of every other part.
@@ -41,8 +45,9 @@ class Part:
     def all(self, key: Key[T]) -> list[T]:
         return self.lists.get(key.name, [])
 
-    def first(self, key: Key[T]) -> T | None:
-        return next(iter(self.all(key)), None)
+    def published(self, *keys: Key[Any]) -> dict[str, list[Any]]:
+        """These lists as keys of `results.json`."""
+        return {key.name: self.all(key) for key in keys}
 
     @classmethod
     def joined(cls, parts: Iterable["Part"]) -> "Part":
@@ -51,6 +56,7 @@ class Part:
             whole.criteria += part.criteria
             whole.estimates += part.estimates
             whole.confusion += part.confusion
+            whole.single_subjects += part.single_subjects
             whole.withheld += part.withheld
             for name, items in part.lists.items():
                 whole.lists.setdefault(name, []).extend(items)
@@ -73,6 +79,7 @@ class Part:
         ]
         content["estimates"] = list(map(_from_row, content["estimates"]))
         content["confusion"] = [Confusion(**each) for each in content["confusion"]]
+        content["single_subjects"] = list(map(tuple, content["single_subjects"]))
         return cls(**content)
 
 

@@ -1,6 +1,5 @@
 """The frozen baseline: from its own rows, or as an earlier result stored it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,20 +7,21 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from evalcore.analyses.audit.cohort import Cohort, Json, Slice
+from evalcore.analyses.audit.cohort import Cohort, Segment
+from evalcore.analyses.audit.layout import FrozenEstimate, FrozenSegment, Snapshot
 from evalcore.analyses.audit.snapshots import snapshot
 from evalcore.analyses.audit.statistics.stability import Spread
 from evalcore.inference.arrays import Floats, Ints
 from evalcore.inference.comparison import mover, tested
-from evalcore.inference.estimate import Inference, NotEstimable, critical_value
+from evalcore.inference.estimate import Inference, Limits, NotEstimable, critical_value
 from evalcore.inference.sample import correlation
 from evalcore.inference.unseen import guarded_difference
 from evalcore.outcomes.binary import formulas
 from evalcore.outcomes.binary.task_planner import TaskPlanner
-from evalcore.outcomes.binary.views import View
+from evalcore.outcomes.binary.views import ClassifierView
 
 
-class ComparedFigures(NamedTuple):
+class ComparedEstimates(NamedTuple):
     """A period's figure, the baseline's, their correlation, and the first minus the second."""
 
     now: Inference
@@ -34,7 +34,7 @@ class ComparedFigures(NamedTuple):
 class Baseline:
     """`cohort` is None for an earlier result, whose rows are not to be had."""
 
-    snapshot: Json
+    snapshot: Snapshot
     cohort: Cohort | None = None
 
     @classmethod
@@ -42,11 +42,12 @@ class Baseline:
         return cls(snapshot(cohort, areas=True), cohort)
 
     @cached_property
-    def _slices(self) -> dict[tuple[str | None, str | None], Json]:
+    def _segments(self) -> dict[tuple[str | None, str | None], FrozenSegment]:
         return {(each["group"], each["level"]): each for each in self.snapshot["slices"]}
 
-    def spread(self, piece: Slice, key: tuple[str, str]) -> Spread:
-        for each in self._slices.get(piece[:2], {}).get("spreads", ()):
+    def spread(self, segment: Segment, key: tuple[str, str]) -> Spread:
+        frozen = self._segments.get(segment.place)
+        for each in frozen["spreads"] if frozen else ():
             if (each["kind"], each["name"]) == key:
                 return Spread(np.array(each["shares"]), each["size"])
         return Spread(np.zeros(0), 0)
@@ -59,8 +60,9 @@ class Baseline:
             raise NotEstimable("the baseline has no values of it")
         return then
 
-    def figure(self, piece: Slice, name: str | None) -> Json:
-        for each in self._slices.get(piece[:2], {}).get("figures", ()):
+    def estimate(self, segment: Segment, name: str | None) -> FrozenEstimate:
+        frozen = self._segments.get(segment.place)
+        for each in frozen["figures"] if frozen else ():
             if each["classifier"] == name:
                 return each
         enriched = name is None and self.snapshot["enriched"]
@@ -68,19 +70,20 @@ class Baseline:
             f"the baseline {'is an enriched sample' if enriched else 'has no such figure'}"
         )
 
-    def grade_area(self, piece: Slice) -> float:
-        area: float | None = self._slices.get(piece[:2], {}).get("grade_auc")
+    def grade_area(self, segment: Segment) -> float:
+        frozen = self._segments.get(segment.place)
+        area = frozen.get("grade_auc") if frozen else None
         if area is None:
             raise NotEstimable("the baseline has no such figure")
         return area
 
-    def sides(self, cohort: Cohort, piece: Slice, name: str | None) -> ComparedFigures:
+    def sides(self, cohort: Cohort, segment: Segment, name: str | None) -> ComparedEstimates:
         """From the baseline's rows, which tell the subjects who are in both."""
-        now, rows = cohort.measured(piece, name)
-        self.figure(piece, name)
+        now, rows = cohort.measured(segment, name)
+        self.estimate(segment, name)
         if not self.cohort:
             raise NotEstimable("the baseline's rows are needed to find shared subjects")
-        [own] = (each for each in self.cohort.slices if each[:2] == piece[:2])
+        [own] = (each for each in self.cohort.segments if each.place == segment.place)
         then, own_rows = self.cohort.measured(own, name)
         errors = _aligned_errors(cohort, rows, now, self.cohort, own_rows, then)
         r = correlation(*errors) if errors else 0.0
@@ -92,25 +95,26 @@ class Baseline:
             change = _on_the_same_cases(cohort, rows, self.cohort, own_rows, name) or (
                 guarded_difference(change, now, then, sample, lambda: errors[0] - errors[1])
             )
-        return ComparedFigures(now, then, r, tested(change))
+        return ComparedEstimates(now, then, r, tested(change))
 
-    def stored_sides(self, cohort: Cohort, piece: Slice, name: str | None) -> ComparedFigures:
+    def stored_sides(self, cohort: Cohort, segment: Segment, name: str | None) -> ComparedEstimates:
         """From the baseline's stored limits, as if no subject were in both."""
-        now, stored = cohort.measured(piece, name)[0], self.figure(piece, name)
+        now, stored = cohort.measured(segment, name)[0], self.estimate(segment, name)
         then = Inference(
             estimate=stored["estimate"], method="stored", note="The baseline has no interval."
         )
-        if stored["lower"] is not None:
-            then = replace(then, limits=_rescaled(stored, self.snapshot["level"]))
-        return ComparedFigures(
+        if stored["lower"] is not None and stored["upper"] is not None:
+            ends, level = (stored["lower"], stored["upper"]), self.snapshot["level"]
+            then = replace(then, limits=_rescaled(then.estimate, ends, level))
+        return ComparedEstimates(
             now, then, 0, tested(replace(mover(now, then, 0), method="unpaired"))
         )
 
 
-def _rescaled(stored: Json, level: float) -> Callable[[float], tuple[float, float]]:
+def _rescaled(value: float, ends: tuple[float, float], level: float) -> Limits:
     def limits(alpha: float) -> tuple[float, float]:
-        factor, value = critical_value(alpha) / critical_value(1 - level), stored["estimate"]
-        lower, upper = (value + factor * (stored[end] - value) for end in ("lower", "upper"))
+        factor = critical_value(alpha) / critical_value(1 - level)
+        lower, upper = (value + factor * (end - value) for end in ends)
         return max(lower, 0.0), min(upper, 1.0)
 
     return limits
@@ -145,10 +149,10 @@ def _on_the_same_cases(
     before[ours.index] = other.scores[name].values[theirs.index]
     planner = TaskPlanner(one.all, one.study)
     tasks = (
-        planner.task(View(one.sample, scores, rows), "auc").without_bootstrap()
+        planner.task(ClassifierView(one.sample, scores, rows), "auc").without_bootstrap()
         for scores in (now, replace(now, values=before))
     )
-    return formulas.inferred(planner.versus(*tasks), formulas.Sides())[0]
+    return formulas.inferred(planner.versus(*tasks), formulas.InferenceCache())[0]
 
 
 def _cases(cohort: Cohort, rows: Ints) -> pd.DataFrame:

@@ -3,29 +3,26 @@
 import math
 from contextlib import suppress
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from evalcore.analyses.audit.layout import Bins
 from evalcore.analyses.audit.settings import MOST_GRADES
 from evalcore.analyses.audit.statistics.stability import BINS, quantile_edges
-from evalcore.cases.labels import UNKNOWN
+from evalcore.cases.labels import UNKNOWN, reading_order
 from evalcore.inference.arrays import Floats, Ints
 from evalcore.inference.sample import Sample
-from evalcore.outcomes.binary.selection import in_reading_order
 from evalcore.results.privacy import FEWEST, subjects_in, subjects_of
-
-Json = dict[str, Any]
 
 OTHER = "other"
 #: Deciles tell nothing of numbers whose commonest values hold this share of the cases.
 MOSTLY = 0.9
 
 
-def frozen(kind: str, name: str, values: Floats | pd.Series, sample: Sample) -> Json:
+def frozen(kind: str, name: str, values: Floats | pd.Series, sample: Sample) -> Bins:
     """Ten bins of numbers, or the commonest levels. What is missing has a bin of its own."""
-    bins: Json = {"kind": kind, "name": name, "edges": None, "levels": None}
+    bins: Bins = {"kind": kind, "name": name, "edges": None, "levels": None, "names": []}
     if kind == "score":
         scores = np.asarray(values)
         alone = subjects_of(sample, np.flatnonzero(~np.isnan(scores))) == 1
@@ -38,7 +35,7 @@ def frozen(kind: str, name: str, values: Floats | pd.Series, sample: Sample) -> 
         bins["levels"] = _commonest(values, sample, MOST_GRADES, fewest=2)
     else:
         bins["levels"] = _commonest(values, sample, BINS, FEWEST)
-    return bins | {"names": bin_names(bins)}
+    return {**bins, "names": bin_names(bins)}
 
 
 def _commonest(values: pd.Series, sample: Sample, most: int, fewest: int) -> list[str]:
@@ -46,7 +43,7 @@ def _commonest(values: pd.Series, sample: Sample, most: int, fewest: int) -> lis
     rows = np.bincount(codes + 1)[1:]
     shared = np.flatnonzero(subjects_in(sample, codes + 1, len(levels) + 1)[1:] >= fewest)
     ranked = sorted((-rows[code], levels[code]) for code in shared)
-    return in_reading_order([level for _, level in ranked if level != UNKNOWN][:most])
+    return sorted([level for _, level in ranked if level != UNKNOWN][:most], key=reading_order)
 
 
 def _few_values(values: Floats, sample: Sample) -> list[str] | None:
@@ -89,7 +86,7 @@ def _roundest_between(low: float, high: float) -> float:
     return next((each for each in rounded if low < each < high), math.nextafter(high, low))
 
 
-def codes_of(values: Floats | pd.Series, bins: Json) -> tuple[Ints, int]:
+def codes_of(values: Floats | pd.Series, bins: Bins) -> tuple[Ints, int]:
     """Each row's bin, and their number.
 
     The last bin holds what is missing, and for levels the one before it any that are not named.
@@ -99,21 +96,22 @@ def codes_of(values: Floats | pd.Series, bins: Json) -> tuple[Ints, int]:
         count = len(bins["edges"]) + 2
         codes = np.searchsorted(bins["edges"], numbers)
         return np.where(np.isnan(numbers), count - 1, codes), count
-    series, count = pd.Series(values), len(bins["levels"]) + 2
+    series, levels = pd.Series(values), bins["levels"] or []
+    count = len(levels) + 2
     if isinstance(values, np.ndarray):
         codes = np.full(len(values), -1)
-        for at, level in enumerate(bins["levels"]):
+        for at, level in enumerate(levels):
             with suppress(ValueError):  # A level that is a word matches no number.
                 codes[values == float(level)] = at
     else:
-        codes = pd.Index(bins["levels"], dtype=object).get_indexer(series.astype(object))
+        codes = pd.Index(levels, dtype=object).get_indexer(series.astype(object))
     missing = (series.isna() | (series == UNKNOWN)).to_numpy()
     return np.where(missing, count - 1, np.where(codes < 0, count - 2, codes)), count
 
 
-def bin_names(bins: Json) -> list[str]:
+def bin_names(bins: Bins) -> list[str]:
     if bins["edges"] is None:
-        return [*bins["levels"], OTHER, UNKNOWN]
+        return [*(bins["levels"] or ()), OTHER, UNKNOWN]
     edges = [f"{edge:.6g}" for edge in bins["edges"]]
     if len(set(edges)) < len(edges):
         edges = list(map(repr, bins["edges"]))

@@ -10,7 +10,8 @@ import numpy as np
 from scipy import special
 
 from evalcore.analyses.audit.bins import OTHER
-from evalcore.analyses.audit.cohort import Cohort, Json
+from evalcore.analyses.audit.cohort import Binned, Cohort
+from evalcore.analyses.audit.layout import Bins, BlankRise, FrozenBlanks, Snapshot
 from evalcore.cases.labels import UNKNOWN
 from evalcore.inference.arrays import Bools, Ints, totals
 from evalcore.results.privacy import FEWEST, subjects_in
@@ -22,8 +23,6 @@ ALL, POSITIVES, NEGATIVES = "all cases", "the positive cases", "the negative cas
 RISE, SIGNIFICANCE, OF_EVENTS = 1.25, 0.0005, 0.025
 #: A level has lost its values if it has none, where the period's share would give it so many.
 FEWEST_LOST = 10
-
-Binned = dict[tuple[str, str], tuple[Ints, int]]
 
 
 class BlankCounts(NamedTuple):
@@ -43,14 +42,14 @@ def _fields(cohort: Cohort) -> Iterator[tuple[str, Bools, Bools]]:
     """Each with the rows that should have it, and those that lack it."""
     everyone = np.ones(len(cohort.sample), bool)
     yield OUTCOME, cohort.mature, ~cohort.labelled
-    for name in [cohort.study.champion] if cohort.study.audit else cohort.scores:
+    for name in [cohort.champion] if cohort.audit else cohort.scores:
         yield score_of(name), everyone, ~cohort.scores[name].present
     if (predicted := cohort.predicted) is not None:
         yield RATE, everyone, np.isnan(predicted)
 
 
 def _divisions(
-    cohort: Cohort, bins: list[Json], binned: Binned, field: str
+    cohort: Cohort, bins: list[Bins], binned: Binned, field: str
 ) -> Iterator[tuple[Ints, list[str | None]]]:
     """Ways to divide the cases: each row's code, and the name of each code that is watched."""
     if field != OUTCOME:
@@ -58,7 +57,7 @@ def _divisions(
     levels = {group.name: (group.codes, group.levels) for group in cohort.groups}
     for each in bins:
         key = kind, name = each["kind"], each["name"]
-        watched = name == cohort.study.champion or not cohort.study.audit
+        watched = name == cohort.champion or not cohort.audit
         if key in binned and (kind != "score" or (watched and field in (OUTCOME, RATE))):
             levels.setdefault(
                 score_of(name) if kind == "score" else name, (binned[key][0], each["names"])
@@ -67,7 +66,7 @@ def _divisions(
         yield codes, [None if e in (OTHER, UNKNOWN) else f"those with {name} {e}" for e in names]
 
 
-def _tallies(cohort: Cohort, bins: list[Json], binned: Binned) -> dict[str, dict[str, BlankCounts]]:
+def _tallies(cohort: Cohort, bins: list[Bins], binned: Binned) -> dict[str, dict[str, BlankCounts]]:
     """By field and place. A field without blanks has only the place of all cases."""
     sample, found = cohort.sample, dict[str, dict[str, BlankCounts]]()
     for field, due, blank in _fields(cohort):
@@ -89,7 +88,7 @@ def _tallies(cohort: Cohort, bins: list[Json], binned: Binned) -> dict[str, dict
     return found
 
 
-def frozen(cohort: Cohort, bins: list[Json], binned: Binned) -> list[Json]:
+def frozen(cohort: Cohort, bins: list[Bins], binned: Binned) -> list[FrozenBlanks]:
     """What a baseline keeps of its blanks. It is published, so small places are left out."""
     return [
         {"field": field, "place": place, "share": tally.blank, "size": tally.size}
@@ -100,9 +99,9 @@ def frozen(cohort: Cohort, bins: list[Json], binned: Binned) -> list[Json]:
 
 
 class Blanks:
-    def __init__(self, cohort: Cohort, snapshot: Json, binned: Binned) -> None:
+    def __init__(self, cohort: Cohort, snapshot: Snapshot, binned: Binned) -> None:
         self.now = _tallies(cohort, snapshot["bins"], binned)
-        self.score = score_of(cohort.study.champion)
+        self.score = score_of(cohort.champion)
         self._then = {
             (each["field"], each["place"]): (each["share"], each["size"])
             for each in snapshot.get("blanks", ())
@@ -123,7 +122,7 @@ class Blanks:
         p = special.betainc(now.blank * now.size, share * size + 1, now.size / (now.size + size))
         return bool(p * (1 if place == ALL else len(self.now[field])) < SIGNIFICANCE)
 
-    def rises(self) -> Iterator[Json]:
+    def rises(self) -> Iterator[BlankRise]:
         """For each field that has more blanks than it had, the place that shows it best."""
         for field, places in self.now.items():
             shared = (place for place, tally in places.items() if tally.subjects >= FEWEST)
@@ -154,7 +153,7 @@ class Blanks:
         return kept
 
 
-def described(rise: Json) -> str:
+def described(rise: BlankRise) -> str:
     share, usual = (f"{100 * rise[key]:.3g}%" for key in ("share", "usual"))
     place = (
         "the mature cases" if (rise["field"], rise["place"]) == (OUTCOME, ALL) else rise["place"]

@@ -2,27 +2,40 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from evalcore.analyses.audit import bins
-from evalcore.analyses.audit.settings import MOST_COVARIATES
+from evalcore.analyses.audit.layout import Bins
+from evalcore.analyses.audit.settings import MOST_COVARIATES, champion_of, settings_of
 from evalcore.analyses.audit.statistics.backtests import event_rate
 from evalcore.analyses.audit.statistics.stability import Spread
 from evalcore.cases.dataset import Dataset, covariate, feature
+from evalcore.cases.groups import Group, groups_of
 from evalcore.inference.arrays import Bools, Floats, Ints
 from evalcore.inference.estimate import Inference, NotEstimable
-from evalcore.outcomes.binary.selection import groups_of, rows_of
+from evalcore.outcomes.binary.selection import rows_of
 from evalcore.outcomes.binary.task_planner import TaskPlanner
-from evalcore.outcomes.binary.views import Group, Scores, View
+from evalcore.outcomes.binary.views import ClassifierView, Scores
 from evalcore.results.privacy import subjects_of
 from evalcore.study.schema import Study
 
-Json = dict[str, Any]
-#: A subgroup column and level, both None for all cases, and its rows.
-Slice = tuple[str | None, str | None, Ints]
+#: For each variable, by kind and name: each row's bin, and the number of bins.
+Binned = dict[tuple[str, str], tuple[Ints, int]]
+
+
+class Segment(NamedTuple):
+    """The rows of one level of a subgroup column or, where both are None, all rows."""
+
+    group: str | None
+    level: str | None
+    rows: Ints
+
+    @property
+    def place(self) -> tuple[str | None, str | None]:
+        return self.group, self.level
 
 
 class Cohort:
@@ -31,10 +44,16 @@ class Cohort:
         rows = (data.cases["excluded"] != "zero_weight").to_numpy()
         self._rows = rows if split is None else rows & data.in_split(split)
         self._data, self.study = data, study
+        #: None where a study that is no audit takes its snapshot.
+        self.audit = settings_of(study)
         self.all = rows_of(data, study, self._rows)
         self.sample = self.all.sample
         self.scores = {each.name: each for each in self.all.classifiers}
         self.labelled = data.usable[self._rows]
+
+    @property
+    def champion(self) -> str:
+        return champion_of(self.study)
 
     def column(self, name: str) -> pd.Series:
         return self._data.cases[name][self._rows]
@@ -56,12 +75,12 @@ class Cohort:
     @property
     def predicted(self) -> Floats | None:
         """The champion's predicted rates, if the plan names a column of them."""
-        name = self.study.audit and self.study.audit.predicted
+        name = self.audit and self.audit.predicted
         return self.column(feature(name)).to_numpy(float) if name else None
 
     @property
     def grades(self) -> pd.Series | None:
-        name = self.study.audit and self.study.audit.grade
+        name = self.audit and self.audit.grade
         return self.column(feature(name)) if name else None
 
     @property
@@ -73,10 +92,10 @@ class Cohort:
         return groups_of(self._data, self.study, self._rows, crossed=True)
 
     @cached_property
-    def slices(self) -> list[Slice]:
-        found: list[Slice] = [(None, None, np.arange(len(self.sample)))]
+    def segments(self) -> list[Segment]:
+        found = [Segment(None, None, np.arange(len(self.sample)))]
         for group in self.groups:
-            found += [(group.name, *each) for each in group.rows()]
+            found += [Segment(group.name, *each) for each in group.rows()]
         return found
 
     def known(self, rows: Ints) -> Ints:
@@ -89,22 +108,22 @@ class Cohort:
     def scored(self, name: str, rows: Ints) -> Ints:
         return rows[self.scores[name].present[rows]]
 
-    def view(self, scores: Scores, piece: Slice) -> View:
-        """Scores on the rows of a slice that have one, and an outcome."""
-        group, level, rows = piece
+    def view(self, scores: Scores, segment: Segment) -> ClassifierView:
+        """Scores on the rows of a segment that have one, and an outcome."""
+        group, level, rows = segment
         rows = self.known(rows)
-        return View(self.sample, scores, rows[scores.present[rows]], group, level)
+        return ClassifierView(self.sample, scores, rows[scores.present[rows]], group, level)
 
-    def area(self, view: View) -> Inference:
+    def area(self, view: ClassifierView) -> Inference:
         """The AUC by the plan's method. A bootstrap has no limits at other levels to combine."""
         return TaskPlanner(self.all, self.study).task(view, "auc").without_bootstrap().infer()
 
-    def measured(self, piece: Slice, name: str | None) -> tuple[Inference, Ints]:
+    def measured(self, segment: Segment, name: str | None) -> tuple[Inference, Ints]:
         """A classifier's AUC or, without a name, the prevalence; and the rows behind it."""
         if name is None:
-            rows = self.known(piece[2])
+            rows = self.known(segment.rows)
             return event_rate(self.sample.take(rows)), rows
-        view = self.view(self.scores[name], piece)
+        view = self.view(self.scores[name], segment)
         if not len(view.rows):
             raise NotEstimable("no case has both a score and an outcome")
         return self.area(view), view.rows
@@ -117,7 +136,7 @@ class Cohort:
         columns = {each.column: covariate(each.column) for each in study.subgroups}
         if study.columns.site:
             columns.setdefault(study.columns.site, "site")
-        if audit := study.audit:
+        if audit := self.audit:
             columns = {n: feature(n) for n in audit.covariates} | columns
             columns |= {n: feature(n) for n in study.features if n not in columns}
         for name, column in list(columns.items())[:MOST_COVARIATES]:
@@ -126,11 +145,11 @@ class Cohort:
         if audit and audit.grade and self.grades is not None:
             yield "grade", audit.grade, self.grades
 
-    def frozen_bins(self) -> list[Json]:
+    def frozen_bins(self) -> list[Bins]:
         return [bins.frozen(*variable, self.sample) for variable in self.variables()]
 
-    def binned(self, frozen: list[Json]) -> dict[tuple[str, str], tuple[Ints, int]]:
-        """Each row's bin, and the number of bins. What the baseline lacks gets bins of its own."""
+    def binned(self, frozen: list[Bins]) -> Binned:
+        """What the baseline lacks gets bins of its own."""
         known = {(each["kind"], each["name"]): each for each in frozen}
         return {
             (kind, name): bins.codes_of(
@@ -139,10 +158,8 @@ class Cohort:
             for kind, name, values in self.variables()
         }
 
-    def spreads(
-        self, binned: dict[tuple[str, str], tuple[Ints, int]], piece: Slice
-    ) -> dict[tuple[str, str], Spread]:
-        group, _, rows = piece
+    def spreads(self, binned: Binned, segment: Segment) -> dict[tuple[str, str], Spread]:
+        group, _, rows = segment
         sample = self.sample.take(rows)
         return {
             key: Spread.of(sample, codes[rows], count)

@@ -4,17 +4,28 @@ import math
 from collections.abc import Iterator, Sequence
 from datetime import date
 from statistics import median
+from typing import Literal
 
 from evalcore.analyses.audit.blanks import OUTCOME, RATE, SIGNIFICANCE, described, score_of
-from evalcore.analyses.audit.cohort import Json
-from evalcore.analyses.audit.lights import ORDER
+from evalcore.analyses.audit.layout import (
+    COLOURS,
+    AuditGate,
+    BaselineSource,
+    Colour,
+    Fault,
+    Light,
+    Period,
+    PeriodFindings,
+)
+from evalcore.analyses.audit.lights import known, without_test
 from evalcore.analyses.audit.periods import label
 from evalcore.analyses.audit.resent import CHANCE
+from evalcore.analyses.audit.settings import champion_of, period_column, settings_of
 from evalcore.analyses.audit.timeline import SLACK, YEAR, timeline
 from evalcore.inference.estimate import critical_value
 from evalcore.outcomes.binary.performance_checks import NEAR_PERFECT
 from evalcore.outcomes.binary.statistics.auc import newcombe
-from evalcore.outcomes.binary.tasks import Record
+from evalcore.results.records import Record
 from evalcore.study.fields import plain
 from evalcore.study.options import TOO_SMALL
 from evalcore.study.schema import Study
@@ -29,8 +40,11 @@ SHORT, HALF, WEEK = 0.8, 0.5, 7
 #: and at least so many cases should have had one.
 LACKING, FEWEST_EXPECTED = 0.5, 5
 
+#: The fields of a period that count its cases with a score, a predicted rate and an outcome.
+Counted = Literal["scored", "predicted", "analysed"]
 
-def _fault(kind: str, period: str, message: str, light: str = "red") -> Record:
+
+def _fault(kind: str, period: str, message: str, light: Colour = "red") -> Fault:
     return {"kind": kind, "period": period, "light": light, "message": message}
 
 
@@ -39,30 +53,37 @@ class Feed:
 
     def __init__(
         self,
-        counts: Sequence[Json],
+        periods: Sequence[PeriodFindings],
         estimates: Sequence[Record],
         study: Study,
-        baseline: Json,
-        verdict: Json,
+        baseline: BaselineSource,
+        gate: AuditGate,
     ) -> None:
-        assert study.audit
-        self.later, self.originals = verdict["flow"]["after_as_of"], verdict["resent"]
-        self.counts, self.study, self.audit, self.baseline = counts, study, study.audit, baseline
-        self.names = [each["period"] for each in counts]
-        last_days = [each["last_day"] for each in counts]
-        self.time = timeline(self.names, last_days, named=bool(study.columns.period))
+        audit = settings_of(study)
+        assert audit
+        self.periods, self.study, self.audit, self.baseline = periods, study, audit, baseline
+        self.later, self.originals = gate["flow"]["after_as_of"], gate["resent"]
+        #: All of the baseline's cases.
+        self.frozen = periods[0]["snapshot"]["slices"][0]
+        self.counts = [each["counts"] for each in periods]
+        self.names = [each["period"] for each in self.counts]
+        last_days = [each["last_day"] for each in periods]
+        self.time = timeline(self.names, last_days, named=bool(period_column(study)))
         self.day = self.audit.as_of or study.date
         self.delay = min(self.time.days, MOST_DELAY)
         #: The days from the end of the latest period to the audit's day, if both are known.
         self.since: float | None = None
         if self.day and self.time.end is not None:
             self.since = self.day.toordinal() - self.time.end
-        #: The champion's figures for all cases, by period and metric.
-        self.figures = {
-            (r["period"], r["metric"]): r
+        self.champion = champion_of(study)
+        #: The champion's estimates for all cases, by period, metric and contrast.
+        self.records = {
+            (r.period, r.metric, r.contrast): r
             for r in estimates
-            if (r["classifier"], r["primary"]) == (study.champion, True)
-            and not (r["group"] or r["versus"] or r["estimate"] is None)
+            if r.classifier == self.champion
+            and r.primary
+            and r.estimate is not None
+            and not (r.group or r.versus or r.scenario)
         }
 
     @property
@@ -70,7 +91,7 @@ class Feed:
         """The latest period, if it ends after the audit's day."""
         return self.names[-1] if self.since is not None and self.since < -SLACK else None
 
-    def faults(self) -> list[Record]:
+    def faults(self) -> list[Fault]:
         """What concerns the whole audit, then each period's, the latest first."""
         found = [*self._changed(), *self._dead(), *self._outdated()]
         for number in reversed(range(len(self.counts))):
@@ -79,24 +100,24 @@ class Feed:
                 self._waived,
                 [*self._resent(number), *own, *self._misgraded(number), *self._gap(number)],
             )
-        return sorted(found, key=lambda each: -ORDER.index(each["light"]))
+        return sorted(found, key=lambda each: -COLOURS.index(each["light"]))
 
-    def _waived(self, fault: Record) -> Record:
+    def _waived(self, fault: Fault) -> Fault:
         periods = {plain(label(name)): why for name, why in self.audit.waive.items()}
         why = periods.get(plain(fault["period"])) or self.study.waive.get(fault["kind"])
         if not why or fault["light"] != "red":
             return fault
         message = f"{fault['message']} The author’s reason: “{why}”"
-        return fault | {"light": "amber", "message": message}
+        return {**fault, "light": "amber", "message": message}
 
-    def _changed(self) -> Iterator[Record]:
+    def _changed(self) -> Iterator[Fault]:
         """Where the plan pins no digest, the folder's first one stands for it."""
         if self.baseline["changed_from"]:
             whose = "the plan pins" if self.audit.baseline_sha256 else "it had before"
             message = f"The baseline’s digest is not the one that {whose}."
             yield _fault("baseline_changed", self.names[-1], message)
 
-    def _dead(self) -> Iterator[Record]:
+    def _dead(self) -> Iterator[Fault]:
         """A period may be delivered only once its outcomes are mature."""
         due = self.time.days + self.delay + (self.audit.maturity_days or 0)
         if self.since is not None and self.since > due:
@@ -105,7 +126,7 @@ class Feed:
             )
             yield _fault("dead_feed", self.names[-1], message)
 
-    def _outdated(self) -> Iterator[Record]:
+    def _outdated(self) -> Iterator[Fault]:
         """A date that was never moved on must not hide the periods since. `as_of` is a choice."""
         if self.later and not self.audit.as_of:
             message = (
@@ -114,12 +135,12 @@ class Feed:
             )
             yield _fault("after_date", self.names[-1], message)
 
-    def _gap(self, number: int) -> Iterator[Record]:
+    def _gap(self, number: int) -> Iterator[Fault]:
         if number and (missing := self.time.missing(number)):
             span = missing[0] if len(missing) == 1 else f"{missing[0]} to {missing[-1]}"
             yield _fault("missing_period", missing[0], f"There are no cases for {span}.")
 
-    def _resent(self, number: int) -> Iterator[Record]:
+    def _resent(self, number: int) -> Iterator[Fault]:
         name = self.names[number]
         if original := self.originals.get(name):
             message = f"The cases of {name} repeat the scores and outcomes of {original}."
@@ -135,28 +156,29 @@ class Feed:
 
     def _usual_span(self, number: int) -> float | None:
         """The days from the first to the last date of the periods before."""
-        spans = [span for each in self.counts[:number] if (span := _span(each)) is not None]
+        spans = [span for each in self.periods[:number] if (span := _span(each)) is not None]
         return min(median(spans), self.time.days) if spans else None
 
     def _ended(self, number: int) -> bool:
         """Whether all its cases could have been delivered, though they need not have been yet."""
-        wait, first = self.audit.maturity_days or 0, self.counts[number]["first_day"]
+        wait, first = self.audit.maturity_days or 0, self.periods[number]["first_day"]
         if self.day and first:
             run = (self.day - date.fromisoformat(first)).days - wait
             if run <= (self._usual_span(number) or 0):
                 return False
         return self._age(number) > wait
 
-    def _incomplete(self, number: int) -> Iterator[Record]:
+    def _incomplete(self, number: int) -> Iterator[Fault]:
         """A period that has ended and is not yet due is at worst grey."""
         name, own, due = self.names[number], self.counts[number], self._due(number)
         if own["rows"] == own["zero_weight"] and (due or own["rows"] >= FEWEST_EXPECTED):
             yield _fault("thin_period", name, f"Every case in {name} has a weight of 0.")
         elif name != self.baseline["name"] and (due or self._ended(number)):
             found = [*self._thin(number), *self._cut_short(number)]
-            yield from (each if due else each | {"light": "grey"} for each in _gravest(found))
+            for each in _gravest(found):
+                yield each if due else {**each, "light": "grey"}
 
-    def _thin(self, number: int) -> Iterator[Record]:
+    def _thin(self, number: int) -> Iterator[Fault]:
         """A stray row must not stand for a period. The baseline may be of quite another size."""
         name, rows = self.names[number], _weighted(self.counts[number])
         before, after = (
@@ -164,7 +186,7 @@ class Feed:
             for side in (self.counts[:number], self.counts[number + 1 :])
         )
         said = f"The number of cases in {name} is {rows:,}, against"
-        size = self.baseline["snapshot"]["slices"][0]["rows"]
+        size = self.frozen["rows"]
         if not before and rows >= THIN * size:
             return
         if (others := before or after) and rows < THIN * median(others):
@@ -173,12 +195,12 @@ class Feed:
         elif not before and (not after or self.baseline["name"] in self.names):
             yield _fault("thin_period", name, f"{said} {size:,} in the baseline.", "grey")
 
-    def _cut_short(self, number: int) -> Iterator[Record]:
-        name, span = self.names[number], _span(self.counts[number])
+    def _cut_short(self, number: int) -> Iterator[Fault]:
+        name, span = self.names[number], _span(self.periods[number])
         usual = self._usual_span(number)
         # With nothing to go by, only dates that are spread over weeks can be too few.
         unsure = usual is None
-        if unsure and span and span > WEEK and not self.study.columns.period:
+        if unsure and span and span > WEEK and not period_column(self.study):
             usual = self.time.days
         if span is None or not usual or usual - span < WEEK:
             return
@@ -190,11 +212,15 @@ class Feed:
                 "short_period", name, message, "grey" if unsure or share >= HALF else "red"
             )
 
-    def _lacking(self, number: int) -> Iterator[Record]:
+    def _lacking(self, number: int) -> Iterator[Fault]:
         """For outcomes, scores and predicted rates, the gravest fault of each."""
         name, own = self.names[number], self.counts[number]
-        rises = {each["field"]: each for each in own["rises"]}
-        fields = {"scored": score_of(self.study.champion), "predicted": RATE, "analysed": OUTCOME}
+        rises = {each["field"]: each for each in self.periods[number]["rises"]}
+        fields: dict[Counted, str] = {
+            "scored": score_of(self.champion),
+            "predicted": RATE,
+            "analysed": OUTCOME,
+        }
         for count, field in fields.items():
             kind = "no_outcomes" if field == OUTCOME else "no_scores"
             found = list(self._mostly_blank(number, count, kind))
@@ -205,17 +231,17 @@ class Feed:
         if own["positives"] == own["analysed"] >= TOO_SMALL:
             yield _fault("no_negatives", name, f"In {name}, every outcome is positive.", "grey")
 
-    def _mostly_blank(self, number: int, count: str, kind: str) -> Iterator[Record]:
+    def _mostly_blank(self, number: int, count: Counted, kind: str) -> Iterator[Fault]:
         name, own = self.names[number], self.counts[number]
-        if own[count] is None or not (total := _among(own, count)):
+        if (given := own[count]) is None or not (total := _among(own, count)):
             return
-        shares = (e[count] / n for e in self.counts[:number] if (n := _among(e, count)))
+        shares = ((e[count] or 0) / n for e in self.counts[:number] if (n := _among(e, count)))
         best = max(shares, default=0)
         expected = total * (best or 1)
-        few = own[count] < LACKING * expected if best else not own[count]
+        few = given < LACKING * expected if best else not given
         if not few or expected < FEWEST_EXPECTED:
             return
-        said = f"In {name}, {own[count]:,} of {total:,} cases"
+        said = f"In {name}, {given:,} of {total:,} cases"
         if count != "analysed":
             what = "a score" if count == "scored" else "a predicted rate"
             yield _fault(kind, name, f"{said} have {what}.")
@@ -231,33 +257,33 @@ class Feed:
             return True
         return self._age(number) > YEAR + self.delay
 
-    def _implausible(self, number: int) -> Iterator[Record]:
+    def _implausible(self, number: int) -> Iterator[Fault]:
         """An AUC that sets off a check, unless a few cases can give it by chance."""
         name = self.names[number]
-        area = self.figures.get((name, "auc"))
-        if not area or 0.5 <= area["estimate"] < NEAR_PERFECT or self._by_chance(area):
+        if not (record := self.records.get((name, "auc", None))):
             return
-        said = f"In {name} the AUC is {area['estimate']:.3f}"
-        if area["estimate"] < 0.5:
+        area = known(record.estimate)
+        if 0.5 <= area < NEAR_PERFECT or self._by_chance(record):
+            return
+        said = f"In {name} the AUC is {area:.3f}"
+        if area < 0.5:
             yield _fault("direction", name, f"{said}, which is worse than chance.")
         else:
             yield _fault("too_good", name, f"{said}, which is too good to be true.")
 
-    def _misgraded(self, number: int) -> Iterator[Record]:
+    def _misgraded(self, number: int) -> Iterator[Fault]:
         """The grades' AUC has fallen by the red size more than that of the scores."""
         name = self.names[number]
-        test, change = (self.figures.get((name, each)) for each in ("auc_ecb_test", "auc_change"))
-        if not (
-            test and change and test["at"] and test["estimate"] > 0 and change["p"] is not None
-        ):
+        test = self.records.get((name, "auc_ecb_test", None))
+        change = self.records.get((name, "auc", "change"))
+        if not (test and change and test.at and known(test.estimate) > 0 and change.p is not None):
             return
-        now, then = test["classifier_estimate"], test["versus_estimate"]
-        excess = then - now - max(-change["estimate"], 0)
+        now, then = known(test.classifier_estimate), known(test.versus_estimate)
+        excess = then - now - max(-known(change.estimate), 0)
         # Grades follow scores, so taking these two errors as independent is cautious.
-        of_scores = (
-            (change["upper"] - change["lower"]) / 2 / critical_value(1 - self.study.intervals.level)
-        )
-        error = math.hypot((then - now) / test["estimate"], of_scores)
+        width = known(change.upper) - known(change.lower)
+        of_scores = width / 2 / critical_value(1 - self.study.intervals.level)
+        error = math.hypot((then - now) / known(test.estimate), of_scores)
         if excess >= max(self.audit.limits.auc.red, critical_value(2 * SIGNIFICANCE) * error):
             message = (
                 f"In {name} the grades no longer rank risk as the scores do: their AUC is "
@@ -265,33 +291,29 @@ class Feed:
             )
             yield _fault("grade_order", name, message)
 
-    def _by_chance(self, area: Record) -> bool:
-        sizes = area["positives"], area["n"] - area["positives"]
+    def _by_chance(self, record: Record) -> bool:
+        area, positives = known(record.estimate), record.positives or 0
+        sizes = positives, record.n - positives
         if min(sizes) >= TOO_SMALL:
             return False
-        figures = self.baseline["snapshot"]["slices"][0]["figures"]
-        own = (each["estimate"] for each in figures if each["classifier"] == self.study.champion)
-        usual = next(own, area["estimate"])
+        own = (
+            each["estimate"]
+            for each in self.frozen["figures"]
+            if each["classifier"] == self.champion
+        )
+        usual = next(own, area)
         error = math.sqrt(usual * (1 - usual) * newcombe(usual, *sizes))
-        return bool(abs(area["estimate"] - usual) <= 2.5 * error)
+        return bool(abs(area - usual) <= 2.5 * error)
 
-    def light(self, period: str, faults: Sequence[Record]) -> Record:
+    def light(self, period: str, faults: Sequence[Fault]) -> Light:
         """The light that some faults give, with the fields of any other."""
-        colour = max((each["light"] for each in faults), key=ORDER.index, default="green")
+        colour = max((each["light"] for each in faults), key=COLOURS.index, default="green")
         notes = [each["message"] for each in faults[:3]]
         if faults[3:]:
             notes.append(f"The section on trends lists {len(faults) - 3:,} more.")
-        return {
-            "measure": "data",
-            "cases": sum(each["rows"] for each in self.counts if each["period"] == period),
-            "light": colour,
-            "conclusive": colour == "green",
-            **dict.fromkeys(("size", "limit", "p", "subject", "unjudged")),
-            "note": " ".join(notes) or self._all_clear(),
-            "period": period,
-            "streak": 0,
-            "persistent": False,
-        }
+        cases = sum(each["rows"] for each in self.counts if each["period"] == period)
+        light = without_test("data", cases, colour, " ".join(notes) or self._all_clear())
+        return {**light, "period": period, "streak": 0, "persistent": False}
 
     def _all_clear(self) -> str:
         said = (
@@ -309,23 +331,22 @@ class Feed:
         return f"{said} as of {self.day}.{running}"
 
 
-def _gravest(faults: Sequence[Record]) -> list[Record]:
-    return sorted(faults, key=lambda each: -ORDER.index(each["light"]))[:1]
+def _gravest(faults: Sequence[Fault]) -> list[Fault]:
+    return sorted(faults, key=lambda each: -COLOURS.index(each["light"]))[:1]
 
 
-def _weighted(counts: Json) -> int:
-    return int(counts["rows"] - counts["zero_weight"])
+def _weighted(counts: Period) -> int:
+    return counts["rows"] - counts["zero_weight"]
 
 
-def _span(counts: Json) -> int | None:
+def _span(period: PeriodFindings) -> int | None:
     """The days that a period's dates cover."""
-    if not counts["first_day"]:
+    first, last = period["first_day"], period["last_day"]
+    if not (first and last):
         return None
-    return (
-        date.fromisoformat(counts["last_day"]) - date.fromisoformat(counts["first_day"])
-    ).days + 1
+    return (date.fromisoformat(last) - date.fromisoformat(first)).days + 1
 
 
-def _among(counts: Json, field: str) -> int:
+def _among(counts: Period, field: Counted) -> int:
     """How many of a period's cases could have an outcome, a score or a predicted rate."""
     return _weighted(counts) - (counts["immature"] if field == "analysed" else 0)

@@ -5,14 +5,15 @@ import string
 import numpy as np
 import pandas as pd
 
-from evalcore.analyses.audit.cohort import Cohort, Json
+from evalcore.analyses.audit.cohort import Cohort
+from evalcore.analyses.audit.layout import Bins
 from evalcore.cases.labels import UNKNOWN
 from evalcore.inference.arrays import Floats
 from evalcore.outcomes.binary.views import Scores
 
 
 def _risk(cohort: Cohort) -> Floats:
-    scores = cohort.scores[cohort.study.champion]
+    scores = cohort.scores[cohort.champion]
     return scores.sign * scores.values if cohort.predicted is None else cohort.predicted
 
 
@@ -33,9 +34,9 @@ def _places_on_scale(names: list[str]) -> list[int] | None:
     return numbers if max(numbers) - min(numbers) == len(numbers) - 1 else None
 
 
-def risks(cohort: Cohort, bins: list[Json]) -> dict[str, float] | None:
+def risks(cohort: Cohort, bins: list[Bins]) -> dict[str, float] | None:
     """What a baseline freezes of its named grades; None if it has no two to put in order."""
-    named = [level for each in bins if each["kind"] == "grade" for level in each["levels"]]
+    named = [level for each in bins if each["kind"] == "grade" for level in each["levels"] or ()]
     if not named:
         return None
     # The mean of a single subject would be that subject's own.
@@ -57,4 +58,4 @@ def as_scores(cohort: Cohort, frozen: dict[str, float]) -> Scores:
     """A grade that the baseline lacks goes by its own mean."""
     every = _mean_risks(cohort).to_dict() | frozen
     values = pd.Series(np.asarray(cohort.grades, object)).map(every).to_numpy(float)
-    return Scores(cohort.study.champion, values)
+    return Scores(cohort.champion, values)

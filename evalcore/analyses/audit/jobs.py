@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -10,16 +11,17 @@ import pandas as pd
 from evalcore.analyses.audit import periods
 from evalcore.analyses.audit.baseline import Baseline
 from evalcore.analyses.audit.cohort import Cohort
+from evalcore.analyses.audit.layout import BASELINE_SOURCE, BaselineSource
 from evalcore.analyses.audit.period_results import period_part
 from evalcore.analyses.audit.settings import settings_of
-from evalcore.analyses.audit.snapshots import published, stored_snapshot
+from evalcore.analyses.audit.snapshots import stored_snapshot
 from evalcore.analyses.audit.steps import PeriodInputs
 from evalcore.cases.dataset import Dataset
 from evalcore.outcomes.binary.formulas import auc_records
-from evalcore.outcomes.binary.selection import select
-from evalcore.pipeline.analysis import Json
+from evalcore.outcomes.binary.selection import select_portion
 from evalcore.pipeline.job import Job
 from evalcore.pipeline.outputs import Division, Records
+from evalcore.results.part import Part
 from evalcore.study.schema import Study
 
 
@@ -56,7 +58,7 @@ def period(job: Job[PeriodInputs]) -> Records:
     part = period_part(
         job.instance, _loader(job), job.study, reference, is_baseline=is_baseline, cores=job.cores
     )
-    return Records(part | {"snapshot": published(reference.snapshot)})
+    return Records(part)
 
 
 def areas(job: Job[PeriodInputs]) -> Records:
@@ -64,13 +66,15 @@ def areas(job: Job[PeriodInputs]) -> Records:
     rows = _loader(job)
     data = rows(job.instance)
     assert data
-    test = select(data, job.study, lambda split: rows(split) or data)
-    found = (record for record in auc_records(test, job.study) if record["n"])
-    return Records({"estimates": [record | {"period": job.instance} for record in found]})
+    test = select_portion(data, job.study, lambda split: rows(split) or data)
+    found = (record for record in auc_records(test, job.study) if record.n)
+    return Records(Part(estimates=[replace(record, period=job.instance) for record in found]))
 
 
-def baseline(job: Job[Json]) -> Records:
-    return Records({"baseline": job.given})
+def baseline(job: Job[BaselineSource]) -> Records:
+    part = Part()
+    part.add(BASELINE_SOURCE, [job.given])
+    return Records(part)
 
 
 def _loader(job: Job[PeriodInputs]) -> Callable[[str], Dataset | None]:

@@ -6,6 +6,7 @@ docs/audit.md describes the fields. An earlier release's result may lack some.
 from typing import Literal, NotRequired, TypedDict
 
 from evalcore.outcomes.binary.layout import TunedThreshold
+from evalcore.results.layout import Gate
 from evalcore.results.part import Key
 
 Colour = Literal["green", "grey", "amber", "red"]
@@ -180,14 +181,14 @@ class PeriodFindings(TypedDict):
     snapshot: Snapshot
 
 
-class AcrossPeriods(TypedDict):
-    """What no single period can tell."""
+class AuditGate(Gate):
+    """With what this feature adds to the gate's verdict."""
 
-    baseline: BaselineSource
-    #: For each period that is a copy, its original.
-    resent: dict[str, str]
+    #: None in an audit, and when the gate has failed.
+    snapshot: Snapshot | None
+    #: In an audit, the original of each period that is a copy.
+    resent: NotRequired[dict[str, str]]
 
 
 PERIODS = Key[PeriodFindings]("periods")
-ACROSS_PERIODS = Key[AcrossPeriods]("across_periods")
-SNAPSHOT = Key[Snapshot]("snapshot")
+BASELINE_SOURCE = Key[BaselineSource]("baseline_source")

@@ -8,11 +8,11 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from evalcore.analyses.audit.layout import COLOURS, Colour, MeasuredLight
 from evalcore.analyses.audit.settings import Audit, Limits
 from evalcore.inference.estimate import critical_value
-from evalcore.outcomes.binary.tasks import Record
+from evalcore.results.records import Contrast, Record
 
-ORDER = ("green", "grey", "amber", "red")
 _DEFAULT = Limits().significance
 #: A grade must exclude the red size by itself if a calibrated one would do so 9 times in 10.
 _POWER = critical_value(2 * 0.1)
@@ -68,15 +68,13 @@ class Lights:
         worst: WorstCase | None = None,
     ) -> None:
         self.limits, self.champion, self.worst = audit.limits, champion, worst or WorstCase()
-        self.records = [
-            r for r in records if r["primary"] and r["group"] is None and not r["versus"]
-        ]
+        self.records = [r for r in records if r.primary and r.group is None and not r.versus]
         self.z = critical_value(1 - level)
 
-    def all(self) -> Iterator[Record]:
-        covariates = [r for r in self._of("psi", None) if "covariate" in r["at"]]
+    def all(self) -> Iterator[MeasuredLight]:
+        covariates = [r for r in self._of("psi", None) if r.point("covariate")]
         measures: dict[str, tuple[list[Record], Callable[[Record, int], MeasuredChange]]] = {
-            "auc": (self._of("auc_change", self.champion), self._fall),
+            "auc": (self._of("auc", self.champion, "change"), self._fall),
             "calibration": (self._of("event_rate", self.champion), self._excess),
             "psi": (self._of("psi", self.champion), self._shift),
             "covariates": (covariates, self._shift),
@@ -87,29 +85,31 @@ class Lights:
             if not records:
                 continue
             first = records[0]
-            found = [weigh(record, len(records)) for record in records if record["p"] is not None]
-            if measure in OF_OUTCOMES and first["n"] == first["positives"] > 0:
-                light = _untested(_NO_NEGATIVES)
+            found = [weigh(record, len(records)) for record in records if record.p is not None]
+            if measure in OF_OUTCOMES and first.n == first.positives > 0:
+                yield without_test(measure, first.n, "grey", _NO_NEGATIVES)
             elif not found:
-                light = _untested(first["note"])
+                yield without_test(measure, first.n, "grey", first.note)
             else:
                 if measure == "covariates":
                     # One that could not be compared may have moved by any amount.
-                    blind = (r["at"]["covariate"] for r in records if r["p"] is None)
+                    blind = (r.point("covariate") for r in records if r.p is None)
                     found += [MeasuredChange(0, 1, math.inf, name) for name in blind]
-                light = self._light(measure, found)
-            yield {"measure": measure, "cases": first["n"]} | light
+                yield self._light(measure, first.n, found)
 
-    def _of(self, metric: str, classifier: str | None) -> list[Record]:
-        return [r for r in self.records if (r["metric"], r["classifier"]) == (metric, classifier)]
+    def _of(
+        self, metric: str, classifier: str | None, contrast: Contrast | None = None
+    ) -> list[Record]:
+        wanted = metric, classifier, contrast
+        return [r for r in self.records if (r.metric, r.classifier, r.contrast) == wanted]
 
-    def _light(self, measure: str, found: list[MeasuredChange]) -> Record:
+    def _light(self, measure: str, cases: int, found: list[MeasuredChange]) -> MeasuredLight:
         limit, significance = getattr(self.limits, measure), self.limits.significance
 
         def excludes_red(each: MeasuredChange) -> bool:
             return each.limit is None or max(each.limit, each.size) < limit.red
 
-        def colour(each: MeasuredChange) -> str:
+        def colour(each: MeasuredChange) -> Colour:
             # No stricter p-value than the default can excuse an interval that is wholly beyond red.
             beyond = min(each.least, each.size) >= limit.red
             significant = each.p < significance.red or (beyond and each.p < _DEFAULT.red)
@@ -119,16 +119,18 @@ class Lights:
                 return "amber"
             return "green" if excludes_red(each) else "grey"
 
-        worst = max(found, key=lambda each: (ORDER.index(colour(each)), each.size))
+        worst = max(found, key=lambda each: (COLOURS.index(colour(each)), each.size))
         light = colour(worst)
         # All cases together speak for their grades, unless one of those is worse.
-        if measure == "calibration" and light == colour(found[0]) and light in ORDER[:2]:
+        if measure == "calibration" and light == colour(found[0]) and light in COLOURS[:2]:
             worst = found[0]
         bound = worst.limit
         if measure == "covariates" and light == "green":
             bound = max(each.limit or 0 for each in found)
         conclusive = all(map(excludes_red, found))
-        record = {
+        measured: MeasuredLight = {
+            "measure": measure,
+            "cases": cases,
             "light": light,
             "conclusive": conclusive,
             "size": _finite(worst.size),
@@ -146,72 +148,93 @@ class Lights:
         )
         if light != "red" and max(at_worst, default=0) >= limit.red:
             blank = "score" if measure == "auc" else "predicted rate"
-            return doubted(record, _WORST_CASE.format(blank))
-        return record
+            return doubted(measured, _WORST_CASE.format(blank))
+        return measured
 
     def _fall(self, record: Record, _: int) -> MeasuredChange:
-        fall, half = -record["estimate"], record["p"] / 2
-        hidden = record["classifier_estimate"] * (1 - self.worst.kept)
+        fall, half = -known(record.estimate), known(record.p) / 2
+        hidden = known(record.classifier_estimate) * (1 - self.worst.kept)
         p = half if fall > 0 else 1 - half
-        return MeasuredChange(fall, p, -record["lower"], hidden=hidden, least=-record["upper"])
+        return MeasuredChange(
+            fall, p, -known(record.lower), hidden=hidden, least=-known(record.upper)
+        )
 
     def _excess(self, record: Record, tests: int) -> MeasuredChange:
         """Observed over predicted. Too few events is the safe side, and at most amber."""
-        predicted, grade = record["versus_estimate"], record["at"] and record["at"]["grade"]
-        ratio, limit = (_quotient(record[end], predicted) for end in ("estimate", "upper"))
+        predicted, grade = record.versus_estimate, record.point("grade")
+        ratio, limit = _quotient(record.estimate, predicted), _quotient(record.upper, predicted)
         hidden = self.worst.excess.get(grade, 0)
         if ratio < 1 and not grade:
-            p = min(record["p"] / 2 * tests, 1)
+            p = min(known(record.p) / 2 * tests, 1)
             return MeasuredChange(
                 _quotient(1, ratio), p, limit, "fewer", grave=False, hidden=hidden
             )
         # With one or two events, the Jeffreys test rejects more often than it says.
-        p, grave = min(record["p_one_sided"] * tests, 1), record["numerator"] > 2
+        p, grave = min(known(record.p_one_sided) * tests, 1), known(record.numerator) > 2
         bound = limit if not grade or self._judged(record) else None
         # One grade of many has such an interval by chance, which only its p-value allows for.
-        least = 0 if grade and p >= _DEFAULT.amber else _quotient(record["lower"], predicted)
+        least = 0 if grade and p >= _DEFAULT.amber else _quotient(record.lower, predicted)
         return MeasuredChange(ratio, p, bound, grade and f"grade {grade}", grave, hidden, least)
 
     def _judged(self, grade: Record) -> bool:
         """Whether a grade is large enough to exclude the red size, or is plainly off anyway."""
-        limit, rate, observed = self.limits.calibration, grade["versus_estimate"], grade["estimate"]
-        size = observed * (1 - observed) / grade["se"] ** 2 if grade["se"] else grade["n"]
+        limit = self.limits.calibration
+        rate, observed = known(grade.versus_estimate), known(grade.estimate)
+        size = observed * (1 - observed) / grade.se**2 if grade.se else grade.n
         red = min(limit.red * rate, 1)
         noise = self.z * math.sqrt(red * (1 - red)) + _POWER * math.sqrt(rate * (1 - rate))
         large = (red - rate) * math.sqrt(size) > noise
-        return bool(large or (grade["numerator"] and grade["lower"] >= limit.amber * rate))
+        return bool(large or (grade.numerator and known(grade.lower) >= limit.amber * rate))
 
     def _shift(self, record: Record, tests: int) -> MeasuredChange:
-        limit = math.inf if record["upper"] is None else record["upper"]
-        subject = record["at"] and record["at"]["covariate"]
-        p = min(record["p"] * tests, 1)
-        return MeasuredChange(record["estimate"], p, limit, subject, least=record["lower"] or 0)
+        limit = math.inf if record.upper is None else record.upper
+        subject = record.point("covariate")
+        p = min(known(record.p) * tests, 1)
+        return MeasuredChange(known(record.estimate), p, limit, subject, least=record.lower or 0)
 
     def _factor(self, record: Record, _: int) -> MeasuredChange:
         """A rise and a fall both count, so both limits must exclude the red size."""
-        now, then = record["classifier_estimate"], record["versus_estimate"]
-        limit = max(_quotient(record["upper"], 1), _quotient(1, record["lower"]))
+        now, then = known(record.classifier_estimate), known(record.versus_estimate)
+        limit = max(_quotient(record.upper, 1), _quotient(1, record.lower))
         size = _quotient(max(now, then), min(now, then))
-        least = max(record["lower"] or 0, _quotient(1, _quotient(record["upper"], 1)))
+        least = max(record.lower or 0, _quotient(1, _quotient(record.upper, 1)))
         return MeasuredChange(
-            size, record["p"], limit, "higher" if now > then else "lower", least=least
+            size, known(record.p), limit, "higher" if now > then else "lower", least=least
         )
 
     def _concentration(self, record: Record, _: int) -> MeasuredChange:
         """The test is whether the grades' shares moved at all."""
-        [moved] = (r for r in self._of("psi", None) if "grade" in r["at"])
-        limit = _quotient(record["upper"], 1)
-        return MeasuredChange(record["estimate"], moved["p"], limit, least=record["lower"] or 0)
+        [moved] = (r for r in self._of("psi", None) if r.point("grade"))
+        limit = _quotient(record.upper, 1)
+        return MeasuredChange(
+            known(record.estimate), known(moved.p), limit, least=record.lower or 0
+        )
 
 
-def doubted(light: Record, why: str) -> Record:
+def doubted(light: MeasuredLight, why: str) -> MeasuredLight:
     """The light where its data cannot be relied on: never green, and it clears no other."""
     if light["p"] is None:
         return light
-    colour = max(light["light"], "grey", key=ORDER.index)
-    return light | {"light": colour, "conclusive": False, "note": why}
+    colour = "grey" if light["light"] == "green" else light["light"]
+    return {**light, "light": colour, "conclusive": False, "note": why}
 
 
-def _untested(note: str) -> Record:
-    nothing = dict.fromkeys(("size", "limit", "p", "subject", "unjudged"))
-    return {"light": "grey", "conclusive": False, **nothing, "note": note}
+def without_test(measure: str, cases: int, colour: Colour, note: str | None) -> MeasuredLight:
+    return {
+        "measure": measure,
+        "cases": cases,
+        "light": colour,
+        "conclusive": colour == "green",
+        "size": None,
+        "limit": None,
+        "p": None,
+        "subject": None,
+        "unjudged": None,
+        "note": note,
+    }
+
+
+def known(value: float | None) -> float:
+    """A field that a record has whenever it has a p-value."""
+    assert value is not None
+    return value

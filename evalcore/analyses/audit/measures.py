@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from evalcore.analyses.audit import bins, grades
-from evalcore.analyses.audit.baseline import Baseline, ComparedFigures
-from evalcore.analyses.audit.cohort import Cohort, Slice
+from evalcore.analyses.audit.baseline import Baseline, ComparedEstimates
+from evalcore.analyses.audit.cohort import Cohort, Segment
 from evalcore.analyses.audit.settings import Audit
 from evalcore.analyses.audit.statistics import backtests, stability
 from evalcore.analyses.audit.statistics.stability import Spread
@@ -19,9 +19,10 @@ from evalcore.inference.arrays import Floats, Ints, totals
 from evalcore.inference.comparison import mover, tested
 from evalcore.inference.estimate import Inference, NotEstimable, estimated, two_sided_p
 from evalcore.outcomes.binary.statistics import auc
-from evalcore.outcomes.binary.tasks import Record, record
-from evalcore.outcomes.binary.views import Scores, View
+from evalcore.outcomes.binary.tasks import view_record
+from evalcore.outcomes.binary.views import ClassifierView, Scores
 from evalcore.results.privacy import blank
+from evalcore.results.records import Record
 from evalcore.study.options import TOO_SMALL
 
 #: With fewer expected events, the test of a grade would miss a doubled rate half the time.
@@ -32,11 +33,11 @@ def _tested(difference: Callable[[], Inference]) -> Inference:
     return tested(difference())
 
 
-def _change(sides: Callable[[], ComparedFigures]) -> Inference:
+def _change(sides: Callable[[], ComparedEstimates]) -> Inference:
     return sides().change
 
 
-def _ratio(sides: Callable[[], ComparedFigures]) -> Inference:
+def _ratio(sides: Callable[[], ComparedEstimates]) -> Inference:
     now, then, r, change = sides()
     return replace(backtests.ratio(now, then, r), p=change.p, method=change.method)
 
@@ -51,47 +52,49 @@ class Measures:
         self.binned = cohort.binned(baseline.snapshot["bins"])
 
     def records(self) -> Iterator[Record]:
-        for piece in self.cohort.slices:
-            yield from self._stability(piece)
+        for segment in self.cohort.segments:
+            yield from self._stability(segment)
             if self.cohort.all.has_prevalence:
-                yield from self._prevalence(piece)
+                yield from self._prevalence(segment)
             for name in self.cohort.scores:
-                yield from self._discrimination(piece, name)
+                yield from self._discrimination(segment, name)
                 if self.cohort.all.has_prevalence:
-                    yield from self._grades(piece, name)
-                    yield from self._alerts(piece, name)
+                    yield from self._grades(segment, name)
+                    yield from self._alerts(segment, name)
 
     def _record(
         self,
-        piece: Slice,
+        segment: Segment,
         rows: Ints,
         name: str | None,
         metric: str,
         method: str,
         infer: Callable[[], Inference],
-        **fields: Any,
+        at: dict[str, Any] | None = None,
     ) -> Record:
         cohort = self.cohort
         result = estimated(infer, 1 - self.study.intervals.level, method)
-        scores = cohort.scores[name or self.study.champion]
-        view = View(cohort.sample, scores, rows, *piece[:2])
-        if piece[0] is not None and "too_small" not in fields:
+        scores = cohort.scores[name or self.cohort.champion]
+        view = ClassifierView(cohort.sample, scores, rows, *segment.place)
+        record = view_record(view, metric, result)
+        record.analysis, record.classifier, record.at = "audit", name, at
+        if segment.group is not None:
             parts = view.sample.classes if metric.startswith("auc") else [view.sample.everyone]
-            fields["too_small"] = min(part.subjects for part in parts) < TOO_SMALL
-        return record(view, metric, result, classifier=name, **fields)
+            record.too_small = min(part.subjects for part in parts) < TOO_SMALL
+        return record
 
-    def _stability(self, piece: Slice) -> Iterator[Record]:
-        for key, spread in self.cohort.spreads(self.binned, piece).items():
-            (kind, name), then = key, self.baseline.spread(piece, key)
+    def _stability(self, segment: Segment) -> Iterator[Record]:
+        for key, spread in self.cohort.spreads(self.binned, segment).items():
+            (kind, name), then = key, self.baseline.spread(segment, key)
             owner, at = (name, None) if kind == "score" else (None, {kind: name})
-            make = partial(self._record, piece, piece[2], owner, at=at)
+            make = partial(self._record, segment, segment.rows, owner, at=at)
             if not self.is_baseline:
                 yield make("psi", "chi_square", partial(self._psi, key, spread, then))
-            if key == self._graded(self.study.champion):
+            if key == self._graded(self.cohort.champion):
                 before = stability.herfindahl(then).estimate if then.size else None
                 concentration = partial(stability.herfindahl, spread)
-                yield make("herfindahl", "bound", concentration, versus_estimate=before)
-            if kind == "grade" and piece[0] is None and not self.is_baseline:
+                yield replace(make("herfindahl", "bound", concentration), versus_estimate=before)
+            if kind == "grade" and segment.group is None and not self.is_baseline:
                 yield make("herfindahl_ratio", "mover", partial(self._crowding, spread, then))
 
     def _psi(self, key: tuple[str, str], now: Spread, then: Spread) -> Inference:
@@ -108,7 +111,7 @@ class Measures:
         indices = stability.herfindahl(now), stability.herfindahl(then)
         return replace(backtests.ratio(*indices, 0), p=tested(mover(*indices, 0)).p)
 
-    def _changes(self, piece: Slice, rows: Ints, name: str | None) -> Iterator[Record]:
+    def _changes(self, segment: Segment, rows: Ints, name: str | None) -> Iterator[Record]:
         """The change from the baseline in a classifier's AUC or, without a name, in prevalence."""
         if self.is_baseline:
             return
@@ -116,31 +119,33 @@ class Measures:
         ways = {"mover": baseline.sides}
         if not baseline.cohort:
             ways = {"unpaired": baseline.stored_sides} | ways
-        metrics = {"auc_change" if name else "prevalence_change": _change}
-        if name is None and piece[0] is None:
-            metrics["prevalence_ratio"] = _ratio
         for number, (method, way) in enumerate(ways.items()):
-            sides = cache(partial(way, self.cohort, piece, name))
-            for metric, compare in metrics.items():
-                found = self._record(piece, rows, name, metric, method, partial(compare, sides))
+            sides = cache(partial(way, self.cohort, segment, name))
+            make = partial(self._record, segment, rows, name)
+            records = [make("auc" if name else "prevalence", method, partial(_change, sides))]
+            records[0].contrast = "change"
+            if name is None and segment.group is None:
+                records.append(make("prevalence_ratio", method, partial(_ratio, sides)))
+            for record in records:
+                record.primary = not number
                 with suppress(NotEstimable):
                     now, then, *_ = sides()
-                    found |= {"classifier_estimate": now.estimate, "versus_estimate": then.estimate}
-                yield found | {"primary": not number}
+                    record.classifier_estimate, record.versus_estimate = now.estimate, then.estimate
+                yield record
 
-    def _prevalence(self, piece: Slice) -> Iterator[Record]:
-        rows = self.cohort.known(piece[2])
+    def _prevalence(self, segment: Segment) -> Iterator[Record]:
+        rows = self.cohort.known(segment.rows)
         sample = self.cohort.sample.take(rows)
-        counts = {"numerator": sample.positives.count, "denominator": len(rows)}
         rate = partial(backtests.event_rate, sample)
-        yield self._record(piece, rows, None, "prevalence", "wilson", rate, **counts)
-        yield from self._changes(piece, rows, None)
+        record = self._record(segment, rows, None, "prevalence", "wilson", rate)
+        yield replace(record, numerator=sample.positives.count, denominator=len(rows))
+        yield from self._changes(segment, rows, None)
 
-    def _discrimination(self, piece: Slice, name: str) -> Iterator[Record]:
-        view = self.cohort.view(self.cohort.scores[name], piece)
-        yield from self._changes(piece, view.rows, name)
+    def _discrimination(self, segment: Segment, name: str) -> Iterator[Record]:
+        view = self.cohort.view(self.cohort.scores[name], segment)
+        yield from self._changes(segment, view.rows, name)
         if not self.is_baseline:
-            yield self._ecb_test(piece, view)
+            yield self._ecb_test(segment, view)
 
     @cached_property
     def _ranked_grades(self) -> Scores | None:
@@ -148,22 +153,24 @@ class Measures:
         risks = self.baseline.snapshot["risks"]
         return grades.as_scores(self.cohort, risks) if risks and self.audit.grade else None
 
-    def _ecb_test(self, piece: Slice, view: View) -> Record:
+    def _ecb_test(self, segment: Segment, view: ClassifierView) -> Record:
         """On grades where there are any. The baseline's AUC is taken as a constant."""
-        name, sides = view.scores.name, dict[str, float]()
-        ranks = self._ranked_grades if name == self.study.champion else None
-        view = self.cohort.view(ranks, piece) if ranks else view
+        name, sides = view.scores.name, list[float]()
+        ranks = self._ranked_grades if name == self.cohort.champion else None
+        view = self.cohort.view(ranks, segment) if ranks else view
 
         def infer() -> Inference:
             if not view.both_classes:
                 raise NotEstimable("it needs outcomes of both classes")
             area, baseline = auc.placed(view.ranking), self.baseline
             before = (
-                baseline.grade_area(piece) if ranks else baseline.figure(piece, name)["estimate"]
+                baseline.grade_area(segment)
+                if ranks
+                else baseline.estimate(segment, name)["estimate"]
             )
             if not area.se:
                 raise NotEstimable("the variance is 0, or rests on one subject")
-            sides.update(classifier_estimate=area.estimate, versus_estimate=before)
+            sides.extend((area.estimate, before))
             statistic, note = (
                 (before - area.estimate) / area.se,
                 "On grades." if ranks else "On scores.",
@@ -171,23 +178,26 @@ class Measures:
             return Inference(estimate=statistic, method="ecb", p=two_sided_p(statistic), note=note)
 
         at = {"grade": self.audit.grade} if ranks else None
-        found = self._record(piece, view.rows, name, "auc_ecb_test", "ecb", infer, at=at)
-        if found["p"] is not None:
-            found["p_one_sided"] = found["p"] / 2 if found["estimate"] > 0 else 1 - found["p"] / 2
-        return found | sides
+        found = self._record(segment, view.rows, name, "auc_ecb_test", "ecb", infer, at=at)
+        if found.p is not None:
+            found.classifier_estimate, found.versus_estimate = sides
+            found.p_one_sided = found.p / 2 if sides[0] < sides[1] else 1 - found.p / 2
+        return found
 
     def _graded(self, name: str) -> tuple[str, str]:
         """The plan's grades are the champion's. Other grades are bins of scores."""
-        own = self.audit.grade and name == self.study.champion
+        own = self.audit.grade and name == self.cohort.champion
         return ("grade", self.audit.grade or "") if own else ("score", name)
 
     def _predicted(self, name: str) -> Floats | None:
-        if self.audit.predicted and name == self.study.champion:
+        if self.audit.predicted and name == self.cohort.champion:
             return self.cohort.predicted
         scores = self.cohort.scores[name]
         if not scores.forecasts:
             return None
-        return View(self.cohort.sample, scores, np.arange(len(scores.values))).forecast.probability
+        return ClassifierView(
+            self.cohort.sample, scores, np.arange(len(scores.values))
+        ).forecast.probability
 
     @cached_property
     def _predictions(self) -> dict[str, Floats | None]:
@@ -208,10 +218,10 @@ class Measures:
 
     def unpredicted(self) -> dict[str | None, float]:
         """The champion's events without a predicted rate over those expected: in all, by grade."""
-        predicted, cohort = self._predictions[self.study.champion], self.cohort
+        predicted, cohort = self._predictions[self.cohort.champion], self.cohort
         if predicted is None or not np.isnan(predicted).any():
             return {}
-        codes, names = self._grading[self.study.champion]
+        codes, names = self._grading[self.cohort.champion]
         weights = cohort.sample.weights * cohort.labelled
         events, expected = (
             totals(codes, weights * each, len(names)).tolist()
@@ -222,30 +232,29 @@ class Measures:
         )
         return {grade: top / bottom for grade, top, bottom in places if bottom}
 
-    def _grades(self, piece: Slice, name: str) -> Iterator[Record]:
+    def _grades(self, segment: Segment, name: str) -> Iterator[Record]:
         predicted = self._predictions[name]
         if predicted is None:
             return
-        rows = self.cohort.known(piece[2])
+        rows = self.cohort.known(segment.rows)
         rows = rows[~np.isnan(predicted[rows])]
         parts: list[tuple[str | None, Ints]] = [(None, rows)]
         codes, names = self._grading[name]
         parts += [(names[number], rows[codes[rows] == number]) for number in np.unique(codes[rows])]
         for grade, own_rows in parts:
-            sample, fields = self.cohort.sample.take(own_rows), dict[str, Any]()
-            infer: Callable[[], Inference] = partial(backtests.event_rate, sample)
+            sample = self.cohort.sample.take(own_rows)
+            at = None if grade is None else {"grade": grade}
+            make = partial(self._record, segment, own_rows, name, "event_rate", "jeffreys", at=at)
             if len(own_rows):
                 rate = sample.everyone.mean(predicted[own_rows])
                 found, low, size = backtests.jeffreys_test(sample, rate)
-                infer = partial(replace, found)
-                fields = {"versus_estimate": rate, "p_one_sided": low}
-                fields["too_small"] = size * rate < FEW_EXPECTED
-            fields |= {"numerator": sample.positives.count, "denominator": len(own_rows)}
-            at = None if grade is None else {"grade": grade}
-            rated = self._record(
-                piece, own_rows, name, "event_rate", "jeffreys", infer, at=at, **fields
-            )
-            yield blank(rated) if at and sample.everyone.subjects == 1 else rated
+                record = make(partial(replace, found))
+                record.versus_estimate, record.p_one_sided = rate, low
+                record.too_small = size * rate < FEW_EXPECTED
+            else:
+                record = make(partial(backtests.event_rate, sample))
+            record.numerator, record.denominator = sample.positives.count, len(own_rows)
+            yield blank(record) if at and sample.everyone.subjects == 1 else record
 
     @cached_property
     def _alerted(self) -> dict[str, Floats]:
@@ -259,25 +268,27 @@ class Measures:
         }
 
     @cached_property
-    def _values(self) -> dict[str, Floats]:
-        values = {"": np.ones(len(self.cohort.sample))}
+    def _values(self) -> list[tuple[str, str, Floats]]:
+        """The metrics of precision and of recall, and what each case is worth to them."""
+        values = [("precision_at_budget", "recall_at_budget", np.ones(len(self.cohort.sample)))]
         if self.audit.value:
-            values["value_"] = self.cohort.column(feature(self.audit.value)).to_numpy(float)
+            worth = self.cohort.column(feature(self.audit.value)).to_numpy(float)
+            values.append(("value_precision_at_budget", "value_recall_at_budget", worth))
         return values
 
-    def _alerts(self, piece: Slice, name: str) -> Iterator[Record]:
-        rows, champion = self.cohort.known(piece[2]), self.study.champion
+    def _alerts(self, segment: Segment, name: str) -> Iterator[Record]:
+        rows, champion = self.cohort.known(segment.rows), self.cohort.champion
         sample, alerted = self.cohort.sample.take(rows), self._alerted[name][rows]
-        make = partial(self._record, piece, rows, at={"budget": self.audit.alert_budget})
+        make = partial(self._record, segment, rows, at={"budget": self.audit.alert_budget})
         first, second = sorted((name, champion), key=list(self.cohort.scores).index)
-        for prefix, values in self._values.items():
-            value, recall = values[rows], f"{prefix}recall_at_budget"
-            precision = partial(backtests.precision, sample, alerted, value)
-            yield make(name, f"{prefix}precision_at_budget", "wilson", precision)
+        for precision, recall, values in self._values:
+            value = values[rows]
+            yield make(
+                name, precision, "wilson", partial(backtests.precision, sample, alerted, value)
+            )
             yield make(name, recall, "score", partial(backtests.recall, sample, alerted, value))
             if name != champion:
                 one, other = (self._alerted[each][rows] for each in (first, second))
                 gain = partial(backtests.recall, sample, one, value, other)
-                yield make(
-                    first, recall, "score", partial(_tested, gain), versus=second, paired=True
-                )
+                record = make(first, recall, "score", partial(_tested, gain))
+                yield replace(record, contrast="classifiers", versus=second, paired=True)

@@ -55,7 +55,7 @@ class _Rows:
     def __init__(self, cohort: Cohort, decimals: int | None) -> None:
         """With `decimals`, the champion's scores are rounded and other numbers are left out."""
         self.truth = cohort.sample.truth[cohort.labelled]
-        scores = cohort.scores[cohort.study.champion].values
+        scores = cohort.scores[cohort.champion].values
         columns = [each for *_, each in cohort.variables()]
         if decimals is not None:
             scores = scores.round(decimals) + 0.0
@@ -83,7 +83,7 @@ class _Rows:
 
 def _decimals(cohort: Cohort) -> int:
     """How many decimals the champion's scores have, among their first `_DIGITS` digits."""
-    scores = cohort.scores[cohort.study.champion].values
+    scores = cohort.scores[cohort.champion].values
     scores = scores[np.abs(scores) < 1e15]
     most = _DIGITS - math.ceil(math.log10(np.abs(scores).max(initial=1e-15)))
     return next((d for d in range(most) if (scores.round(d) == scores).all()), most)

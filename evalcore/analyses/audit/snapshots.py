@@ -1,41 +1,57 @@
 """What a later audit needs of a baseline, and how much of that may be published."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
 
 from evalcore.analyses.audit import blanks, grades
 from evalcore.analyses.audit.bins import bin_names
-from evalcore.analyses.audit.cohort import Cohort, Json, Slice
+from evalcore.analyses.audit.cohort import Cohort, Segment
+from evalcore.analyses.audit.layout import (
+    Bins,
+    FrozenEstimate,
+    FrozenSegment,
+    FrozenShares,
+    Snapshot,
+)
+from evalcore.analyses.audit.settings import champion_of
 from evalcore.errors import InputError, listed
-from evalcore.inference.estimate import NotEstimable
+from evalcore.inference.estimate import Estimate, NotEstimable
+from evalcore.results.format1 import Json, read_record
 from evalcore.results.privacy import FEWEST
+from evalcore.results.records import Record
 from evalcore.study.schema import Study
 
 
-def snapshot(cohort: Cohort, *, areas: bool) -> Json:
+def snapshot(cohort: Cohort, *, areas: bool) -> Snapshot:
     """Bin edges, shares and, if asked, AUCs. It has to go through `published`."""
     bins, level = cohort.frozen_bins(), cohort.study.intervals.level
     binned, slices = cohort.binned(bins), []
     enriched = cohort.all.enriched and cohort.sample.weight is None
     risks = grades.risks(cohort, bins)
     ranks = None if risks is None else grades.as_scores(cohort, risks)
-    for piece in cohort.slices:
+    for segment in cohort.segments:
         owners = [*([] if enriched else [None]), *(cohort.scores if areas else ())]
         spreads = [
-            {"kind": kind, "name": name, "shares": spread.shares.tolist(), "size": spread.size}
-            for (kind, name), spread in cohort.spreads(binned, piece).items()
-            if kind != "score" or cohort.subjects(cohort.scored(name, piece[2])) != 1
+            FrozenShares(kind=kind, name=name, shares=spread.shares.tolist(), size=spread.size)
+            for (kind, name), spread in cohort.spreads(binned, segment).items()
+            if kind != "score" or cohort.subjects(cohort.scored(name, segment.rows)) != 1
         ]
-        place: Json = {"group": piece[0], "level": piece[1], "rows": len(piece[2])}
-        place["subjects"] = cohort.subjects(piece[2])
         # A change from one person's outcome would give that outcome away.
-        alone = cohort.subjects(cohort.known(piece[2])) == 1
-        place |= {"figures": [] if alone else _figures(cohort, piece, owners), "spreads": spreads}
-        if ranks and (view := cohort.view(ranks, piece)).both_classes and not alone:
+        alone = cohort.subjects(cohort.known(segment.rows)) == 1
+        place: FrozenSegment = {
+            "group": segment.group,
+            "level": segment.level,
+            "rows": len(segment.rows),
+            "subjects": cohort.subjects(segment.rows),
+            "figures": [] if alone else _estimates(cohort, segment, owners),
+            "spreads": spreads,
+        }
+        if ranks and (view := cohort.view(ranks, segment)).both_classes and not alone:
             place["grade_auc"] = cohort.area(view).estimate
-        if piece[0] is None or place["subjects"] > 1:
+        if segment.group is None or place["subjects"] > 1:
             slices.append(place)
     return {
         "level": level,
@@ -48,19 +64,28 @@ def snapshot(cohort: Cohort, *, areas: bool) -> Json:
     }
 
 
-def _figures(cohort: Cohort, piece: Slice, owners: list[str | None]) -> list[Json]:
-    figures = []
+def _estimates(cohort: Cohort, segment: Segment, owners: list[str | None]) -> list[FrozenEstimate]:
+    estimates = []
     for name in owners:
         with suppress(NotEstimable):
-            measured, rows = cohort.measured(piece, name)
+            measured, rows = cohort.measured(segment, name)
             found = measured.at(1 - cohort.study.intervals.level)
-            ends = {key: getattr(found, key) for key in ("estimate", "lower", "upper")}
             if cohort.subjects(rows) > 1:
-                figures.append({"classifier": name, **ends})
-    return figures
+                estimates.append(_frozen(name, found))
+    return estimates
 
 
-def published(whole: Json) -> Json:
+def _frozen(name: str | None, found: Estimate | Record) -> FrozenEstimate:
+    assert found.estimate is not None
+    return {
+        "classifier": name,
+        "estimate": found.estimate,
+        "lower": found.lower,
+        "upper": found.upper,
+    }
+
+
+def published(whole: Snapshot) -> Snapshot:
     """Without the subgroups' slices that too few subjects share.
 
     All cases minus the other levels would give those back, so the smallest of the other levels
@@ -73,20 +98,20 @@ def published(whole: Json) -> Json:
         if sum(kept[number]["rows"] for number in own) < overall["rows"]:
             at = min(own, key=lambda number: kept[number]["subjects"])
             scores = [each for each in kept[at]["spreads"] if each["kind"] == "score"]
-            kept[at] = kept[at] | {"spreads": scores}
-    return whole | {"slices": [overall, *kept]}
+            kept[at] = {**kept[at], "spreads": scores}
+    return {**whole, "slices": [overall, *kept]}
 
 
-def stored_snapshot(results: Json, study: Study) -> Json:
+def stored_snapshot(results: Json, study: Study) -> Snapshot:
     """An audit hands on its own baseline, and any other result its test set."""
     audit = results.get("audit")
-    found = audit["baseline"].get("snapshot") if audit else results.get("snapshot")
+    found: Snapshot | None = audit["baseline"].get("snapshot") if audit else results.get("snapshot")
     if not found:
         raise InputError(
             "audit.baseline_result: that result holds no bins, as it failed hygiene or is from "
             "evalcore 0.1. Run its study again, and seal it."
         )
-    champion = study.champion
+    champion = champion_of(study)
     if study.classifiers[champion].direction != found["directions"].get(champion):
         raise InputError(
             f"audit.baseline_result: it has no classifier {champion!r} in the same direction, only "
@@ -94,47 +119,53 @@ def stored_snapshot(results: Json, study: Study) -> Json:
         )
     if "subjects" not in found["slices"][0]:
         found = published(_without_rare_values(found))
-    return found if audit else _with_areas(found, results["estimates"])
+    if audit:
+        return found
+    return _with_areas(found, (read_record(e, results["design"]) for e in results["estimates"]))
 
 
-def _with_areas(found: Json, estimates: list[Json]) -> Json:
+def _with_areas(found: Snapshot, records: Iterable[Record]) -> Snapshot:
     areas = defaultdict(list)
-    for each in estimates:
-        own = (each["metric"], each["primary"], each["versus"]) == ("auc", True, None)
-        if own and each["estimate"] is not None:
-            ends = {key: each[key] for key in ("classifier", "estimate", "lower", "upper")}
-            areas[each["group"], each["level"]].append(ends)
-    slices = [
-        each | {"figures": each["figures"] + areas[each["group"], each["level"]]}
+    for each in records:
+        if each.metric == "auc" and each.is_plain and each.primary and each.estimate is not None:
+            areas[each.group, each.level].append(_frozen(each.classifier, each))
+    slices: list[FrozenSegment] = [
+        {**each, "figures": each["figures"] + areas[each["group"], each["level"]]}
         for each in found["slices"]
     ]
-    return found | {"slices": slices}
+    return {**found, "slices": slices}
 
 
-def _without_rare_values(old: Json) -> Json:
+def _without_rare_values(old: Snapshot) -> Snapshot:
     """A snapshot of 0.3.0 or before, which counted no subjects: effective sizes stand for them."""
-    bins, targets = [], {}
+    bins, targets = list[Bins](), {}
     overall = {(each["kind"], each["name"]): each for each in old["slices"][0]["spreads"]}
     for each in old["bins"]:
         key = each["kind"], each["name"]
         counts = np.array(overall[key]["shares"][:-2]) * overall[key]["size"]
         keep = counts.round(6) >= {"score": 0, "grade": 2, "covariate": FEWEST}[each["kind"]]
-        field, kept = "levels" if each["edges"] is None else "edges", int(keep.sum())
+        edges, levels, kept = each["edges"], each["levels"] or [], int(keep.sum())
         # A level that goes joins the others, and a bin whose edge goes joins the next.
         places = np.cumsum(keep) - keep
-        places = np.where(keep, places, kept) if field == "levels" else places
+        places = np.where(keep, places, kept) if edges is None else places
         targets[key] = np.append(places, [kept, kept + 1])
-        merged = each | {field: [each[field][at] for at in np.flatnonzero(keep)]}
-        bins.append(merged | {"names": bin_names(merged)})
+        merged = each.copy()
+        if edges is None:
+            merged["levels"] = [levels[at] for at in np.flatnonzero(keep)]
+        else:
+            merged["edges"] = [edges[at] for at in np.flatnonzero(keep)]
+        bins.append({**merged, "names": bin_names(merged)})
 
-    def merge(spread: Json) -> Json:
+    def merge(spread: FrozenShares) -> FrozenShares:
         shares = np.bincount(targets[spread["kind"], spread["name"]], spread["shares"])
-        return spread | {"shares": shares.tolist()}
+        return {**spread, "shares": shares.tolist()}
 
-    slices = [
-        each
-        | {"subjects": round(min(spread["size"] for spread in each["spreads"]))}
-        | {"spreads": list(map(merge, each["spreads"]))}
+    slices: list[FrozenSegment] = [
+        {
+            **each,
+            "subjects": round(min(spread["size"] for spread in each["spreads"])),
+            "spreads": list(map(merge, each["spreads"])),
+        }
         for each in old["slices"]
     ]
-    return old | {"bins": bins, "risks": None, "slices": slices}
+    return {**old, "bins": bins, "risks": None, "slices": slices}

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from evalcore.analyses.audit.layout import BaselineSource
 from evalcore.analyses.audit.settings import settings_of
 from evalcore.history.earlier_results import Earlier
 from evalcore.pipeline import masks
@@ -48,13 +49,13 @@ class _Period(AnalysisStep):
 
 
 class _Baseline(AnalysisStep):
-    def given(self, run: Run, instance: str) -> Json:
+    def given(self, run: Run, instance: str) -> BaselineSource:
         audit, earlier = settings_of(run.study), run.materials.earlier.get(BASELINE)
         assert audit
         sha256 = earlier.sha256 if earlier else run.layout["sha256"]
         return {
             "name": run.layout["baseline"],
-            "run": earlier and earlier.manifest["run"],
+            "run": earlier.manifest["run"] if earlier else None,
             "sha256": sha256,
             "changed_from": audit.changed_from(sha256, run.materials.notes.get(BASELINE_RECORD)),
         }
@@ -138,7 +139,9 @@ class AuditSteps(Analysis):
 
 
 def _as_baseline(path: Path) -> Earlier:
-    earlier = Earlier.of(path, "audit.baseline_result", ("audit", "snapshot", "estimates"))
+    earlier = Earlier.of(
+        path, "audit.baseline_result", ("audit", "snapshot", "estimates", "design")
+    )
     results = earlier.results
     results["audit"] = results["audit"] and {"baseline": results["audit"]["baseline"]}
     results["estimates"] = [

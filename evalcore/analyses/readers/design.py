@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evalcore.analyses.readers.readings import Readings
+from evalcore.analyses.readers.settings import columns_of
 from evalcore.cases.dataset import Dataset
 from evalcore.inference.arrays import Bools
-from evalcore.outcomes.binary.views import Evaluated, Scores
+from evalcore.outcomes.binary.views import ScoredSplit, Scores
 from evalcore.study.schema import Study
 
 
@@ -31,7 +32,7 @@ class Modality:
 
 @dataclass(frozen=True, eq=False)
 class ReaderStudy:
-    test: Evaluated
+    test: ScoredSplit
     readers: list[str]
     #: The test cases that the panel read.
     read: Bools
@@ -43,8 +44,10 @@ class ReaderStudy:
         return [arm for arm in self.arms if not arm.standalone]
 
 
-def reader_study(data: Dataset, study: Study, test: Evaluated) -> ReaderStudy:
-    """`test` holds the standalone classifiers."""
+def reader_study(data: Dataset, study: Study, test: ScoredSplit) -> ReaderStudy | None:
+    """`test` holds the standalone classifiers. None for a study without readers."""
+    if not columns_of(study).reader:
+        return None
     readings, arms = Readings(data), []
     count, standalone = len(readings.readers), {each.name: each for each in test.classifiers}
     for name, classifier in study.classifiers.items():

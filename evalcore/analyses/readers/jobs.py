@@ -1,6 +1,5 @@
 """The work of the step in steps.py."""
 
-from evalcore.analyses.readers.design import reader_study
 from evalcore.analyses.readers.estimates import reader_part
 from evalcore.outcomes.binary.jobs import scored
 from evalcore.pipeline.analysis import Cases
@@ -10,4 +9,4 @@ from evalcore.pipeline.outputs import Records
 
 def readers(job: Job[Cases]) -> Records:
     data, planner = scored(job)
-    return Records(reader_part(reader_study(data, planner.study, planner.test), planner.study))
+    return Records(reader_part(data, planner))

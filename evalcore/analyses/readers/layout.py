@@ -3,18 +3,33 @@
 from typing import TypedDict
 
 from evalcore.outcomes.binary.layout import DeclaredClassifier
+from evalcore.results.layout import Gate
 from evalcore.results.part import Key
 
 
-class ReaderDesign(TypedDict):
-    """The key `readers` of `design`."""
-
-    modalities: dict[str, DeclaredClassifier]
+class _Size(TypedDict):
     readers: list[str]
     cases: int
     unread: int
     #: How many readings were first ones, second ones, and so on.
     readings: list[int]
+
+
+class PanelSummary(_Size):
+    modalities: list[str]
+
+
+class ReadersGate(Gate):
+    """With what this feature adds to the gate's verdict."""
+
+    #: None without readers, and when the gate has failed.
+    readers: PanelSummary | None
+
+
+class ReaderDesign(_Size):
+    """The key `readers` of `design`."""
+
+    modalities: dict[str, DeclaredClassifier]
     effect: str
     covariance: str
     interval: str
@@ -28,5 +43,4 @@ class ReaderCurve(TypedDict):
     tpr: list[float]
 
 
-READER_DESIGN = Key[ReaderDesign]("reader_design")
 READER_CURVES = Key[ReaderCurve]("reader_curves")

@@ -1,19 +1,15 @@
 """Which stored records are those of a panel of readers."""
 
+from evalcore.analyses.readers.metrics import COMPONENTS
 from evalcore.results.format1 import Json, RecordOwner, Suffix
 from evalcore.results.records import Record
-
-_COMPONENTS = (
-    *("variance_reader", "variance_modality_reader", "variance_error"),
-    *("cov1", "cov2", "cov3"),
-)
 
 
 class _Owner(RecordOwner):
     analysis = "readers"
     suffixes = (
         Suffix("contrast", "all_equal", "modalities_equal"),
-        *(Suffix("component", name, name) for name in _COMPONENTS),
+        *(Suffix("component", name, name) for name in COMPONENTS),
     )
 
     def owns(self, record: Record, design: Json) -> bool:

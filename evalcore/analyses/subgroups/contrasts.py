@@ -7,25 +7,32 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from evalcore.cases.labels import UNKNOWN
+from evalcore.analyses.subgroups.references import reference_of
+from evalcore.cases.groups import Group
+from evalcore.inference import catalogue
 from evalcore.inference.arrays import Floats
 from evalcore.inference.comparison import heterogeneity, of_pair
 from evalcore.inference.estimate import Estimate, Inference, NotEstimable, critical_value
-from evalcore.outcomes.binary.formulas import Sides, by_formula
+from evalcore.outcomes.binary.formulas import InferenceCache, by_formula
 from evalcore.outcomes.binary.resampled import by_bootstrap
 from evalcore.outcomes.binary.statistics.auc import wald_method
-from evalcore.outcomes.binary.task_planner import HEADLINE, TaskPlanner
-from evalcore.outcomes.binary.tasks import Record, Task, record, task_record
-from evalcore.outcomes.binary.views import Group, View
+from evalcore.outcomes.binary.task_planner import TaskPlanner
+from evalcore.outcomes.binary.tasks import Task, at_threshold, task_record, view_record
+from evalcore.outcomes.binary.views import ClassifierView
+from evalcore.results.records import Record
 
 
-def contrast_records(planner: TaskPlanner, group: Group, views: list[View]) -> Iterator[Record]:
+def contrast_records(
+    planner: TaskPlanner, group: Group, views: list[ClassifierView]
+) -> Iterator[Record]:
     """For each headline figure, the test of heterogeneity and each level minus the reference."""
     if len(views) < 2:
         return
-    reference = _reference(group)
-    for tasks in zip(*(planner.figures(view, HEADLINE) for view in views), strict=True):
-        sides = Sides()
+    reference = reference_of(group, planner.study)
+    for tasks in zip(
+        *(planner.primary_tasks(view, catalogue.headline()) for view in views), strict=True
+    ):
+        sides = InferenceCache()
         others = (task for task in tasks if task is not tasks[reference])
         wanted = [each for task in others for each in _differences(task, tasks[reference])]
         resampled = (
@@ -42,15 +49,15 @@ def contrast_records(planner: TaskPlanner, group: Group, views: list[View]) -> I
             task_record(task, *(resampled.get(task) or by_formula(task, planner.alpha, sides)))
             for task in wanted
         ]
-        figures = {}
+        inferences = {}
         for task in tasks:
             with suppress(NotEstimable):
-                figure = sides(task)
+                inference = sides(task)
                 if task.resampled:
-                    figure = _with_limits_of(figure, resampled[task][0], planner.alpha)
-                if figure.limits and len(task.view.subjects) > 1:
-                    figures[task.view] = figure
-        yield _heterogeneity(tasks, figures, differences[0]["p"] if len(tasks) == 2 else None)
+                    inference = _with_limits_of(inference, resampled[task][0], planner.alpha)
+                if inference.limits and len(task.view.subjects) > 1:
+                    inferences[task.view] = inference
+        yield _heterogeneity(tasks, inferences, differences[0].p if len(tasks) == 2 else None)
         yield from differences
 
 
@@ -63,60 +70,52 @@ def _differences(task: Task, reference: Task) -> Iterator[Task]:
         yield replace(task, versus=reference, method=wald, primary=False)
 
 
-def _with_limits_of(figure: Inference, bootstrap: Estimate, alpha: float) -> Inference:
+def _with_limits_of(inference: Inference, bootstrap: Estimate, alpha: float) -> Inference:
     """A bootstrap's limits, stretched to any other level."""
-    value, lower, upper = figure.estimate, bootstrap.lower, bootstrap.upper
+    value, lower, upper = inference.estimate, bootstrap.lower, bootstrap.upper
     if lower is None or upper is None:
-        return replace(figure, limits=None)
+        return replace(inference, limits=None)
 
     def limits(other: float) -> tuple[float, float]:
         stretch = critical_value(other) / critical_value(alpha)
         return value - stretch * (value - lower), value + stretch * (upper - value)
 
-    return replace(figure, limits=limits)
-
-
-def _reference(group: Group) -> int:
-    if group.reference:
-        return group.levels.index(group.reference)
-    sizes = np.bincount(group.codes) * [level != UNKNOWN for level in group.levels]
-    return int(sizes.argmax())
+    return replace(inference, limits=limits)
 
 
 def _heterogeneity(
-    tasks: tuple[Task, ...], figures: dict[View, Inference], p_of_pair: float | None
+    tasks: tuple[Task, ...], inferences: dict[ClassifierView, Inference], p_of_pair: float | None
 ) -> Record:
     """With two levels, it is the test of their difference."""
-    views = list(figures)
+    views = list(inferences)
     if p_of_pair is not None and min(len(task.view.subjects) for task in tasks) > 1:
         result = of_pair(p_of_pair).at(0)
         views = [task.view for task in tasks]
-    elif len(figures) < 2:
+    elif len(inferences) < 2:
         note = "Not estimable: fewer than two levels have an interval."
         result = Estimate(method="cochran", note=note)
     else:
-        result = heterogeneity(list(figures.values()), _correlations(figures)).at(0)
-        if left := len(tasks) - len(figures):
+        result = heterogeneity(list(inferences.values()), _correlations(inferences)).at(0)
+        if left := len(tasks) - len(inferences):
             result = result.noting(f"Levels left out for want of an interval: {left:,}.")
     first = tasks[0]
-    return record(
-        first.view,
-        f"{first.name}_heterogeneity",
-        result,
+    return replace(
+        view_record(first.view, first.name, result),
+        contrast="heterogeneity",
         level=None,
-        at=None if first.threshold is None else {"threshold": first.threshold},
+        at=at_threshold(first.threshold),
         n=sum(len(view.rows) for view in views),
         positives=sum(view.positives for view in views),
     )
 
 
-def _correlations(figures: dict[View, Inference]) -> Floats:
+def _correlations(inferences: dict[ClassifierView, Inference]) -> Floats:
     """Levels are correlated through subjects that have rows in several of them."""
-    count, subjects = len(figures), np.concatenate([view.subjects for view in figures])
+    count, subjects = len(inferences), np.concatenate([view.subjects for view in inferences])
     distinct = np.count_nonzero(np.bincount(subjects))
     if distinct == len(subjects):
         return np.eye(count)
-    errors = [figure.errors() for figure in figures.values() if figure.errors]
+    errors = [inference.errors() for inference in inferences.values() if inference.errors]
     scaled = np.concatenate([each / (np.sqrt(np.square(each).sum()) or 1) for each in errors])
     levels = np.repeat(np.arange(count), [len(each) for each in errors])
     matrix = sparse.csr_array((scaled, (levels, subjects)))

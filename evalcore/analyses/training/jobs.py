@@ -12,7 +12,7 @@ from evalcore.analyses.training.fitting import worker
 from evalcore.analyses.training.fitting.worker import FitResult
 from evalcore.analyses.training.kept_models import model_files
 from evalcore.analyses.training.private_lists import private_lists
-from evalcore.analyses.training.procedure import Procedure
+from evalcore.analyses.training.procedure import Procedure, training_part
 from evalcore.analyses.training.refit_scores import read_back
 from evalcore.analyses.training.schedule import Schedule, features_of
 from evalcore.analyses.training.settings import classifiers_of
@@ -132,11 +132,7 @@ def training(job: Job[TrainingInputs]) -> Records:
         for at, outcome in zip(batch, refits.outcomes, strict=True):
             own[at] = outcome
     found = _procedures(job, schedule, outcomes)
-    part = {
-        "estimates": [record for each in found.values() for record in each.records()],
-        "training": [each.description() for each in found.values()],
-    }
-    return Records(part, partial(private_lists, schedule, found))
+    return Records(training_part(found.values()), partial(private_lists, schedule, found))
 
 
 def find_faults_in_refit_scores(job: Job[TrainingInputs]) -> None:

@@ -3,14 +3,20 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
-from typing import Any, Literal
+from functools import cache, cached_property, partial
+from typing import Literal
 
 import numpy as np
 
 from evalcore.analyses.training.fitting.worker import FitResult
+from evalcore.analyses.training.layout import (
+    TRAINING,
+    FeatureSelection,
+    SelectedFeature,
+    TrainingDescription,
+)
 from evalcore.analyses.training.schedule import Schedule
 from evalcore.analyses.training.statistics import estimators as training
 from evalcore.analyses.training.statistics.estimators import alone
@@ -19,8 +25,10 @@ from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import Estimate, Inference, NotEstimable
 from evalcore.outcomes.binary.statistics import auc
 from evalcore.outcomes.binary.statistics.ranking import Ranking
-from evalcore.outcomes.binary.tasks import Record, record
-from evalcore.outcomes.binary.views import Scores, View
+from evalcore.outcomes.binary.tasks import view_record
+from evalcore.outcomes.binary.views import ClassifierView, Scores
+from evalcore.results.part import Part
+from evalcore.results.records import Record, Scenario
 from evalcore.study.fields import one_line
 
 #: The cases that a refit is judged on: those it was fitted on, the other training cases, the test.
@@ -99,10 +107,11 @@ class Procedure:
         on: On,
         refits: Refits | None,
         infer: Callable[[], Inference | Estimate],
-        **keys: Any,
+        *,
+        method: str,
     ) -> Record:
-        """`keys` has the method's name, for a figure that proves not to be estimable."""
-        schedule, method = self._schedule, keys.pop("method")
+        """`method` is for a figure that proves not to be estimable."""
+        schedule = self._schedule
         try:
             found = infer()
             result = found.at(self._alpha) if isinstance(found, Inference) else found
@@ -113,8 +122,9 @@ class Procedure:
         sample = schedule.test if on == "test" else schedule.train
         if schedule.study.columns.weight and sample.weight is None:
             result = result.noting(_UNWEIGHTED)
-        view = View(sample, Scores(self._name, np.empty(0)), np.arange(len(sample)))
-        return record(view, metric, result, split=None if on == "test" else "train", **keys)
+        view = ClassifierView(sample, Scores(self._name, np.empty(0)), np.arange(len(sample)))
+        split = None if on == "test" else "train"
+        return replace(view_record(view, metric, result), analysis="training", split=split)
 
     def records(self) -> Iterator[Record]:
         classifier = self._schedule.study.classifiers[self._name]
@@ -124,14 +134,14 @@ class Procedure:
             train = self._schedule.train
             own = len(set(train.truth[~np.isnan(locked[: len(train)])])) == 2
             own &= bool(self._schedule.data.in_test.any())
-            yield self._record(
-                "auc_resubstitution",
+            record = self._record(
+                "auc",
                 "fitted",
                 None,
                 lambda: replace(auc.envelope(self._ranking(0, "fitted")), method="refit"),
                 method="refit",
-                primary=not own,
             )
+            yield replace(record, scenario="resubstitution", primary=not own)
         for method in self._settings.methods:
             yield from getattr(self, f"_{method}")()
 
@@ -174,25 +184,21 @@ class Procedure:
 
     def _learning_curve(self) -> Iterator[Record]:
         new: On = "test" if self._schedule.has_test else "held_out"
-        yield from self._curve("", new)
-        yield from self._curve("_resubstitution", "fitted")
+        yield from self._curve(None, new)
+        yield from self._curve("resubstitution", "fitted")
 
-    def _curve(self, suffix: str, on: On) -> Iterator[Record]:
+    def _curve(self, scenario: Scenario | None, on: On) -> Iterator[Record]:
         points = {
             share: self._refits("learning_curve", on, share) for share in self._settings.shares
         }
         if on != "held_out":
             points[1.0] = self._refits("full", on)
         for share, refits in points.items():
-            at = {"training_share": share, "training_size": refits.positions and self._size(refits)}
-            yield self._record(
-                f"auc_learning_curve{suffix}",
-                on,
-                refits,
-                lambda refits=refits: self._point(refits, on),  # type: ignore[misc]
-                method="subsampling",
-                at=at | {"training_size": at["training_size"] or None},
-            )
+            point = partial(self._point, refits, on)
+            record = self._record("auc_learning_curve", on, refits, point, method="subsampling")
+            size = self._size(refits) if refits.positions else None
+            at = {"training_share": share, "training_size": size or None}
+            yield replace(record, scenario=scenario, at=at)
         lines = {"fukunaga_hayes": [0.5, 1.0], "least_squares": list(points)}
         for number, method in enumerate(list(lines)[on == "held_out" :]):
 
@@ -202,8 +208,8 @@ class Procedure:
                 sizes = np.array([self._size(refits) for refits in used])
                 return alone(training.extrapolated(sizes, areas), method)
 
-            metric = f"auc_extrapolated{suffix}"
-            yield self._record(metric, on, points[0.5], infer, method=method, primary=not number)
+            record = self._record("auc_extrapolated", on, points[0.5], infer, method=method)
+            yield replace(record, scenario=scenario, primary=not number)
 
     def _point(self, refits: Refits, on: On) -> Inference | Estimate:
         mean = float(refits.areas.mean())
@@ -263,7 +269,7 @@ class Procedure:
         outcomes = enumerate(self._outcomes)
         return {self._schedule.name(at): each for at, each in outcomes if each.error}
 
-    def description(self) -> Record:
+    def description(self) -> TrainingDescription:
         schedule = self._schedule
         classifier = schedule.study.classifiers[self._name]
         return {
@@ -281,7 +287,7 @@ class Procedure:
             "selection": self._selection(classifier.features),
         }
 
-    def _selection(self, features: Sequence[str]) -> Record | None:
+    def _selection(self, features: Sequence[str]) -> FeatureSelection | None:
         """Over the refits of the first method, if any of them leaves a feature out."""
         refits = self._schedule.refits
         pairs = zip(refits, self._outcomes, strict=True)
@@ -290,8 +296,18 @@ class Procedure:
             return None
         whole: Sequence[bool | None] = self._outcomes[0].selected or [None] * len(features)
         counts = zip(features, np.array(told).sum(0).tolist(), whole, strict=True)
-        rows = [{"feature": name, "selected": n, "in_full_fit": kept} for name, n, kept in counts]
+        rows = [
+            SelectedFeature(feature=name, selected=n, in_full_fit=kept) for name, n, kept in counts
+        ]
         return {"method": refits[1].kind, "refits": len(told), "features": rows}
+
+
+def training_part(procedures: Iterable[Procedure]) -> Part:
+    part = Part()
+    for each in procedures:
+        part.estimates += each.records()
+        part.add(TRAINING, [each.description()])
+    return part
 
 
 def _as_variance(value: float, method: str) -> Inference:

@@ -10,7 +10,8 @@ from evalcore.inference.estimate import Inference, NotEstimable
 from evalcore.inference.memo import kept
 from evalcore.outcomes.binary.statistics.matched import Match, mean_gain
 from evalcore.outcomes.binary.statistics.table import Table
-from evalcore.outcomes.binary.views import Scores, View
+from evalcore.outcomes.binary.views import ClassifierView, Scores
+from evalcore.results.records import Record
 
 #: The metrics on which a score is compared with calls, and the rate that each matches.
 MATCHED = {"sensitivity_at_specificity": "specificity", "specificity_at_sensitivity": "sensitivity"}
@@ -22,8 +23,11 @@ UNFAIR = (
     "Not tested: yes/no calls have no curve, so this favours the score. Compare at the calls’ own "
     "operating point."
 )
-#: What the record of such a difference says in place of a test.
-UNTESTED = {"p": None, "superior": False}
+
+
+def mark_untested(record: Record) -> None:
+    """A difference that is `UNFAIR` has no test, and is never superior."""
+    record.p, record.superior = None, False
 
 
 @kept
@@ -54,8 +58,8 @@ class Matching:
     """Two unlike classifiers, or panels with a view per reader, at the calls' operating point."""
 
     metric: str
-    first: Sequence[View]
-    second: Sequence[View]
+    first: Sequence[ClassifierView]
+    second: Sequence[ClassifierView]
 
     @cached_property
     def _calls_first(self) -> bool:

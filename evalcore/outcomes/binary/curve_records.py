@@ -1,21 +1,19 @@
 """What the report draws and counts besides estimates: curves, histograms and 2x2 tables."""
 
-from typing import Any
-
 import numpy as np
 
 from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import critical_value
 from evalcore.inference.means import proportion
 from evalcore.inference.sample import Part
+from evalcore.outcomes.binary.layout import Curves, Points
+from evalcore.outcomes.binary.settings import settings_of
 from evalcore.outcomes.binary.statistics import curves, reliability
 from evalcore.outcomes.binary.statistics.auc import placed
 from evalcore.outcomes.binary.task_planner import TaskPlanner
-from evalcore.outcomes.binary.tasks import Record
-from evalcore.outcomes.binary.views import View
+from evalcore.outcomes.binary.views import ClassifierView
+from evalcore.results.records import Confusion
 from evalcore.stats import conversions
-
-Points = dict[str, list[Any]]
 
 PREVALENCES = np.array(
     [float(f"{value:.3g}") for value in np.geomspace(1e-4, 0.5, 38)] + [0.6, 0.7, 0.8, 0.9, 0.99]
@@ -25,17 +23,20 @@ RISKS = np.concatenate(
 )
 
 
-def confusion(view: View, rows: int) -> list[Record]:
+def confusion(view: ClassifierView, rows: int) -> list[Confusion]:
     """Numbers of rows, never weighted. `rows` counts those without a score too."""
     return [
-        {
-            "classifier": view.scores.name,
-            "group": view.group,
-            "level": view.level,
-            "at": {"threshold": threshold},
-            **{cell: view.table(threshold).counts[cell] for cell in ("tp", "fn", "fp", "tn")},
-            "no_result": rows - len(view.rows),
-        }
+        Confusion(
+            classifier=view.scores.name,
+            group=view.group,
+            level=view.level,
+            threshold=threshold,
+            tp=(counts := view.table(threshold).counts)["tp"],
+            fn=counts["fn"],
+            fp=counts["fp"],
+            tn=counts["tn"],
+            no_result=rows - len(view.rows),
+        )
         for threshold in view.scores.thresholds
     ]
 
@@ -47,7 +48,7 @@ def points(**series: Floats) -> Points:
     }
 
 
-def describe(view: View, planner: TaskPlanner) -> Record:
+def curves_of(view: ClassifierView, planner: TaskPlanner) -> Curves:
     """The curves of an overall view that has both classes."""
     sample, scores, ranking = view.sample, view.scores.values[view.rows], view.ranking
     fpr, tpr = curves.roc(ranking)
@@ -56,14 +57,18 @@ def describe(view: View, planner: TaskPlanner) -> Record:
         curves.histogram(scores[rows], sample.weights[rows], edges)
         for rows in (sample.truth, ~sample.truth)
     )
-    found: Record = {
+    found: Curves = {
         "classifier": view.scores.name,
         "prevalence": None,
         "roc": points(fpr=fpr, tpr=tpr),
         "histogram": points(edges=edges, positive=positive, negative=negative),
         "against_prevalence": _against_prevalence(view, planner),
-        **dict.fromkeys(("roc_band", "precision_recall", "precision_recall_band")),
-        **dict.fromkeys(("calibration_bins", "calibration_curve", "net_benefit")),
+        "roc_band": None,
+        "precision_recall": None,
+        "precision_recall_band": None,
+        "calibration_bins": None,
+        "calibration_curve": None,
+        "net_benefit": None,
     }
     banded, grid = placed(ranking).df >= 1, curves.BAND_GRID
     if banded:
@@ -85,11 +90,11 @@ def describe(view: View, planner: TaskPlanner) -> Record:
     return found
 
 
-def _against_prevalence(view: View, planner: TaskPlanner) -> Points | None:
+def _against_prevalence(view: ClassifierView, planner: TaskPlanner) -> Points | None:
     """Predictive values and accuracy at each threshold, if its two rates held everywhere."""
     if planner.test.agreement or not view.scores.thresholds:
         return None
-    grid = np.union1d(PREVALENCES, planner.study.prevalence)
+    grid = np.union1d(PREVALENCES, settings_of(planner.study).prevalence)
     thresholds = np.repeat(view.scores.thresholds, len(grid))
     rates = [
         [
@@ -111,9 +116,9 @@ def _against_prevalence(view: View, planner: TaskPlanner) -> Points | None:
         )
 
 
-def _bins(view: View, planner: TaskPlanner) -> Points:
+def _bins(view: ClassifierView, planner: TaskPlanner) -> Points:
     forecast, sample = view.forecast, view.sample
-    where = reliability.equal_count(forecast, planner.study.calibration.bins)
+    where = reliability.equal_count(forecast, settings_of(planner.study).calibration.bins)
     rows = []
     for number in np.flatnonzero(np.bincount(where)):
         inside = np.flatnonzero(where == number)
@@ -127,7 +132,7 @@ def _bins(view: View, planner: TaskPlanner) -> Points:
     return dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
 
 
-def _smoothed(view: View, alpha: float) -> Points:
+def _smoothed(view: ClassifierView, alpha: float) -> Points:
     curve, df = reliability.smooth(view.forecast), view.forecast.df
     missing = np.full((2, len(curve.predicted)), np.nan)
     lower, upper = curve.limits(critical_value(alpha, df)) if df >= 1 else missing

@@ -10,22 +10,23 @@ import numpy as np
 
 from evalcore.inference.arrays import Floats
 from evalcore.inference.comparison import mover, tested
-from evalcore.inference.estimate import Estimate, Inference, NotApplicable, NotEstimable, estimated
+from evalcore.inference.estimate import Estimate, Inference, NotApplicable, NotEstimable
 from evalcore.inference.sample import correlation
 from evalcore.inference.unseen import guarded_difference
 from evalcore.outcomes.binary.calls import Matching
 from evalcore.outcomes.binary.statistics import auc
 from evalcore.outcomes.binary.task_planner import TaskPlanner
-from evalcore.outcomes.binary.tasks import Record, Task, record, task_record
-from evalcore.outcomes.binary.views import Evaluated, View
+from evalcore.outcomes.binary.tasks import Task, task_record
+from evalcore.outcomes.binary.views import ClassifierView, ScoredSplit
+from evalcore.results.records import Record
 from evalcore.study.schema import Study
 
 
-class Sides:
+class InferenceCache:
     """The figures from which differences are made. A view's are kept for its next pair."""
 
     def __init__(self) -> None:
-        self._known: dict[View, dict[Any, Inference]] = {}
+        self._known: dict[ClassifierView, dict[Any, Inference]] = {}
 
     def __call__(self, task: Task) -> Inference:
         known = self._known.setdefault(task.view, {})
@@ -37,13 +38,13 @@ class Sides:
 
 
 def by_formula(
-    task: Task, alpha: float, sides: Sides | None = None
+    task: Task, alpha: float, sides: InferenceCache | None = None
 ) -> tuple[Estimate, list[float]]:
     """The result and, for a difference, the figures on its two sides."""
     if task.withheld:
         return task.failure(), []
     try:
-        result, both = inferred(task, sides or Sides())
+        result, both = inferred(task, sides or InferenceCache())
     except NotEstimable as error:
         return task.failure(error), []
     if task.versus and result.p is None:
@@ -51,7 +52,7 @@ def by_formula(
     return result.at(alpha).noting(task.remark()), both
 
 
-def inferred(task: Task, sides: Sides) -> tuple[Inference, list[float]]:
+def inferred(task: Task, sides: InferenceCache) -> tuple[Inference, list[float]]:
     if not (versus := task.versus):
         return task.infer(), []
     if task.method == "matched":
@@ -81,7 +82,7 @@ def _difference(task: Task, versus: Task, first: Inference, second: Inference) -
 
 
 def _aligned_errors(
-    one: View, first: Inference, other: View, second: Inference
+    one: ClassifierView, first: Inference, other: ClassifierView, second: Inference
 ) -> tuple[Floats, Floats] | None:
     """Two figures' errors over the same list of subjects; None if they are independent."""
     if not (first.errors and second.errors):
@@ -96,7 +97,7 @@ def _aligned_errors(
 
 
 def formula_records(
-    tasks: Iterable[Task], alpha: float, sides: Sides | None = None
+    tasks: Iterable[Task], alpha: float, sides: InferenceCache | None = None
 ) -> Iterator[Record]:
     for task in tasks:
         if not task.resampled:
@@ -104,34 +105,26 @@ def formula_records(
                 yield task_record(task, *by_formula(task, alpha, sides))
 
 
-def auc_records(test: Evaluated, study: Study) -> list[Record]:
+def auc_records(test: ScoredSplit, study: Study) -> list[Record]:
     """Only each classifier's AUC on the test and training splits, for the checks on them."""
     return [*_areas(test, study), *resubstitution_records(test, study)]
 
 
-def resubstitution_records(test: Evaluated, study: Study) -> list[Record]:
+def resubstitution_records(test: ScoredSplit, study: Study) -> list[Record]:
     """The AUC on the training split, of the classifiers that were not fitted elsewhere."""
     return [
-        each | {"metric": "auc_resubstitution", "split": "train"}
+        replace(each, scenario="resubstitution", split="train")
         for each in (_areas(test.train, study) if test.train else ())
-        if each["estimate"] is not None
-        and "train" in (study.classifiers[each["classifier"]].seen_by("fitting") or {"train"})
+        if each.classifier
+        and each.estimate is not None
+        and "train" in (study.classifiers[each.classifier].seen_by("fitting") or {"train"})
     ]
 
 
-def _areas(split: Evaluated, study: Study) -> Iterator[Record]:
+def _areas(split: ScoredSplit, study: Study) -> Iterator[Record]:
     planner = TaskPlanner(split, study)
     tasks = (planner.task(view, "auc").without_bootstrap() for view in split.overall())
     return formula_records(tasks, planner.alpha)
 
 
-def all_equal_record(test: Evaluated, views: list[View]) -> Record:
-    views = test.shared(views)
-
-    def infer() -> Inference:
-        if not views[0].both_classes:
-            raise NotEstimable("the cases that all classifiers scored lack a class")
-        return auc.all_equal([view.ranking for view in views])
-
-    result = estimated(infer, 0, auc.wald_method(test.sample))
-    return record(views[0], "auc_all_equal", result, classifier=None)
+Sides = InferenceCache  # MOVING

@@ -1,29 +1,29 @@
-"""What the shapes of the test set's ROC curves show: best points, hulls, crossings and slopes.
+"""What the shapes of the test set's ROC curves show: best points, hulls and slopes.
 
 All of it is chosen on the test set, and so is exploratory.
 """
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations, pairwise
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from evalcore.inference.estimate import NotEstimable
-from evalcore.outcomes.binary.curve_records import points
+from evalcore.outcomes.binary.layout import BestPoint, Hull, Mixture, Vertex
+from evalcore.outcomes.binary.settings import settings_of
 from evalcore.outcomes.binary.statistics import curves, hull, thresholds
 from evalcore.outcomes.binary.statistics.prevalence import utility_terms
 from evalcore.outcomes.binary.statistics.ratios import likelihood_ratio
 from evalcore.outcomes.binary.task_planner import TaskPlanner
-from evalcore.outcomes.binary.tasks import Record, record
+from evalcore.outcomes.binary.tasks import view_record
 from evalcore.outcomes.binary.tuning import best_slope
-from evalcore.outcomes.binary.views import View
+from evalcore.outcomes.binary.views import ClassifierView
+from evalcore.results.records import Record
 
-MOST_CROSSINGS = 20
 
-
-def _vertex(view: View, vertex: int) -> Record:
-    """A point of a curve. The one that calls no case positive has no threshold."""
+def _vertex(view: ClassifierView, vertex: int) -> Vertex:
     (fpr, tpr), cut = view.ranking.rates(), view.ranking.threshold(vertex)
     return {
         "classifier": view.scores.name,
@@ -33,21 +33,24 @@ def _vertex(view: View, vertex: int) -> Record:
     }
 
 
-def best_points(view: View, planner: TaskPlanner) -> Iterator[Record]:
+def best_points(view: ClassifierView, planner: TaskPlanner) -> Iterator[BestPoint]:
     """The best vertex by Youden's index and, with utilities, at each prevalence."""
     study, sample = planner.study, view.sample
     own = [sample.everyone.mean(sample.truth)] if planner.test.has_prevalence else []
-    stated = [*study.prevalence, *own] if study.utilities else []
+    stated = [*settings_of(study).prevalence, *own] if settings_of(study).utilities else []
     for number, prevalence in enumerate([None, *stated]):
         slope = best_slope(study, prevalence)
         point = _vertex(view, thresholds.for_slope(*view.ranking.rates(), slope))
         first, second, offset = (1.0, 1.0, -1.0)
-        if prevalence and study.utilities:
-            first, second, offset = utility_terms(prevalence, study.utilities.model_dump())
-        yield point | {
+        if prevalence and settings_of(study).utilities:
+            first, second, offset = utility_terms(
+                prevalence, settings_of(study).utilities.model_dump()
+            )
+        yield {
+            **point,
             "rule": "utility" if prevalence else "youden",
             "prevalence": prevalence,
-            "stated": 0 < number <= len(study.prevalence),
+            "stated": 0 < number <= len(settings_of(study).prevalence),
             "slope": slope,
             "value": first * point["sensitivity"] + second * point["specificity"] + offset,
             "always_negative": second + offset,
@@ -55,18 +58,22 @@ def best_points(view: View, planner: TaskPlanner) -> Iterator[Record]:
         }
 
 
-def convex_hull(views: list[View], planner: TaskPlanner) -> Record:
+def convex_hull(views: list[ClassifierView], planner: TaskPlanner) -> Hull:
     """The hull of one classifier, or the hybrid of several, and how to reach each specificity."""
     corners = [_vertex(view, at) for view in views for at in hull.hull(*view.ranking.rates())]
     fpr, tpr = np.array([(1 - each["specificity"], each["sensitivity"]) for each in corners]).T
     kept = hull.hull(fpr, tpr)
     vertices, fpr, tpr = [corners[at] for at in kept], fpr[kept], tpr[kept]
     mixtures = []
-    for specificity in planner.study.curve.specificity:
+    for specificity in settings_of(planner.study).curve.specificity:
         vertex, chance, sensitivity = hull.mixture(fpr, tpr, 1 - specificity)
         mixtures.append(
-            {"specificity": specificity, "sensitivity": sensitivity, "vertex": vertex}
-            | {"chance_of_next": chance}
+            Mixture(
+                specificity=specificity,
+                sensitivity=sensitivity,
+                vertex=vertex,
+                chance_of_next=chance,
+            )
         )
     return {
         "classifier": views[0].scores.name if len(views) == 1 else None,
@@ -77,26 +84,7 @@ def convex_hull(views: list[View], planner: TaskPlanner) -> Record:
     }
 
 
-def dominance(views: list[View], planner: TaskPlanner) -> Iterator[Record]:
-    for pair in combinations(views, 2):
-        first, second = planner.pair(*pair)
-        if not (first.both_classes and second.both_classes):
-            continue
-        lead, fpr, tpr = hull.crossings(first.ranking.rates(), second.ranking.rates())
-        leader = (None, first.scores.name, second.scores.name)[lead]
-        shown = np.unique(np.linspace(0, len(fpr) - 1, min(len(fpr), MOST_CROSSINGS)).round())
-        kept = shown.astype(int)
-        yield {
-            "classifier": first.scores.name,
-            "versus": second.scores.name,
-            "dominant": None if len(fpr) else leader,
-            "leads_first": leader,
-            "crossings": len(fpr),
-            "at": points(specificity=1 - fpr[kept], sensitivity=tpr[kept]),
-        }
-
-
-def slope_records(view: View, alpha: float) -> Iterator[Record]:
+def slope_records(view: ClassifierView, alpha: float) -> Iterator[Record]:
     """The likelihood ratio of each band of scores, which is the curve's slope there."""
     ranking, sign = view.ranking, view.scores.sign
     for start, stop in pairwise(curves.score_bands(ranking).tolist()):
@@ -105,5 +93,5 @@ def slope_records(view: View, alpha: float) -> Iterator[Record]:
         counts = int(np.count_nonzero(hits)), int(np.count_nonzero(hits & view.sample.truth))
         with suppress(NotEstimable):
             result = likelihood_ratio(view.sample, hits).at(alpha)
-            fields = {"at": {"score": ends}, "n": counts[0], "positives": counts[1]}
-            yield record(view, "lr_band", result, **fields)
+            record = view_record(view, "lr_band", result)
+            yield replace(record, at={"score": ends}, n=counts[0], positives=counts[1])

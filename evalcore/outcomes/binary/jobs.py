@@ -9,9 +9,9 @@ import numpy as np
 from evalcore.cases.dataset import Dataset
 from evalcore.hygiene import checks
 from evalcore.inference.arrays import Floats
-from evalcore.outcomes.binary.estimates import between_classifiers, per_classifier
+from evalcore.outcomes.binary.estimates import estimates_part
 from evalcore.outcomes.binary.formulas import auc_records
-from evalcore.outcomes.binary.resampled import bootstrap_records, swept_batch
+from evalcore.outcomes.binary.resampled import bootstrap_part, swept_batch
 from evalcore.outcomes.binary.selection import select
 from evalcore.outcomes.binary.steps import SWEPT, SweepInputs
 from evalcore.outcomes.binary.task_planner import TaskPlanner
@@ -19,6 +19,7 @@ from evalcore.pipeline.analysis import SCORES, Cases
 from evalcore.pipeline.job import Job, Output
 from evalcore.pipeline.outputs import MadeScores, Records, from_arrays, to_arrays
 from evalcore.pipeline.steps import Files
+from evalcore.results.part import Part
 from evalcore.store.cache import Entry
 
 
@@ -46,18 +47,13 @@ def _scored(job: Job[Cases]) -> tuple[Dataset, TaskPlanner]:
 
 def metrics(job: Job[Cases]) -> Records:
     _, planner = scored(job)
-    return Records(per_classifier(planner))
+    return Records(estimates_part(planner))
 
 
 def areas(job: Job[Cases]) -> Records:
     """Only the AUCs, which the checks after the gate read."""
     _, planner = scored(job)
-    return Records({"estimates": auc_records(planner.test, planner.study)})
-
-
-def compare(job: Job[Cases]) -> Records:
-    _, planner = scored(job)
-    return Records(between_classifiers(planner))
+    return Records(Part(estimates=auc_records(planner.test, planner.study)))
 
 
 @dataclass(frozen=True)
@@ -81,8 +77,6 @@ def sweep(job: Job[SweepInputs]) -> Swept:
 
 def bootstrap(job: Job[Cases]) -> Records:
     _, planner = scored(job)
-    if not planner.test.classifiers:
-        return Records({})
     batches = [each.views for each in job.outputs("sweep", Swept).values()]
     ready = map(np.hstack, zip(*batches, strict=True)) if batches else None
-    return Records({"estimates": bootstrap_records(planner, job.cores, job.progress, ready)})
+    return Records(bootstrap_part(planner, job.cores, job.progress, ready))

@@ -9,16 +9,18 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from evalcore import registry
+from evalcore.inference import sample as samples
 from evalcore.inference.arrays import Floats
 from evalcore.inference.batches import Batch
 from evalcore.inference.bootstrap import acceleration, bootstrap_interval
 from evalcore.inference.estimate import Estimate, Inference, NotEstimable
 from evalcore.inference.resampling import Progress, Resampler
-from evalcore.inference.sample import Part
-from evalcore.outcomes.binary.metrics import Derive
+from evalcore.outcomes.binary.binary_metric import Derive
 from evalcore.outcomes.binary.task_planner import TaskPlanner
-from evalcore.outcomes.binary.tasks import Record, Task, task_record
-from evalcore.outcomes.binary.views import Evaluated, View
+from evalcore.outcomes.binary.tasks import Task, task_record
+from evalcore.outcomes.binary.views import ClassifierView, ScoredSplit
+from evalcore.results.part import Part
 from evalcore.study.schema import Intervals
 
 #: Views are swept together until their rows and replicates reach three times the test set's rows,
@@ -26,21 +28,35 @@ from evalcore.study.schema import Intervals
 _LEAST_BATCH = 3_000_000
 
 #: For each view, which of the figures and methods that make a sweep cost more it has to serve.
-Needs = dict[View, set[str]]
+Needs = dict[ClassifierView, set[str]]
 _COSTLY = {"average_precision", "bca"}
 
 
-def bootstrap_records(
+class BootstrapTasks:
+    """A feature's `bootstrap_tasks.py`. One bootstrap serves the resampled figures of them all."""
+
+    def of_overall(self, planner: TaskPlanner, views: list[ClassifierView]) -> Iterable[Task]:
+        """Its tasks on each classifier's overall view, which is swept anyway."""
+        return ()
+
+    def of_own_views(self, planner: TaskPlanner) -> Iterable[Task]:
+        """Its other tasks. A view's memory is freed once nothing refers to it."""
+        return ()
+
+
+def bootstrap_part(
     planner: TaskPlanner,
     cores: int | None = None,
     progress: Progress | None = None,
     ready: Iterator[Floats] | None = None,
-) -> list[Record]:
+) -> Part:
     """`ready` is every batch's `swept_batch` side by side, where other jobs have swept."""
+    if not planner.test.classifiers:
+        return Part()
     done = by_bootstrap(
         planner.test, _tasks(planner), planner.study.intervals, cores, progress, ready
     )
-    return [task_record(*each) for each in done]
+    return Part(estimates=[task_record(*each) for each in done])
 
 
 def swept_batch(
@@ -55,7 +71,7 @@ def swept_batch(
         yield from _sweep(resampler, views, jackknife=number == jobs - 1, cores=cores)
 
 
-def _design(test: Evaluated, intervals: Intervals) -> dict[str, Any]:
+def _design(test: ScoredSplit, intervals: Intervals) -> dict[str, Any]:
     return {"stratified": test.enriched, "replicates": intervals.replicates, "seed": intervals.seed}
 
 
@@ -71,17 +87,19 @@ def _sweep(
 
 
 def _tasks(planner: TaskPlanner) -> Iterator[Task]:
+    features = registry.extensions("bootstrap_tasks", BootstrapTasks)
     views = list(planner.test.overall())
-    yield from chain(*map(planner.of_view, views), planner.differences(views, ["auc"]))
+    yield from chain(*map(planner.of_view, views))
+    for each in features:
+        yield from each.of_overall(planner, views)
     del views
     yield from planner.scenarios()
-    for _, levels in planner.test.subgroups():
-        while levels:
-            yield from planner.of_view(levels.pop(0))
+    for each in features:
+        yield from each.of_own_views(planner)
 
 
 def by_bootstrap(
-    test: Evaluated,
+    test: ScoredSplit,
     tasks: Iterable[Task],
     intervals: Intervals,
     cores: int | None = None,
@@ -92,7 +110,7 @@ def by_bootstrap(
     resampler = Resampler(test.sample, **_design(test, intervals))
     expected = len(test.sample) * len(test.classifiers) * (1 + len(test.groups))
     finished = 0
-    swept = WeakKeyDictionary[View, Floats]()
+    swept = WeakKeyDictionary[ClassifierView, Floats]()
     for batch, views in _batches(tasks, len(test.sample), intervals.replicates):
         rows = sum(len(view.rows) for view in views)
 
@@ -123,7 +141,7 @@ def _batches(
     """
     batch: list[Task] = []
     views: Needs = {}
-    served, size = WeakKeyDictionary[View, set[str]](), 0
+    served, size = WeakKeyDictionary[ClassifierView, set[str]](), 0
     for task in (task for task in tasks if task.resampled):
         needs = {task.name, task.method} & _COSTLY
         for view in (side.view for side in task.sides):
@@ -143,12 +161,12 @@ def _batches(
 
 
 def _interval(
-    task: Task, swept: Mapping[View, Floats], resampler: Resampler, alpha: float
+    task: Task, swept: Mapping[ClassifierView, Floats], resampler: Resampler, alpha: float
 ) -> tuple[Estimate, list[float]]:
     if task.withheld:
         return task.failure(), []
     share, estimates, draws, dfs = task.metric.share, [], [], []
-    needed: list[Part] = []
+    needed: list[samples.Part] = []
     for side in task.sides:
         basis, sample = side.basis, side.view.sample
         if not share:

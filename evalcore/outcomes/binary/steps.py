@@ -47,11 +47,6 @@ class BinarySteps(Analysis):
             work="evalcore.outcomes.binary.jobs:metrics",
             preview="evalcore.outcomes.binary.jobs:areas",
         ),
-        AnalysisStep(
-            name="compare",
-            label="Comparing classifiers",
-            work="evalcore.outcomes.binary.jobs:compare",
-        ),
         _Sweep(
             name="sweep",
             label="Bootstrapping, batch",

@@ -7,19 +7,18 @@ import numpy as np
 
 from evalcore.inference import bootstrap
 from evalcore.inference.estimate import Estimate, Inference, NotEstimable
-from evalcore.outcomes.binary.calls import MATCHED, UNFAIR, UNTESTED, unlike
-from evalcore.outcomes.binary.metrics import Metric
-from evalcore.outcomes.binary.views import View
+from evalcore.outcomes.binary.binary_metric import BinaryMetric
+from evalcore.outcomes.binary.calls import MATCHED, UNFAIR, mark_untested, unlike
+from evalcore.outcomes.binary.views import ClassifierView
+from evalcore.results.records import Record, Scenario
 from evalcore.study.options import TOO_SMALL
-
-Record = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    view: View
+    view: ClassifierView
     name: str
-    metric: Metric
+    metric: BinaryMetric
     method: str
     primary: bool = True
     threshold: float | None = None
@@ -29,7 +28,7 @@ class Task:
     settings: dict[str, Any] = field(default_factory=dict)
     #: The same figure of another classifier or level, to be subtracted.
     versus: "Task | None" = None
-    scenario: str | None = None
+    scenario: Scenario | None = None
     #: Why the figure has no meaning in this study, if so.
     withheld: str | None = None
 
@@ -105,72 +104,60 @@ class Task:
         return min(part.subjects for part in needed) < TOO_SMALL
 
 
-def record(view: View, metric: str, result: Estimate, **fields: Any) -> Record:
-    """A record of `results.json`. Every record has every field."""
-    return {
-        "classifier": view.scores.name,
-        "versus": None,
-        "group": view.group,
-        "level": view.level,
-        "period": None,
-        "reader": None,
-        "split": None,
-        "metric": metric,
-        "at": None,
-        "estimate": result.estimate,
-        "se": result.se,
-        "lower": result.lower,
-        "upper": result.upper,
-        "p": result.p,
-        "p_adjusted": None,
-        "method": result.method,
-        "primary": True,
-        "n": len(view.rows),
-        "positives": view.positives,
-        "numerator": None,
-        "denominator": None,
-        "classifier_estimate": None,
-        "versus_estimate": None,
-        "df": result.df,
-        "replicates_dropped": result.replicates_dropped,
-        "note": result.note,
-        "versus_threshold": None,
-        "versus_level": None,
-        "paired": None,
-        "margin": None,
-        "superior": None,
-        "non_inferior": None,
-        "too_small": None,
-        "p_one_sided": None,
-    } | fields
+def view_record(view: ClassifierView, metric: str, result: Estimate) -> Record:
+    """The record of one classifier's figure on the rows of a view."""
+    return Record(
+        metric=metric,
+        classifier=view.scores.name,
+        group=view.group,
+        level=view.level,
+        method=result.method,
+        estimate=result.estimate,
+        se=result.se,
+        lower=result.lower,
+        upper=result.upper,
+        p=result.p,
+        df=result.df,
+        replicates_dropped=result.replicates_dropped,
+        note=result.note,
+        n=len(view.rows),
+        positives=view.positives,
+    )
 
 
-def _cases_of_either(first: View, second: View) -> Record:
-    rows = np.zeros(len(first.whole), bool)
-    rows[first.rows] = rows[second.rows] = True
-    counts = (int(np.count_nonzero(each)) for each in (rows, rows & first.whole.truth))
-    return dict(zip(("n", "positives"), counts, strict=True))
+def at_threshold(threshold: float | None) -> dict[str, Any] | None:
+    """A record's `at`."""
+    return None if threshold is None else {"threshold": threshold}
 
 
 def task_record(task: Task, result: Estimate, sides: list[float] | None = None) -> Record:
     """`sides` are the two figures of a difference."""
-    view, versus, name, share = task.view, task.versus, task.name, task.metric.share
-    at = task.point if task.threshold is None else {"threshold": task.threshold, **task.point}
-    fields: Record = {"primary": task.primary, "at": at or None}
+    view, share = task.view, task.metric.share
+    record = view_record(view, task.name, result)
+    record.primary, record.scenario = task.primary, task.scenario
+    record.at = (at_threshold(task.threshold) or {}) | task.point or None
     if view.group is not None:
-        fields["too_small"] = any(side.too_small() for side in task.sides)
-    if versus:
-        if not task.paired:
-            fields |= _cases_of_either(view, versus.view)
-        fields |= dict(zip(("classifier_estimate", "versus_estimate"), sides or (), strict=False))
-        if view.scores.name == versus.view.scores.name:
-            name, fields["versus_level"] = f"{name}_difference", versus.view.level
-        else:
-            fields["versus"], fields["versus_threshold"] = versus.view.scores.name, versus.threshold
-            fields["paired"] = task.paired
-        if task.unfair and task.primary:
-            fields |= UNTESTED
+        record.too_small = any(side.too_small() for side in task.sides)
+    if task.versus:
+        _describe_difference(record, task, task.versus)
+        if sides:
+            record.classifier_estimate, record.versus_estimate = sides
     elif share and not task.metric.derive and task.threshold is not None and not task.withheld:
-        counts = share.totals(view.table(task.threshold).counts)
-        fields |= dict(zip(("numerator", "denominator"), counts, strict=True))
-    return record(view, f"{name}_{task.scenario}" if task.scenario else name, result, **fields)
+        record.numerator, record.denominator = share.totals(view.table(task.threshold).counts)
+    return record
+
+
+def _describe_difference(record: Record, task: Task, versus: Task) -> None:
+    ours, theirs, paired = task.view, versus.view, task.paired
+    if not paired:
+        either = np.zeros(len(ours.whole), bool)
+        either[ours.rows] = either[theirs.rows] = True
+        record.n = int(np.count_nonzero(either))
+        record.positives = int(np.count_nonzero(either & ours.whole.truth))
+    if ours.scores.name == theirs.scores.name:
+        record.contrast, record.versus_level = "levels", theirs.level
+    else:
+        record.contrast, record.versus = "classifiers", theirs.scores.name
+        record.versus_threshold, record.paired = versus.threshold, paired
+    if task.unfair and task.primary:
+        mark_untested(record)

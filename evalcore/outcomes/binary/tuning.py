@@ -1,16 +1,16 @@
 """Applying a rule to a split, to choose a threshold."""
 
-from typing import Any
-
 from evalcore.errors import InputError
+from evalcore.outcomes.binary.layout import TunedThreshold
+from evalcore.outcomes.binary.settings import settings_of
 from evalcore.outcomes.binary.statistics import thresholds
 from evalcore.outcomes.binary.statistics.prevalence import utility_terms
-from evalcore.outcomes.binary.views import View
+from evalcore.outcomes.binary.views import ClassifierView
 from evalcore.study.options import Rule
 from evalcore.study.schema import Study
 
 
-def tuned(rule: Rule, view: View, study: Study, key: str) -> dict[str, Any]:
+def tuned(rule: Rule, view: ClassifierView, study: Study, key: str) -> TunedThreshold:
     """The chosen threshold, with the rule and what it achieved on the split where it was chosen."""
     if not view.both_classes:
         raise InputError(
@@ -21,7 +21,9 @@ def tuned(rule: Rule, view: View, study: Study, key: str) -> dict[str, Any]:
     [kind], (fpr, tpr), sample = rule.kinds, view.ranking.rates(), view.sample
     prevalence = None
     if kind in ("utility", "alert_rate"):
-        prevalence = rule.prevalence or (rule.utility and next(iter(study.prevalence), None))
+        prevalence = rule.prevalence or (
+            rule.utility and next(iter(settings_of(study).prevalence), None)
+        )
         if not prevalence and study.sampling == "enriched" and sample.weight is None:
             raise InputError(
                 f"{key}: the rule depends on prevalence, and the {rule.split} split is enriched "
@@ -59,7 +61,7 @@ def tuned(rule: Rule, view: View, study: Study, key: str) -> dict[str, Any]:
 
 def best_slope(study: Study, prevalence: float | None) -> float:
     """The ROC slope of the highest utility at a prevalence; without one, of Youden's index."""
-    if not (prevalence and study.utilities):
+    if not (prevalence and settings_of(study).utilities):
         return 1.0
-    first, second, _ = utility_terms(prevalence, study.utilities.model_dump())
+    first, second, _ = utility_terms(prevalence, settings_of(study).utilities.model_dump())
     return second / first

@@ -1,19 +1,21 @@
-"""Slices of the test set. An analysis sees one, and does not know what kind of slice it is."""
+"""Classifiers' scores on a split, and views of them. A metric does not know which rows it sees."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import special
 
+from evalcore.cases.groups import Group
 from evalcore.inference.arrays import Bools, Floats, Ints
 from evalcore.inference.memo import kept
 from evalcore.inference.sample import Sample
+from evalcore.outcomes.binary.layout import TunedThreshold
 from evalcore.outcomes.binary.statistics.calibration import Forecast, finite_logits
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 from evalcore.outcomes.binary.statistics.table import Table
+from evalcore.results.records import Scenario
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,7 @@ class Scores:
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class ClassifierView:
     """One classifier on some rows of the test set, all of which it scored."""
 
     whole: Sample
@@ -142,29 +144,8 @@ def _tidied(probability: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
-    """A subgroup column: the names of its levels, and each row's position among them."""
-
-    name: str
-    levels: list[str]
-    codes: Ints
-    #: The level that the plan names for the others to be compared with.
-    reference: str | None = None
-    #: Further levels of the test split, in which no case has a label.
-    unlabelled: Sequence[str] = ()
-    #: Whether spellings are kept apart. None if the plan does not say.
-    exact: bool | None = None
-
-    def rows(self) -> list[tuple[str, Ints]]:
-        """Each level with its rows."""
-        bounds = np.cumsum(np.bincount(self.codes, minlength=len(self.levels)))[:-1]
-        parts = np.split(np.argsort(self.codes, kind="stable"), bounds)
-        return list(zip(self.levels, parts, strict=False))
-
-
-@dataclass(frozen=True, eq=False)
-class Evaluated:
-    """The test set with every classifier's scores."""
+class ScoredSplit:
+    """The test set, or a development split, with every classifier's scores."""
 
     sample: Sample
     classifiers: list[Scores]
@@ -173,11 +154,11 @@ class Evaluated:
     enriched: bool = False
     #: Whether the truth is only a comparator, with which a classifier can agree but not be right.
     agreement: bool = False
-    #: How each threshold that a rule chose came about, as `results.json` says it.
-    tuning: list[dict[str, Any]] = field(default_factory=list)
+    #: How each threshold that a rule chose came about.
+    tuning: list[TunedThreshold] = field(default_factory=list)
     #: The rows whose case, subject or fingerprint was also in development, if a waiver let any in.
     overlapping: Bools | None = None
-    train: "Evaluated | None" = None
+    train: "ScoredSplit | None" = None
 
     @property
     def has_prevalence(self) -> bool:
@@ -189,36 +170,28 @@ class Evaluated:
         among: Bools | None = None,
         group: str | None = None,
         level: str | None = None,
-    ) -> View:
+    ) -> ClassifierView:
         """A classifier on the rows that it scored. A view holds much memory: do not keep many."""
         rows = scores.present if among is None else scores.present & among
-        return View(self.sample, scores, np.flatnonzero(rows), group, level)
+        return ClassifierView(self.sample, scores, np.flatnonzero(rows), group, level)
 
-    def overall(self) -> Iterator[View]:
+    def overall(self) -> Iterator[ClassifierView]:
         return map(self.view, self.classifiers)
 
-    def shared(self, views: Sequence[View]) -> list[View]:
+    def shared(self, views: Sequence[ClassifierView]) -> list[ClassifierView]:
         """Overall views, narrowed to the rows that all of them scored."""
         both = np.logical_and.reduce([view.scores.present for view in views])
         count = np.count_nonzero(both)
         return [view if len(view.rows) == count else self.view(view.scores, both) for view in views]
 
-    def subgroups(self) -> Iterator[tuple[Group, list[View]]]:
-        """For each subgroup column and classifier, a view of each level."""
-        for group in self.groups:
-            levels = group.rows()
-            for scores in self.classifiers:
-                views = [
-                    View(self.sample, scores, rows[scores.present[rows]], group.name, level)
-                    for level, rows in levels
-                ]
-                yield group, views
-
-    def scenarios(self) -> Iterator[tuple[str, View]]:
+    def scenarios(self) -> Iterator[tuple[Scenario, ClassifierView]]:
         """Each classifier with its missing scores all wrong or all right, and without overlap."""
         for scores in self.classifiers:
             if not scores.present.all():
-                for name, right in (("worst_case", False), ("best_case", True)):
-                    yield name, self.view(scores.filled(self.sample.truth, right=right))
+                yield "worst_case", self.view(scores.filled(self.sample.truth, right=False))
+                yield "best_case", self.view(scores.filled(self.sample.truth, right=True))
             if self.overlapping is not None:
                 yield "without_overlap", self.view(scores, ~self.overlapping)
+
+
+Evaluated, View = ScoredSplit, ClassifierView  # MOVING

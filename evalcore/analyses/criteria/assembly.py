@@ -1,0 +1,65 @@
+"""What the verdicts on criteria need once all records are known, or when there are none."""
+
+from itertools import product
+
+from evalcore.analyses.comparison.margins import note_if_too_few
+from evalcore.analyses.criteria.lookup import goals_of
+from evalcore.analyses.criteria.settings import settings_of
+from evalcore.results.assembly import Assembly, Contribution
+from evalcore.results.layout import Gate
+from evalcore.results.part import Part
+from evalcore.results.records import WITHHELD, Record, Verdict
+from evalcore.study.schema import Study
+
+
+class _Criteria(Assembly):
+    def contribute(self, whole: Part, study: Study, gate: Gate) -> Contribution:
+        return Contribution(design={"acceptance": settings_of(study).acceptance.model_dump()})
+
+    def judge(self, part: Part, study: Study) -> None:
+        withheld = [each.number for each in part.criteria if each.record.method == WITHHELD]
+        for verdict in part.criteria:
+            # One subject meets no criterion. In a fixed order, that ends the testing.
+            if (
+                withheld
+                and settings_of(study).acceptance.order == "fixed"
+                and verdict.number > min(withheld)
+            ):
+                verdict.tested = verdict.met = False
+            if verdict.record.versus and not verdict.met:
+                margin = -verdict.bound if verdict.side == "above" else verdict.bound
+                note_if_too_few(verdict.record, margin, study)
+
+    def untested(self, study: Study) -> list[Verdict]:
+        """As far as the plan alone names them."""
+        verdicts = []
+        for number, criterion in enumerate(settings_of(study).criteria, 1):
+            others: list[str | None] = [*criterion.versus] or [None]
+            levels: list[str | None] = [*criterion.level] or [None]
+            for versus, level, (side, bound) in product(others, levels, goals_of(criterion)):
+                record = Record(
+                    metric=criterion.name,
+                    contrast="classifiers" if versus else None,
+                    classifier=criterion.classifier or next(iter(study.classifiers)),
+                    versus=versus,
+                    group=criterion.group,
+                    level=level,
+                    method="",
+                    note="Not tested: hygiene failed.",
+                )
+                verdicts.append(
+                    Verdict(
+                        number=number,
+                        record=record,
+                        side=side,
+                        bound=bound,
+                        limit=None,
+                        worst_case=False,
+                        tested=False,
+                        met=False,
+                    )
+                )
+        return verdicts
+
+
+EXTENSION = _Criteria()

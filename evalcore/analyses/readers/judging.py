@@ -1,0 +1,50 @@
+"""The figures that decide a criterion on a panel of readers."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+
+from evalcore.analyses.criteria.claims import Claim, ClaimMaker, ClaimSource
+from evalcore.analyses.criteria.lookup import CriterionLookup
+from evalcore.analyses.readers.design import ReaderStudy, reader_study
+from evalcore.analyses.readers.panel_cases import Arm, PanelCases
+from evalcore.cases.dataset import Dataset
+from evalcore.outcomes.binary.task_planner import TaskPlanner
+
+
+class _Panel(ClaimSource):
+    def maker(self, data: Dataset, planner: TaskPlanner) -> ClaimMaker | None:
+        panel = reader_study(data, planner.study, planner.test)
+        return partial(_claims, panel) if panel else None
+
+
+def _claims(panel: ReaderStudy, lookup: CriterionLookup) -> Iterator[Claim]:
+    criterion, study, names = lookup.criterion, lookup.planner.study, lookup.names
+    arms = {arm.name: arm for arm in panel.arms}
+    matched = [lookup.is_matched(arms[names[0]].readers, arms[each].readers) for each in names[1:]]
+    if not lookup.metric.headline and not (matched and all(matched)):
+        lookup.refuse("only auc, sensitivity and specificity are estimated for readers.")
+    if not panel.read.all() and study.acceptance.missing == "worst_case":
+        lookup.refuse(
+            f"no reader scored {(~panel.read).sum():,} of the test cases, and readers have no "
+            "worst case. Supply the readings, or set `acceptance: {missing: excluded}`."
+        )
+    if any(arms[name].standalone and arms[names[0]].standalone for name in names[1:]):
+        lookup.refuse("give readers and standalone classifiers criteria of their own.")
+    keys = ["threshold", *["versus_threshold"] * len(criterion.versus)]
+    sides = []
+    for name, key in zip(names, keys, strict=True):
+        view = lookup.planner.test.view(arms[name].readers[0])
+        if lookup.metric.headline and lookup.point(view):
+            lookup.refuse("readers’ rates do not depend on prevalence. Remove it.")
+        sides.append((arms[name], lookup.threshold(view, getattr(criterion, key), key)))
+    others: Sequence[Arm | None] = sides[1:]
+    for other, (level, rows) in product(others or [None], lookup.levels()):
+        among = panel.read if rows is None else panel.read & rows
+        cases = PanelCases(panel, study, among, (criterion.group, level))
+        own = criterion.name, sides[0]
+        found, *wider = cases.difference(*own, other) if other else [cases.mean(*own)]
+        yield Claim(lookup.number, criterion, found, wider)
+
+
+EXTENSION = _Panel()
