@@ -12,7 +12,7 @@ from scipy.optimize import brentq
 from scipy.special import log_ndtr, ndtr, ndtri
 
 from evalcore.inference.arrays import Bools, Floats, Ints
-from evalcore.inference.sample import Sample
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 
 AUCS = (0.7, 0.8, 0.9, 0.95, 0.98)
 SIZES = ((15, 15), (15, 150), (30, 30), (30, 300), (100, 100), (100, 1000), (300, 300))
@@ -60,7 +60,7 @@ class Population:
 
 
 #: From a generator, and whether class sizes are fixed, to a sample and two columns of noise.
-Draw = Callable[[Generator, bool], tuple[Sample, Floats]]
+Draw = Callable[[Generator, bool], tuple[BinarySample, Floats]]
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Design:
     #: Whether both classes have 100 or more independent cases.
     large: bool = False
     #: A very large sample, where the noise is not standard normal.
-    whole: Callable[[], tuple[Sample, Floats]] | None = None
+    whole: Callable[[], tuple[BinarySample, Floats]] | None = None
 
 
 def _classes(random: Generator, fixed: bool, positives: int, size: int) -> Bools:
@@ -82,10 +82,10 @@ def _classes(random: Generator, fixed: bool, positives: int, size: int) -> Bools
 def independent(positives: int, negatives: int, *, weighted: bool = False) -> Design:
     size = positives + negatives
 
-    def draw(random: Generator, fixed: bool) -> tuple[Sample, Floats]:
+    def draw(random: Generator, fixed: bool) -> tuple[BinarySample, Floats]:
         weight = random.lognormal(size=size) if weighted else None
         truth = _classes(random, fixed, positives, size)
-        return Sample(truth, weight), random.normal(size=(2, size))
+        return BinarySample(truth, weight), random.normal(size=(2, size))
 
     name = f"{positives}/{negatives}" + ", log-normal weights" * weighted
     family = "weights" if weighted else "independent"
@@ -95,7 +95,7 @@ def independent(positives: int, negatives: int, *, weighted: bool = False) -> De
 def clustered(subjects: int, rows: int, *, mixed: bool = False, unequal: bool = False) -> Design:
     """Half of the noise's variance lies between subjects, or within a subject's class."""
 
-    def draw(random: Generator, fixed: bool) -> tuple[Sample, Floats]:
+    def draw(random: Generator, fixed: bool) -> tuple[BinarySample, Floats]:
         sizes = random.geometric(1 / rows, subjects) if unequal else rows
         subject = np.repeat(np.arange(subjects), sizes)
         truth = _classes(random, fixed, subjects // 2, subjects)[subject]
@@ -105,7 +105,7 @@ def clustered(subjects: int, rows: int, *, mixed: bool = False, unequal: bool = 
         # A subject shifts both classes alike by half of its effect, and each apart by the rest.
         common = random.normal(size=(2, subjects))[:, subject]
         effect = (common + shared[:, truth.astype(int), subject]) / math.sqrt(2)
-        return Sample(truth, subject=subject), (effect + own) / math.sqrt(2)
+        return BinarySample(truth, subject=subject), (effect + own) / math.sqrt(2)
 
     name = f"{subjects} subjects of {'very unequal size' if unequal else f'{rows} rows'}"
     return Design(name + ", in both classes" * mixed, "subjects", 0.5, draw)
@@ -114,11 +114,11 @@ def clustered(subjects: int, rows: int, *, mixed: bool = False, unequal: bool = 
 def verified(size: int) -> Design:
     """Only a fifth of the low scorers get a label, and they are weighted up."""
 
-    def draw(random: Generator, fixed: bool) -> tuple[Sample, Floats]:
+    def draw(random: Generator, fixed: bool) -> tuple[BinarySample, Floats]:
         noise, truth = random.normal(size=(2, size)), _classes(random, fixed, size // 3, size)
         chance = np.where(ndtr(noise[0]) < 0.3, 0.2, 1.0)
         kept = random.random(size) < chance
-        return Sample(truth[kept], 1 / chance[kept]), noise[:, kept]
+        return BinarySample(truth[kept], 1 / chance[kept]), noise[:, kept]
 
     return Design(f"{size} cases, weights tied to the score", "weights", size // 3 / size, draw)
 
@@ -126,9 +126,9 @@ def verified(size: int) -> Design:
 def case_control(positives: int, negatives: int) -> Design:
     """One negative in ten is sampled, and weighted up."""
 
-    def draw(random: Generator, fixed: bool) -> tuple[Sample, Floats]:
+    def draw(random: Generator, fixed: bool) -> tuple[BinarySample, Floats]:
         truth = _classes(random, fixed, positives, positives + negatives)
-        sample = Sample(truth, np.where(truth, 1.0, 10.0), weighted_by_class=True)
+        sample = BinarySample(truth, np.where(truth, 1.0, 10.0), weighted_by_stratum=True)
         return sample, random.normal(size=(2, len(truth)))
 
     prevalence = positives / (positives + 10 * negatives)
@@ -156,18 +156,18 @@ def lesions(patients: int, sizes: Callable[[Generator, int], Ints]) -> Design:
     3 - 0.8 ln k plus a standard normal per patient.
     """
 
-    def draw(random: Generator, _: bool, patients: int = patients) -> tuple[Sample, Floats]:
+    def draw(random: Generator, _: bool, patients: int = patients) -> tuple[BinarySample, Floats]:
         counts = sizes(random, patients)
         logit = np.repeat(3 - 0.8 * np.log(counts) + random.normal(size=patients), counts)
         subject = np.repeat(np.arange(3 * patients), [*counts, *[1] * (2 * patients)])
         noise = random.normal(size=(2, len(subject)))
         margin = logit + random.logistic(size=len(logit))
         noise[0, : len(logit)] = margin / 2 - ndtri(0.9) / math.sqrt(2)
-        return Sample(subject < patients, subject=subject), noise
+        return BinarySample(subject < patients, subject=subject), noise
 
-    def whole() -> tuple[Sample, Floats]:
+    def whole() -> tuple[BinarySample, Floats]:
         sample, noise = draw(np.random.default_rng(0), False, 200_000)
-        return Sample(sample.truth), noise
+        return BinarySample(sample.truth), noise
 
     name = f"{patients} patients, {sizes.__name__.replace('_', ' ')}, the large ones harder"
     return Design(name, "large subjects", 0.55, draw, whole=whole)
@@ -217,7 +217,7 @@ class Cell:
         columns = noise[0], r * noise[0] + math.sqrt(1 - r * r) * noise[1]
         return [each.logits(truth, z) for each, z in zip(self.populations, columns, strict=False)]
 
-    def draw(self, random: Generator, fixed: bool) -> tuple[Sample, list[Floats]]:
+    def draw(self, random: Generator, fixed: bool) -> tuple[BinarySample, list[Floats]]:
         sample, noise = self.design.draw(random, fixed)
         truth, logits = sample.truth, self.logits(sample.truth, noise)
         if any(self.failures):
@@ -226,10 +226,10 @@ class Cell:
         if self.verified < 1:
             chance = np.where(logits[-1] >= self.populations[-1].thresholds[0], 1, self.verified)
             kept = random.random(len(truth)) < chance
-            sample, logits = Sample(truth[kept], 1 / chance[kept]), [x[kept] for x in logits]
+            sample, logits = BinarySample(truth[kept], 1 / chance[kept]), [x[kept] for x in logits]
         return sample, logits
 
-    def whole(self) -> tuple[Sample, list[Floats]]:
+    def whole(self) -> tuple[BinarySample, list[Floats]]:
         """The population, as far as each classifier's own figures depend on it."""
         if self.design.whole:
             sample, noise = self.design.whole()
@@ -239,11 +239,11 @@ class Cell:
         weight = np.where(truth, prevalence, 1 - prevalence)
         first, *others = replace(self, correlation=1).logits(truth, np.tile(QUANTILES, (2, 2)))
         if not any(self.failures):
-            return Sample(truth, weight), [first, *others]
+            return BinarySample(truth, weight), [first, *others]
         fails = np.where(truth, *self.failures)
         weight = np.append(weight * (1 - fails), weight * np.maximum(fails, 1e-12))
         logits = [np.append(first, _failed(truth)), *(np.tile(each, 2) for each in others)]
-        return Sample(np.tile(truth, 2), weight), logits
+        return BinarySample(np.tile(truth, 2), weight), logits
 
     def __str__(self) -> str:
         shape = self.shape if isinstance(self.shape, str) else f"SD {self.shape}"

@@ -14,7 +14,8 @@ from scipy.special import ndtr, ndtri
 
 from evalcore.analyses.readers.design import Modality, ReaderStudy
 from evalcore.analyses.readers.panel_cases import PanelCases
-from evalcore.inference.sample import Sample
+from evalcore.analyses.readers.statistics.orh import mean_of_gains
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.matched import Match, mean_gain
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 from evalcore.outcomes.binary.statistics.table import Table
@@ -48,8 +49,8 @@ class Design(NamedTuple):
         return text + f", fails on {self.failures:.1%}" * bool(self.failures)
 
     @property
-    def sample(self) -> Sample:
-        return Sample(np.arange(self.positives + self.negatives) < self.positives)
+    def sample(self) -> BinarySample:
+        return BinarySample(np.arange(self.positives + self.negatives) < self.positives)
 
 
 def summary(limits: list[tuple[float | None, float | None]], truth: float) -> str:
@@ -104,7 +105,8 @@ def against_calls(design: Design) -> list[str]:
         for swap in (False, True):
             matches = [Match(Ranking(sample, score), each, swap=swap) for each in calls]
             for alone in (False, True):
-                gain = mean_gain(matches[:1] if alone else matches, fixed=alone).at(0.05)
+                mean = mean_gain(matches[:1]) if alone else mean_gain(matches, mean_of_gains)
+                gain = mean.at(0.05)
                 found[swap, alone].append((gain.lower, gain.upper))
     return [f"| {design} | {' | '.join(summary(each, 0) for each in found.values())} |"]
 

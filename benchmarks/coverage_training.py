@@ -15,7 +15,8 @@ import numpy as np
 from evalcore.analyses.training.simulation import experiments
 from evalcore.analyses.training.statistics import estimators as training
 from evalcore.analyses.training.statistics.refit_plan import Planner
-from evalcore.inference.sample import Sample
+from evalcore.outcomes.binary.statistics import auc
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 
 BOOTSTRAPS, FOLDS, REPEATS, DISJOINT, TESTED = 50, 5, 10, 96, 100
@@ -88,16 +89,20 @@ def intervals(learner, x, y, planner):
     counts = counts_of([planner.full(), *refits])
     whole, *scores = learner.scores(x, y, counts, x)
     held_out = zip(scores, counts[1:] == 0, strict=True)
-    areas = np.array([training.area(Ranking(Sample(y[out]), own[out])) for own, out in held_out])
+    areas = np.array(
+        [auc.estimate_of(Ranking(BinarySample(y[out]), own[out])) for own, out in held_out]
+    )
     bags, folds = areas[:BOOTSTRAPS], areas[BOOTSTRAPS:]
-    found = training.bootstrapped(training.area(Ranking(Sample(y), whole)), bags[~np.isnan(bags)])
+    found = training.bootstrapped(
+        auc.estimate_of(Ranking(BinarySample(y), whole)), bags[~np.isnan(bags)]
+    )
     found["auc_cross_validation"] = training.cross_validated(folds, FOLDS)
     return [found[m].limits(0.05) if found[m].limits else (np.nan, np.nan) for m in METRICS]
 
 
 def variance(random, learner, x, y, planner, shift):
     new, truth = draw(random, TESTED, TESTED, shift)
-    refits, sample = list(planner.disjoint(DISJOINT)), Sample(truth)
+    refits, sample = list(planner.disjoint(DISJOINT)), BinarySample(truth)
     scores = learner.scores(x, y, counts_of(refits), new)
     return experiments.from_disjoint(refits, [Ranking(sample, own) for own in scores])
 

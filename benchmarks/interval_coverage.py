@@ -23,9 +23,9 @@ from coverage_designs import Cell, cells, independent
 from evalcore.analyses.comparison.differences import difference_tasks
 from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import NotEstimable
-from evalcore.inference.sample import Sample
 from evalcore.outcomes.binary.formulas import InferenceCache, inferred
 from evalcore.outcomes.binary.statistics import auc
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 from evalcore.outcomes.binary.task_planner import TaskPlanner
 from evalcore.outcomes.binary.tasks import Task
@@ -72,7 +72,7 @@ LEAST_COVERAGE, MOST_FALSE_PASSES = 0.92, 0.045
 
 
 def tasks(
-    cell: Cell, sample: Sample, logits: list[Floats], wanted: Collection[str]
+    cell: Cell, sample: BinarySample, logits: list[Floats], wanted: Collection[str]
 ) -> Iterator[Any]:
     """Each figure's name and place, and its task."""
     classifiers = [

@@ -10,7 +10,7 @@ from evalcore.inference.metric import Metric, MetricGroup, by_name
 @cache
 def metrics() -> Mapping[str, Metric]:
     groups = registry.extensions("metrics", MetricGroup)
-    return by_name(each for group in groups for each in group.metrics)
+    return by_name(*(each for group in groups for each in group))
 
 
 def metric(name: str) -> Metric:

@@ -5,12 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
 from scipy import special
 
-from evalcore.inference.arrays import Floats
+from evalcore.inference.arrays import Floats, Ints
 
 #: From alpha to the lower and the upper confidence limit.
 Limits = Callable[[float], tuple[float, float]]
+
+#: The level at which a variance is read from limits.
+USUAL_ALPHA = 0.05
 
 ONE_SUBJECT = "No interval: it would rest on a single subject."
 NO_VARIANCE = "No interval: the estimated variance is 0."
@@ -37,10 +41,10 @@ class Estimate:
 
 
 class Unseen(NamedTuple):
-    """Rows that a sample lacks: their weight in each class, in the unit of `Sample.weights`."""
+    """Rows that a sample lacks."""
 
-    positive: float
-    negative: float
+    #: Their weight in each stratum, in the unit of `Sample.weights`.
+    weights: tuple[float, ...]
     #: Whether the classifier is as right on them as can be, or as wrong.
     right: bool
 
@@ -52,7 +56,10 @@ class Inference:
     estimate: float
     method: str
     limits: Limits | None = None
-    #: Each subject's share of the error. Without `with_unseen`, only up to a positive factor.
+    #: Each subject's share of the error, in the figure's own unit: how fast the figure moves as
+    #: that subject's weights are scaled. Their squares sum to the linearised variance, and those of
+    #: figures on the same subjects can be added. An area's hold DeLong's factor, the root of
+    #: n/(n - 1) for each class.
     errors: Callable[[], Floats] | None = None
     #: What the figure would be if the sample also held some unseen rows.
     with_unseen: Callable[[Unseen], float] | None = None
@@ -93,7 +100,7 @@ class Inference:
     ) -> "Inference":
         """The inference on a monotone function of the figure.
 
-        With the size of the function's `slope` at the estimate, a difference can still be guarded.
+        Only with the size of the function's `slope` at the estimate can it be combined or guarded.
         """
         limits, errors, sign = self.limits, self.errors, 1 if rising else -1
 
@@ -106,7 +113,7 @@ class Inference:
             estimate=function(self.estimate),
             method=changes.get("method") or self.method,
             limits=limits and mapped_limits,
-            errors=errors and (lambda: sign * (slope or 1) * errors()),
+            errors=(lambda: sign * slope * errors()) if slope and errors else None,
             smooth=self.smooth,
             note=changes.get("note", self.note),
         )
@@ -122,6 +129,19 @@ class Inference:
             lambda value: factor * value + offset, rising=factor > 0, slope=abs(factor)
         )
         return replace(scaled, se=self.se and abs(factor) * self.se)
+
+    def among(self, places: Ints, subjects: int) -> "Inference":
+        """With its errors over a longer list of subjects, in which its own are at these places."""
+        errors = self.errors
+        if not errors:
+            return self
+
+        def spread() -> Floats:
+            everyone = np.zeros(subjects)
+            everyone[places] = errors()
+            return everyone
+
+        return replace(self, errors=spread)
 
 
 class NotEstimable(Exception):

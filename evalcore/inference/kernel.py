@@ -1,4 +1,4 @@
-"""The two compiled loops: drawing bootstrap counts, and sweeping counts in score order.
+"""The compiled draw of bootstrap counts, and what an outcome needs to compile its sweep of them.
 
 A block of counts is `uint8[subjects, LANES]`: one subject's counts in 64 replicates fill one cache
 line, and every inner loop runs across those replicates, which LLVM vectorises. That needs the
@@ -21,22 +21,18 @@ from numpy.typing import NDArray
 from evalcore.inference.arrays import Floats
 
 LANES = 64
-#: Rows of a sweep's output that come before the pairs of (false, true) positives at its marks.
-TOTALS = 5
 
 Counts = NDArray[np.uint8]
 Cuts = NDArray[np.uint16]
-Index = NDArray[np.uint32]
 States = NDArray[np.uint64]
 
 _u = np.uint64
-_AHEAD = _u(32)
 #: Rows drawn in one pass, so that its loops are long enough for the widest vectors.
 _STRIDE = 8
 _GOLDEN = _u(0x9E3779B97F4A7C15)
 
 
-def _compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     """`njit`, which keeps the machine code if the installation or the home can be written."""
 
     def compile_later(function: Callable[..., Any]) -> Any:
@@ -62,7 +58,7 @@ def _uniform(state: np.uint64) -> float:
 
 
 @intrinsic
-def _prefetch(_: Any, address: Any) -> Any:
+def prefetch(_: Any, address: Any) -> Any:
     """Ask the processor for a cache line ahead of its use. Numba has no function for this."""
 
     def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
@@ -87,7 +83,7 @@ def poisson_table(rows: int) -> tuple[Cuts, Floats]:
     return (whole[:8].cumsum() - 1).astype(np.uint16), (values - whole).cumsum()
 
 
-@_compiled(nogil=True)
+@compiled(nogil=True)
 def draw(blocks: Counts, start: int, stop: int, cuts: Cuts, rest: Floats, states: States) -> None:
     """Draw the subjects from `start` to `stop` in each block, from that block's random state."""
     for block in range(len(blocks)):
@@ -135,57 +131,3 @@ def _draw(counts: Counts, cuts: Cuts, rest: Floats, state: np.uint64) -> bool:
             counts[_u(_uniform(state) * size), lane] += 1
             state += _GOLDEN
     return True
-
-
-@_compiled(nogil=True, error_model="numpy")
-def sweep(
-    blocks: Counts,
-    slots: Index,
-    weights: Floats,
-    truth: NDArray[np.uint8],
-    ends: Index,
-    marks: Index,
-    precision: bool,
-) -> Floats:
-    """Walk the ROC curve of every lane, from the highest score down.
-
-    Row i has the weight `weights[i] * counts[slots[i]]`. The curve has a vertex after each of
-    `ends` rows. Returned per lane: the weight of negatives and of positives; twice the weight of
-    concordant and of discordant pairs; the sum over positives of 1 - precision, if asked for; and
-    then the false and true positives at each of the vertices that `marks` names in rising order.
-    """
-    out = np.empty((TOTALS + 2 * len(marks), len(blocks), LANES))
-    # The totals, and then the first two at the vertex before. They too start on cache lines.
-    memory = np.empty((TOTALS + 3) * LANES)
-    sums = memory[-memory.ctypes.data % _u(64) // _u(8) :][: (TOTALS + 2) * LANES].reshape(
-        -1, LANES
-    )
-    for block in range(len(blocks)):
-        counts, sums[:] = blocks[block], 0
-        row, mark, start, last = _u(0), 0, _u(counts.ctypes.data), _u(len(slots) - 1)
-        for step in range(len(ends)):
-            while row < ends[step]:
-                # Score order jumps about in counts, which at a million subjects outgrow all caches.
-                _prefetch(start + _u(slots[min(row + _AHEAD, last)]) * _u(LANES))
-                slot, weight, label = slots[row], weights[row], truth[row]
-                for lane in range(_u(LANES)):
-                    sums[label, lane] += weight * counts[slot, lane]
-                row += _u(1)
-            if precision:
-                for lane in range(_u(LANES)):
-                    fp, tp = sums[0, lane], sums[1, lane]
-                    sums[4, lane] += (tp - sums[6, lane]) * fp / max(tp + fp, 1e-300)
-            for lane in range(_u(LANES)):
-                fp, tp, fp0, tp0 = sums[0, lane], sums[1, lane], sums[5, lane], sums[6, lane]
-                sums[2, lane] += (fp - fp0) * (tp + tp0)
-                sums[3, lane] += (tp - tp0) * (fp + fp0)
-                sums[5, lane], sums[6, lane] = fp, tp
-            while mark < len(marks) and marks[mark] == step:
-                for lane in range(_u(LANES)):
-                    out[TOTALS + 2 * mark, block, lane] = sums[0, lane]
-                    out[TOTALS + 2 * mark + 1, block, lane] = sums[1, lane]
-                mark += 1
-        for total in range(TOTALS):
-            for lane in range(_u(LANES)):
-                out[total, block, lane] = sums[total, lane]
-    return out.reshape(len(out), -1)

@@ -4,7 +4,7 @@ The plan's schema and the output of a cached run read these, so they load no num
 """
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
@@ -85,17 +85,20 @@ class Metric:
         return self.within[0] < 0
 
 
-@dataclass(frozen=True)
 class MetricGroup:
-    """The `EXTENSION` of a feature's `metrics.py`: the metrics that it brings."""
+    """The `EXTENSION` of a feature's `metrics.py`: the tables of the metrics that it brings."""
 
-    metrics: Collection[Metric]
+    def __init__(self, *tables: Mapping[str, Metric]) -> None:
+        self._tables = tables
+
+    def __iter__(self) -> Iterator[Metric]:
+        return (each for table in self._tables for each in table.values())
 
 
 M = TypeVar("M", bound=Metric)
 
 
-def by_name(metrics: Iterable[M]) -> dict[str, M]:
+def by_name(*metrics: M) -> dict[str, M]:
     """In the order given. A name that is given twice is a mistake."""
     found: dict[str, M] = {}
     for each in metrics:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import count, pairwise
+from typing import Protocol
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from evalcore.inference import kernel
 from evalcore.inference.arrays import Floats, Ints
 from evalcore.inference.kernel import LANES
 from evalcore.inference.sample import Sample
-from evalcore.outcomes.binary.statistics.ranking import Sweep
 
 #: A stratum with more subjects leaves them out in this many random groups. The noise that this
 #: adds to a BCa limit is about a fifth of the noise of 2,000 replicates.
@@ -24,6 +24,16 @@ _ROWS_PER_TASK = 12_500
 Progress = Callable[[float], None]
 
 
+class Sweep(Protocol):
+    """An outcome's pass over blocks of counts. It gives a column of totals per replicate."""
+
+    @property
+    def totals(self) -> int:
+        """How many there are in a column."""
+
+    def __call__(self, counts: kernel.Counts) -> Floats: ...
+
+
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -31,26 +41,29 @@ def all_cores() -> int:
 class Resampler:
     """One set of draws of whole subjects, shared by every classifier, subgroup and metric.
 
-    With `stratified`, subjects with and without a positive row are drawn separately. A block of
-    64 replicates depends only on the seed and its number, so cores change no result.
+    With `stratified`, the subjects of each stratum are drawn separately. A block of 64 replicates
+    depends only on the seed and its number, so cores change no result.
     """
 
     def __init__(self, sample: Sample, *, stratified: bool, replicates: int, seed: int) -> None:
         self.replicates = replicates
         self.seed = seed
-        stratum = sample.by_subject(sample.truth & stratified) > 0
+        stratum = sample.stratum_of_subjects() * stratified
         position = np.empty(len(stratum), np.uint32)
         position[np.argsort(stratum, kind="stable")] = np.arange(len(stratum))
         #: For each row of the sample, the row of the counts that applies to it.
         self.slots: Ints = position if sample.subject is None else position[sample.subject]
         self._size = len(stratum)
-        bounds = sorted({0, int(np.count_nonzero(~stratum)), self._size})
+        bounds = sorted({0, *np.cumsum(np.bincount(stratum)).tolist()})
         self._strata = [slice(start, stop) for start, stop in pairwise(bounds)]
         self._tables = [kernel.poisson_table(stop - start) for start, stop in pairwise(bounds)]
 
     def draw(self, first: int, counts: kernel.Counts) -> None:
         """Fill `counts` with blocks of bootstrap replicates, from this number on."""
-        states = np.random.PCG64(self.seed).advance(2 * first).random_raw((len(counts), 2)).T.copy()
+        # Never fewer than two, or every interval from a stored seed would change.
+        streams = max(len(self._strata), 2)
+        random = np.random.PCG64(self.seed).advance(streams * first)
+        states = random.random_raw((len(counts), streams)).T.copy()
         for rows, table, own in zip(self._strata, self._tables, states, strict=False):
             kernel.draw(counts, rows.start, rows.stop, *table, own)
 
@@ -88,10 +101,7 @@ class Resampler:
             )
             for start in range(0, columns, width)
         ]
-        outputs = [
-            np.empty((kernel.TOTALS + 2 * len(sweep.marks), self.replicates + left_out))
-            for sweep in sweeps
-        ]
+        outputs = [np.empty((sweep.totals, self.replicates + left_out)) for sweep in sweeps]
         waiting, finished = iter(tasks), count(1)
 
         def work() -> None:

@@ -1,40 +1,43 @@
-"""The design of a sample: which rows are positive, their weights, and their subjects."""
+"""The design of a sample: its rows' strata, weights and subjects."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evalcore.inference.arrays import Bools, Floats, Ints
-from evalcore.inference.estimate import NotEstimable
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Rows with their truth and, optionally, sampling weights and subjects.
+    """Rows in strata and, optionally, with sampling weights and subjects.
 
-    `subject` holds the codes 0, 1, 2, ... Without it every row is a subject of its own.
+    The outcome says what the strata are, such as its classes. `stratum` and `subject` hold the
+    codes 0, 1, 2, ... Without `subject` every row is a subject of its own.
     """
 
-    truth: Bools
+    stratum: Ints | Bools
     weight: Floats | None = None
     subject: Ints | None = None
-    #: Whether the weights were set knowing the class, as in a case-control study. If not, a row of
-    #: either class could be as heavy as the heaviest of both.
-    weighted_by_class: bool = False
+    #: Whether the weights were set knowing the stratum, as in a case-control study. If not, a row
+    #: of any stratum could be as heavy as the heaviest of all.
+    weighted_by_stratum: bool = False
+    #: With those in which the sample has no row.
+    stratum_count: int = field(kw_only=True)
 
     def __len__(self) -> int:
-        return len(self.truth)
+        return len(self.stratum)
 
-    def take(self, rows: Ints) -> "Sample":
-        return Sample(
-            self.truth[rows],
-            None if self.weight is None else self.weight[rows],
-            None if self.subject is None else np.unique(self.subject[rows], return_inverse=True)[1],
-            self.weighted_by_class,
+    def take(self, rows: Ints) -> Self:
+        weight, subject = self.weight, self.subject
+        return replace(
+            self,
+            stratum=self.stratum[rows],
+            weight=None if weight is None else weight[rows],
+            subject=None if subject is None else np.unique(subject[rows], return_inverse=True)[1],
         )
 
     @property
@@ -51,67 +54,58 @@ class Sample:
 
     @cached_property
     def even(self) -> bool:
-        """Whether every subject is one row, and as heavy as any other of its class could be."""
+        """Whether every subject is one row, and as heavy as any other of its stratum could be."""
         if self.simple:
             return True
-        alike = self.classes if self.weighted_by_class else [self.everyone]
+        alike = self.strata if self.weighted_by_stratum else [self.everyone]
         weights = (self.weights[part.rows] for part in alike if part.count)
         return self.everyone.subjects == len(self) and not any(map(np.ptp, weights))
 
     @cached_property
-    def heaviest(self) -> list[tuple[float, float]]:
-        """The positive and the negative weight of subjects that are as heavy as one could be."""
+    def heaviest(self) -> list[tuple[float, ...]]:
+        """Subjects that are as heavy as one could be, each as its weight in every stratum."""
         if self.simple:
-            return [(1.0, 0.0), (0.0, 1.0)]
-        weights = [self.by_subject(self.weights * part.rows) for part in self.classes]
-        top = int(np.argmax(weights[0] + weights[1]))
-        seen = float(weights[0][top]), float(weights[1][top])
+            return _each_alone([1.0] * self.stratum_count)
+        weights = [self.by_subject(self.weights * part.rows) for part in self.strata]
+        top = int(np.argmax(sum(weights)))
+        seen = tuple(float(own[top]) for own in weights)
         most = []
-        for part, own in zip(self.classes, weights, strict=True):
+        for part, own in zip(self.strata, weights, strict=True):
             rows = max(int(self.by_subject(part.rows).max()), 1)
             # Two rows may be all that a subject can have, as with eyes.
             heaviest = _plausible_most(own[own > 0]) if rows > 2 else float(own.max())
-            if not self.weighted_by_class:
-                # The heaviest row has the weight 1, and might have been of this class.
+            if not self.weighted_by_stratum:
+                # The heaviest row has the weight 1, and might have been of this stratum.
                 heaviest = max(heaviest, min(rows, sum(seen)))
             most.append(heaviest)
-        return list(dict.fromkeys([(most[0], 0.0), (0.0, most[1]), seen]))
+        return list(dict.fromkeys([*_each_alone(most), seen]))
 
     def by_subject(self, values: NDArray[Any]) -> NDArray[Any]:
         """Sum the values of each subject's rows."""
         return values if self.subject is None else np.bincount(self.subject, values)
 
     @cached_property
-    def everyone(self) -> "Part":
-        return Part(self, np.ones(len(self), bool))
+    def everyone(self) -> "Subset":
+        return Subset(self, np.ones(len(self), bool))
 
     @cached_property
-    def positives(self) -> "Part":
-        return Part(self, self.truth)
+    def strata(self) -> list["Subset"]:
+        # A code of the array's own type spares converting every row.
+        codes = np.arange(self.stratum_count).astype(self.stratum.dtype)
+        return [Subset(self, self.stratum == code) for code in codes]
 
-    @cached_property
-    def negatives(self) -> "Part":
-        return Part(self, ~self.truth)
-
-    @property
-    def classes(self) -> tuple["Part", "Part"]:
-        return self.positives, self.negatives
-
-    @property
-    def weights_apart(self) -> bool:
-        """Whether every row of one class is heavier than every row of the other."""
-        if self.weight is None or not all(part.count for part in self.classes):
-            return False
-        positive, negative = (self.weight[part.rows] for part in self.classes)
-        return bool(positive.max() < negative.min() or negative.max() < positive.min())
-
-    def require_both_classes(self) -> None:
-        for part, name in zip(self.classes, ("positive", "negative"), strict=True):
-            if not part.count:
-                raise NotEstimable(f"there are no {name} cases")
+    def stratum_of_subjects(self) -> Ints:
+        """A subject with rows in several strata belongs to the last of them."""
+        codes = self.stratum.astype(np.min_scalar_type(self.stratum_count))
+        if self.subject is None:
+            return codes
+        last = np.zeros(self.subject.max(initial=-1) + 1, codes.dtype)
+        for code in range(1, self.stratum_count):
+            last[self.subject[self.strata[code].rows]] = code
+        return last
 
 
-class Part:
+class Subset:
     """Some rows of a sample, over which means are taken."""
 
     def __init__(self, sample: Sample, rows: Bools) -> None:
@@ -197,6 +191,11 @@ class Part:
         # Shifting by one of the values first makes the result exactly 0 when all are equal.
         shifted = (values - float(values[self.rows.argmax()])) * self.rows
         return (shifted - self.mean(shifted)) * self.rows
+
+
+def _each_alone(weights: list[float]) -> list[tuple[float, ...]]:
+    """For each stratum, a subject with its weight there and none elsewhere."""
+    return [tuple(row) for row in np.diag(weights).tolist()]
 
 
 def _plausible_most(sizes: Floats) -> float:

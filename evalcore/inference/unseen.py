@@ -33,9 +33,10 @@ def guarded(figure: Inference, sample: Sample) -> Inference:
     limits, value, (least, most) = figure.limits, figure.estimate, figure.within
     if not (limits and figure.errors and figure.with_unseen):
         return figure
+    unseen = [tuple(ROOM * weight for weight in subject) for subject in sample.heaviest]
     moves = [
-        (figure.with_unseen(Unseen(ROOM * positive, ROOM * negative, right)) - value) / ROOM
-        for positive, negative in sample.heaviest
+        (figure.with_unseen(Unseen(weights, right)) - value) / ROOM
+        for weights in unseen
         for right in (False, True)
     ]
     errors = figure.errors()
@@ -58,31 +59,12 @@ def guarded_if_uneven(figure: Inference, sample: Sample) -> Inference:
     return figure if sample.even else guarded(figure, sample)
 
 
-def guarded_difference(
-    difference: Inference,
-    first: Inference,
-    second: Inference,
-    sample: Sample,
-    errors: Callable[[], Floats] | None = None,
-) -> Inference:
-    """On the unseen subject, one classifier fails outright and the other is as right as can be.
-
-    `errors` are those of the difference, and are needed if the two rest on different subjects.
-    """
-    one, other, own, theirs = first.with_unseen, second.with_unseen, first.errors, second.errors
-    if not (one and other and own and theirs):
-        return difference
-    value = difference.estimate
-    if difference.note == NO_VARIANCE:
-        difference = replace(difference, limits=lambda _: (value, value), note=None)
-    described = replace(
-        difference,
-        errors=errors or (lambda: own() - theirs()),
-        with_unseen=lambda unseen: one(unseen) - other(unseen._replace(right=not unseen.right)),
-        within=(first.within[0] - second.within[1], first.within[1] - second.within[0]),
-        smooth=first.smooth,
-    )
-    return guarded(described, sample)
+def with_point_limits(figure: Inference) -> Inference:
+    """A figure whose variance is 0 gets its estimate as both limits, for a guard to move out."""
+    if figure.note != NO_VARIANCE:
+        return figure
+    value = figure.estimate
+    return replace(figure, limits=lambda _: (value, value), note=None)
 
 
 def room(alpha: float) -> float:
@@ -91,7 +73,7 @@ def room(alpha: float) -> float:
 
 
 def fewest_for(margin: float, alpha: float) -> int:
-    """With fewer subjects in a class, not even an identical classifier is shown within a margin."""
+    """With fewer subjects in a stratum, not even an identical classifier meets a margin."""
     return max(math.floor(room(alpha) / margin - ROOM) + 1, 1)
 
 

@@ -8,8 +8,8 @@ from scipy import special
 
 from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import Inference
-from evalcore.inference.sample import Sample
 from evalcore.outcomes.binary.statistics import auc, table
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 from evalcore.qualification.cases import Group
 
@@ -20,24 +20,24 @@ TOLERANCE = 0.03
 SUBJECTS, CORRELATION = 60, 0.5
 
 
-def _ranking(sample: Sample, noise: Floats, area: float) -> Ranking:
+def _ranking(sample: BinarySample, noise: Floats, area: float) -> Ranking:
     return Ranking(sample, noise + math.sqrt(2) * special.ndtri(area) * sample.truth)
 
 
-def _area(sample: Sample, noise: Floats) -> Inference:
+def _area(sample: BinarySample, noise: Floats) -> Inference:
     return auc.envelope(_ranking(sample, noise[0], 0.8))
 
 
-def _difference(sample: Sample, noise: Floats) -> Inference:
+def _difference(sample: BinarySample, noise: Floats) -> Inference:
     return auc.paired(_ranking(sample, noise[0], 0.8), _ranking(sample, noise[1], 0.75))
 
 
-def _sensitivity(sample: Sample, noise: Floats) -> Inference:
+def _sensitivity(sample: BinarySample, noise: Floats) -> Inference:
     return table.sensitivity(table.Table(sample, noise[0] < special.ndtri(0.8)))
 
 
 #: The figure, its true value, and the cases per subject.
-_DESIGNS: dict[str, tuple[Callable[[Sample, Floats], Inference], float, int]] = {
+_DESIGNS: dict[str, tuple[Callable[[BinarySample, Floats], Inference], float, int]] = {
     "auc of 0.8 (envelope)": (_area, 0.8, 1),
     "auc of 0.8, 3 cases per subject": (_area, 0.8, 3),
     "auc difference of 0.05 (delong_guarded)": (_difference, 0.05, 1),
@@ -49,7 +49,7 @@ _DESIGNS: dict[str, tuple[Callable[[Sample, Floats], Inference], float, int]] = 
 def _coverage(name: str, seed: int) -> float:
     figure, truth, rows = _DESIGNS[name]
     subject = np.repeat(np.arange(2 * SUBJECTS), rows)
-    sample = Sample(subject < SUBJECTS, subject=subject if rows > 1 else None)
+    sample = BinarySample(subject < SUBJECTS, subject=subject if rows > 1 else None)
     random, held = np.random.default_rng(seed), 0
     for _ in range(SAMPLES):
         noise = math.sqrt(CORRELATION) * random.normal(size=2 * SUBJECTS)[subject]

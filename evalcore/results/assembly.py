@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from evalcore import registry
-from evalcore.inference.comparison import holm
+from evalcore.inference.significance import holm
 from evalcore.results import format1, privacy
 from evalcore.results.format1 import Json
 from evalcore.results.history import history

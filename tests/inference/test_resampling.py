@@ -10,8 +10,8 @@ from evalcore.inference.arrays import canonical_order, stable_order
 from evalcore.inference.bootstrap import acceleration
 from evalcore.inference.kernel import LANES, poisson_table
 from evalcore.inference.resampling import Resampler
-from evalcore.inference.sample import Sample
 from evalcore.outcomes.binary.metrics import METRICS
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.curves import roc_band
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 
@@ -26,7 +26,7 @@ def draws(sample, blocks, stratified=False, seed=1):
 
 @pytest.mark.parametrize("size", [2, 10, 26, 40, 300, 20_000])
 def test_counts_are_multinomial(size):
-    counts = draws(Sample(np.ones(size, bool)), blocks=max(200_000 // size, 4))
+    counts = draws(BinarySample(np.ones(size, bool)), blocks=max(200_000 // size, 4))
     assert (counts.sum(axis=0) == size).all()
     expected = stats.binom.pmf(np.arange(16), size, 1 / size) * counts.size
     observed = np.bincount(counts.ravel(), minlength=16)
@@ -38,7 +38,7 @@ def test_counts_are_multinomial(size):
 
 
 def test_replicates_are_independent_across_lanes_blocks_and_seeds():
-    sample = Sample(np.ones(20_000, bool))
+    sample = BinarySample(np.ones(20_000, bool))
     counts = np.hstack([draws(sample, 2, seed=seed) for seed in (1, 2)])
     correlations = np.corrcoef(counts.T)[np.triu_indices(counts.shape[1], 1)]
     assert np.abs(correlations).max() < 5.5 / np.sqrt(20_000)
@@ -46,7 +46,7 @@ def test_replicates_are_independent_across_lanes_blocks_and_seeds():
 
 def test_whole_subjects_are_drawn_within_class():
     subject = np.repeat(np.arange(50), 2)
-    counts = draws(Sample(np.arange(100) % 10 == 0, subject=subject), 3, stratified=True)
+    counts = draws(BinarySample(np.arange(100) % 10 == 0, subject=subject), 3, stratified=True)
     assert (counts[0::2] == counts[1::2]).all()
     assert (counts[0::10].sum(axis=0) == 10).all()
     assert (counts.sum(axis=0) == 100).all()
@@ -56,7 +56,7 @@ def test_whole_subjects_are_drawn_within_class():
 def test_each_replicate_is_scikit_learns_figure_for_its_weights(seed):
     random = np.random.default_rng(seed)
     truth, weight = random.random(90) < 0.4, random.lognormal(size=90)
-    sample = Sample(truth, weight, random.permutation(90) // 3)
+    sample = BinarySample(truth, weight, random.permutation(90) // 3)
     score = (random.normal(size=90) + truth).round(seed)
     ranking = Ranking(sample, score, [0.5, -9, 9])
     resampler = Resampler(sample, stratified=False, replicates=70, seed=1)
@@ -84,7 +84,7 @@ def test_acceleration_is_that_of_the_full_jackknife(size, tolerance):
     random = np.random.default_rng(0)
     truth = np.arange(size) < 25
     score = random.normal(size=size) + 1.5 * truth
-    sample = Sample(truth)
+    sample = BinarySample(truth)
     ranking, resampler = (
         Ranking(sample, score),
         Resampler(sample, stratified=False, replicates=0, seed=1),
@@ -106,7 +106,7 @@ def test_the_roc_band_covers_the_true_curve():
     true = stats.norm.cdf(1.2 + stats.norm.ppf(grid))
     covered = []
     for _ in range(1000):
-        ranking = Ranking(Sample(truth), random.normal(size=300) + 1.2 * truth)
+        ranking = Ranking(BinarySample(truth), random.normal(size=300) + 1.2 * truth)
         lower, upper = roc_band(ranking, 0.05, grid)
         covered.append((lower <= true) & (true <= upper))
     assert all(0.935 < share < 0.99 for share in np.mean(covered, axis=0))
@@ -123,7 +123,7 @@ def test_the_table_of_counts_is_poisson(size):
 
 
 def test_rare_high_counts_are_drawn_as_often_as_they_should_be():
-    counts = draws(Sample(np.ones(20_000, bool)), blocks=8)
+    counts = draws(BinarySample(np.ones(20_000, bool)), blocks=8)
     for least in (7, 8):
         expected = stats.binom.sf(least - 1, 20_000, 1 / 20_000) * counts.size
         assert (counts >= least).sum() == approx(expected, abs=4 * np.sqrt(expected))

@@ -12,9 +12,9 @@ from statsmodels.stats.proportion import proportion_confint
 
 import evalcore
 from evalcore.inference.estimate import Unseen
-from evalcore.inference.sample import Sample
 from evalcore.outcomes.binary.metrics import METRICS
 from evalcore.outcomes.binary.statistics import auc, table
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 from tests.helpers import command, evaluate, find, limits, plan, scored
 
@@ -34,7 +34,7 @@ def close_models(random, positives, negatives, area, correlation):
 
 
 def lower_limit_of_difference(y, new, old):
-    sample = Sample(y)
+    sample = BinarySample(y)
     return auc.paired(Ranking(sample, new), Ranking(sample, old)).at(0.05).lower
 
 
@@ -45,7 +45,7 @@ def test_sensitivity_under_partial_verification(size, verified):
         y = random.random(size) < 0.156
         flagged = random.random(size) < np.where(y, 0.936, 0.1)
         kept = flagged | (random.random(size) < verified)
-        sample = Sample(y[kept], np.where(flagged, 1, 1 / verified)[kept])
+        sample = BinarySample(y[kept], np.where(flagged, 1, 1 / verified)[kept])
         passes.append(table.sensitivity(table.Table(sample, flagged[kept])).at(0.05).lower > 0.936)
     assert_rare(passes)
 
@@ -81,7 +81,7 @@ def test_sensitivity_when_large_subjects_are_harder():
         counts = random.choice(sizes, 100, p=chances)
         subject = np.repeat(np.arange(100), counts)
         logit = (3 - 0.8 * np.log(counts) + random.normal(size=100))[subject]
-        sample = Sample(np.ones(len(subject), bool), subject=subject)
+        sample = BinarySample(np.ones(len(subject), bool), subject=subject)
         calls = table.Table(sample, logit > random.logistic(size=len(subject)))
         passes.append(table.sensitivity(calls).at(0.05).lower > truth)
     assert_rare(passes)
@@ -145,9 +145,9 @@ def test_a_figure_with_unseen_rows_is_that_of_the_fuller_sample(seed, right):
     y, score, _ = close_models(random, 30, 50, 0.8, 0)
     weight = np.append(1, random.uniform(0.1, 1, 79))
     ends = [9, -9] if right else [-9, 9]
-    seen = Ranking(Sample(y, weight), score)
+    seen = Ranking(BinarySample(y, weight), score)
     fuller = Ranking(
-        Sample(np.append(y, [True, False]), np.append(weight, [3, 2])), np.append(score, ends)
+        BinarySample(np.append(y, [True, False]), np.append(weight, [3, 2])), np.append(score, ends)
     )
     points = {
         "partial_auc": {"specificity": [0.7, 1]},
@@ -164,7 +164,7 @@ def test_a_figure_with_unseen_rows_is_that_of_the_fuller_sample(seed, right):
             )
             for each in (seen, fuller)
         )
-        assert own.with_unseen(Unseen(3, 2, right)) == approx(expected.estimate), name
+        assert own.with_unseen(Unseen((2, 3), right)) == approx(expected.estimate), name
 
 
 def test_too_few_positives_for_a_margin_is_said():
@@ -200,7 +200,7 @@ def test_readers_under_partial_verification():
 @pytest.mark.parametrize("rates", [(0.96, 0.99), (0.97, 0.98), (0.93, 0.93), (0.9, 0.995)])
 def test_youdens_index_is_covered_near_its_end(rates):
     """Exactly, over the tables of 15 cases a class with up to seven errors in each."""
-    sample, place, covered = Sample(np.arange(30) < 15), np.arange(15), 0.0
+    sample, place, covered = BinarySample(np.arange(30) < 15), np.arange(15), 0.0
     for missed, false in np.ndindex(8, 8):
         found = table.youden(table.Table(sample, np.append(place >= missed, place < false)))
         lower, upper = found.limits(0.05)

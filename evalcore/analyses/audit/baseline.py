@@ -12,10 +12,10 @@ from evalcore.analyses.audit.layout import FrozenEstimate, FrozenSegment, Snapsh
 from evalcore.analyses.audit.snapshots import snapshot
 from evalcore.analyses.audit.statistics.stability import Spread
 from evalcore.inference.arrays import Floats, Ints
-from evalcore.inference.comparison import mover, tested
 from evalcore.inference.estimate import Inference, Limits, NotEstimable, critical_value
 from evalcore.inference.sample import correlation
-from evalcore.inference.unseen import guarded_difference
+from evalcore.inference.significance import tested
+from evalcore.inference.weighted_sum import WeightedSum, mover
 from evalcore.outcomes.binary import formulas
 from evalcore.outcomes.binary.task_planner import TaskPlanner
 from evalcore.outcomes.binary.views import ClassifierView
@@ -92,8 +92,11 @@ class Baseline:
             change = replace(change, method=now.method)
         if name and errors and r:
             sample = cohort.sample.take(rows)
+            difference = WeightedSum.difference(
+                replace(now, errors=lambda: errors[0]), replace(then, errors=lambda: errors[1])
+            )
             change = _on_the_same_cases(cohort, rows, self.cohort, own_rows, name) or (
-                guarded_difference(change, now, then, sample, lambda: errors[0] - errors[1])
+                difference.guarded(change, sample)
             )
         return ComparedEstimates(now, then, r, tested(change))
 

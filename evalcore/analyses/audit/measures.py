@@ -16,8 +16,9 @@ from evalcore.analyses.audit.statistics import backtests, stability
 from evalcore.analyses.audit.statistics.stability import Spread
 from evalcore.cases.dataset import feature
 from evalcore.inference.arrays import Floats, Ints, totals
-from evalcore.inference.comparison import mover, tested
 from evalcore.inference.estimate import Inference, NotEstimable, estimated, two_sided_p
+from evalcore.inference.significance import tested
+from evalcore.inference.weighted_sum import mover
 from evalcore.outcomes.binary.statistics import auc
 from evalcore.outcomes.binary.tasks import view_record
 from evalcore.outcomes.binary.views import ClassifierView, Scores

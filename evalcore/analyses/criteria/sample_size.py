@@ -11,10 +11,10 @@ from evalcore.analyses.criteria.goal import Goal
 from evalcore.errors import InputError
 from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import Inference, critical_value
-from evalcore.inference.means import wilson
-from evalcore.inference.sample import Sample
+from evalcore.inference.score_intervals import wilson
 from evalcore.inference.unseen import fewest_for
 from evalcore.outcomes.binary.statistics import auc, table
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 
 MOST_CASES = 1_000_000
@@ -121,7 +121,7 @@ class _Search:
         if subjects * rows > MOST_CASES:
             raise _too_many()
         subject = np.repeat(np.arange(subjects), rows)
-        sample = Sample(subject < size.positives, subject=subject if rows > 1 else None)
+        sample = BinarySample(subject < size.positives, subject=subject if rows > 1 else None)
         random = np.random.default_rng([count, samples])
         limits = []
         for _ in range(min(samples, max(samples * 5000 // len(subject), 50))):
@@ -136,7 +136,7 @@ class _Search:
             limits.append(-1.0 if lower is None else lower)
         return np.array(limits)
 
-    def _inference(self, sample: Sample, noise: Floats) -> Inference:
+    def _inference(self, sample: BinarySample, noise: Floats) -> Inference:
         goal = self.goal
         deviates = special.ndtri([goal.expected, *filter(None, [goal.versus])])
         pairs = list(zip(deviates, noise, strict=False))

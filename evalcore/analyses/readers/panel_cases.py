@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 
 from evalcore.analyses.readers.design import Modality, ReaderStudy
 from evalcore.analyses.readers.settings import settings_of
-from evalcore.analyses.readers.statistics import covariance
-from evalcore.analyses.readers.statistics.orh import Panel, Reading
-from evalcore.analyses.training.statistics.estimators import area
+from evalcore.analyses.readers.statistics.orh import OrhModel, Reading, mean_of_gains
 from evalcore.inference import catalogue
 from evalcore.inference.arrays import Bools
-from evalcore.inference.comparison import tested
 from evalcore.inference.estimate import NO_VARIANCE, Estimate, Inference, NotEstimable, estimated
-from evalcore.inference.unseen import guarded, guarded_difference
+from evalcore.inference.significance import tested
+from evalcore.inference.unseen import guarded
+from evalcore.inference.weighted_sum import WeightedSum
 from evalcore.outcomes.binary.calls import MATCHED, UNFAIR, Matching, mark_untested, unlike
 from evalcore.outcomes.binary.metrics import METRICS
-from evalcore.outcomes.binary.statistics import table
+from evalcore.outcomes.binary.statistics import auc, covariance, table
 from evalcore.outcomes.binary.tasks import Task, at_threshold, view_record
 from evalcore.outcomes.binary.views import ClassifierView, Scores
 from evalcore.results.records import Record
@@ -28,7 +27,7 @@ from evalcore.study.schema import Study
 
 #: A modality, or a standalone classifier as if every reader had given its scores, at a threshold.
 Arm = tuple[Modality, float | None]
-_MEANS = {"orh": Panel.mean, "orh_logit": Panel.logit_mean}
+_MEANS = {"orh": OrhModel.mean, "orh_logit": OrhModel.logit_mean}
 _UNANIMOUS = "The readers do not differ, so the interval is one reader’s, for new cases only."
 
 
@@ -63,18 +62,20 @@ class PanelCases:
         self._require_scores(scores)
         if threshold is None:
             view.sample.require_both_classes()
-            return Reading(area(view.ranking), partial(covariance.of_auc, view.ranking, method))
+            return Reading(
+                auc.estimate_of(view.ranking), partial(covariance.of_auc, view.ranking, method)
+            )
         share, calls = getattr(table, metric), view.table(threshold)
         among, hits = calls.part(share.among), calls.rows(share.hits)
         error = partial(covariance.of_share, view.sample, among, hits, method)
         return Reading(among.mean(hits), error)
 
-    def _panel(self, metric: str, arms: Sequence[Arm]) -> Panel:
+    def _panel(self, metric: str, arms: Sequence[Arm]) -> OrhModel:
         readings = [[self._reading(s, metric, cut) for s in arm.readers] for arm, cut in arms]
         sample = self.view(arms[0][0].readers[0]).sample
         part = {"sensitivity": sample.positives, "specificity": sample.negatives}
         df = part.get(metric, sample.everyone).df
-        return Panel(readings, fixed=self._settings.effect == "fixed", df=df)
+        return OrhModel(readings, fixed=self._settings.effect == "fixed", df=df)
 
     def _record(
         self, arm: Arm, metric: str, infer: Callable[[], Inference], method: str = "orh"
@@ -174,7 +175,8 @@ class PanelCases:
             for view in (*ours, *theirs):
                 self._require_scores(view.scores)
             sides.extend(matching.sides)
-            gain = matching.difference(fixed=self._settings.effect == "fixed")
+            fixed = self._settings.effect == "fixed"
+            gain = matching.difference(partial(mean_of_gains, fixed=fixed))
             return tested(replace(gain, method="orh"))
 
         found = self._difference_record(metric, first, second, infer, sides)
@@ -190,7 +192,7 @@ class PanelCases:
             if not guard:
                 return difference
             one, other = (self._with_unseen(difference, metric, arm) for arm in (first, second))
-            return tested(guarded_difference(difference, one, other, sample))
+            return tested(WeightedSum.difference(one, other).guarded(difference, sample))
 
         found = self._difference_record(metric, first, second, infer, sides)
         found.note = found.note or next(filter(None, (arm.remark for arm, _ in arms)), None)
@@ -199,17 +201,7 @@ class PanelCases:
     def _with_unseen(self, mean: Inference, metric: str, arm: Arm) -> Inference:
         """The readers' mean with what a guard needs: every reader fails on the unseen subject."""
         figures = [self._own(scores, metric, arm[1]) for scores in arm[0].readers]
-        errors = [each.errors for each in figures if each.errors]
-        grown = [each.with_unseen for each in figures if each.with_unseen]
-        if not errors:
-            return mean
-        return replace(
-            mean,
-            errors=lambda: reduce(np.add, (each() for each in errors)) / len(errors),
-            with_unseen=lambda unseen: sum(each(unseen) for each in grown) / len(grown),
-            within=(0, 1),
-            smooth=figures[0].smooth,
-        )
+        return WeightedSum.mean(figures).with_interval(mean)
 
     def _own(self, scores: Scores, metric: str, threshold: float | None) -> Inference:
         """One reader's figure, as if it were a classifier's."""

@@ -11,8 +11,8 @@ from evalcore.analyses.subgroups.references import reference_of
 from evalcore.cases.groups import Group
 from evalcore.inference import catalogue
 from evalcore.inference.arrays import Floats
-from evalcore.inference.comparison import heterogeneity, of_pair
 from evalcore.inference.estimate import Estimate, Inference, NotEstimable, critical_value
+from evalcore.inference.significance import heterogeneity, of_pair
 from evalcore.outcomes.binary.formulas import InferenceCache, by_formula
 from evalcore.outcomes.binary.resampled import by_bootstrap
 from evalcore.outcomes.binary.statistics.auc import wald_method

@@ -90,12 +90,12 @@ class Procedure:
         positions = [at for at, each in wanted if each.kind == kind and share in (None, each.share)]
         lost = {at for at in positions if self._outcomes[at].scores is None}
         areas = [
-            math.nan if at in lost else training.area(self._ranking(at, on)) for at in positions
+            math.nan if at in lost else auc.estimate_of(self._ranking(at, on)) for at in positions
         ]
         return Refits(positions, areas)
 
     def _whole(self, on: On) -> float:
-        return training.area(self._ranking(0, on))
+        return auc.estimate_of(self._ranking(0, on))
 
     def _size(self, refits: Refits) -> float:
         """The mean number of subjects in these fits."""

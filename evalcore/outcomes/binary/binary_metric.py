@@ -11,7 +11,7 @@ from evalcore.inference.metric import Metric
 if TYPE_CHECKING:
     from evalcore.inference.arrays import Floats
     from evalcore.inference.estimate import Inference
-    from evalcore.inference.tally import Tally
+    from evalcore.outcomes.binary.statistics.sweep import Tally
     from evalcore.outcomes.binary.statistics.table import Share
 
 Infer = Callable[..., "Inference"]

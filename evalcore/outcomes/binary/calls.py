@@ -7,8 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from evalcore.inference.estimate import Inference, NotEstimable
-from evalcore.inference.memo import kept
-from evalcore.outcomes.binary.statistics.matched import Match, mean_gain
+from evalcore.inference.last_result import kept
+from evalcore.outcomes.binary.statistics.matched import (
+    IntervalOfMean,
+    Match,
+    mean_gain,
+    of_one_match,
+)
 from evalcore.outcomes.binary.statistics.table import Table
 from evalcore.outcomes.binary.views import ClassifierView, Scores
 from evalcore.results.records import Record
@@ -91,6 +96,6 @@ class Matching:
         means = np.mean([(match.of_score, match.of_calls) for match in self._matches], axis=0)
         return (means[::-1] if self._calls_first else means).tolist()
 
-    def difference(self, *, fixed: bool = True) -> Inference:
-        gain = mean_gain(self._matches, fixed=fixed)
+    def difference(self, interval: IntervalOfMean = of_one_match) -> Inference:
+        gain = mean_gain(self._matches, interval)
         return gain.scaled(-1) if self._calls_first else gain

@@ -4,8 +4,8 @@ import numpy as np
 
 from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import critical_value
-from evalcore.inference.means import proportion
-from evalcore.inference.sample import Part
+from evalcore.inference.sample import Subset
+from evalcore.inference.score_intervals import proportion
 from evalcore.outcomes.binary.layout import Curves, Points
 from evalcore.outcomes.binary.settings import settings_of
 from evalcore.outcomes.binary.statistics import curves, reliability
@@ -123,7 +123,7 @@ def _bins(view: ClassifierView, planner: TaskPlanner) -> Points:
     for number in np.flatnonzero(np.bincount(where)):
         inside = np.flatnonzero(where == number)
         own = sample.take(inside)
-        part: Part = own.everyone
+        part: Subset = own.everyone
         observed = proportion(part.mean(own.truth), own.truth, part).at(planner.alpha)
         predicted = part.mean(forecast.probability[inside])
         counts = part.count, own.positives.count

@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from evalcore.inference.arrays import Floats
-from evalcore.inference.comparison import mover, tested
 from evalcore.inference.estimate import Estimate, Inference, NotApplicable, NotEstimable
 from evalcore.inference.sample import correlation
-from evalcore.inference.unseen import guarded_difference
+from evalcore.inference.significance import tested
+from evalcore.inference.weighted_sum import WeightedSum
 from evalcore.outcomes.binary.calls import Matching
 from evalcore.outcomes.binary.statistics import auc
 from evalcore.outcomes.binary.task_planner import TaskPlanner
@@ -65,35 +64,31 @@ def inferred(task: Task, sides: InferenceCache) -> tuple[Inference, list[float]]
 def _difference(task: Task, versus: Task, first: Inference, second: Inference) -> Inference:
     if task.paired and task.method in task.metric.paired:
         return task.metric.paired[task.method](task.basis, versus.basis)
-    errors = _aligned_errors(task.view, first, versus.view, second)
-    r = correlation(*errors) if errors else 0.0
+    first, second = _on_common_subjects(task.view, first, versus.view, second)
+    r = correlation(first.errors(), second.errors()) if first.errors and second.errors else 0.0
     if task.method != "mover":
         return auc.welch_difference(task.basis, versus.basis, r)
     if task.metric.basis == "table" and task.paired and r > 0:
         # Few calls differ in a small table, and too few look like none. As in Newcombe's
         # interval for paired proportions, the correlation gives up one case of each kind.
         r *= max(1 - 2 / min(part.subjects or 1 for part in task.view.sample.classes), 0)
-    difference = mover(first, second, r)
-    if not errors or task.view.level != versus.view.level:
-        return difference
-    return guarded_difference(
-        difference, first, second, task.view.sample, lambda: errors[0] - errors[1]
-    )
+    difference = WeightedSum.difference(first, second)
+    interval = difference.by_mover(r)
+    if task.view.level != versus.view.level:
+        return interval
+    return difference.guarded(interval, task.view.sample)
 
 
-def _aligned_errors(
+def _on_common_subjects(
     one: ClassifierView, first: Inference, other: ClassifierView, second: Inference
-) -> tuple[Floats, Floats] | None:
-    """Two figures' errors over the same list of subjects; None if they are independent."""
-    if not (first.errors and second.errors):
-        return None
+) -> tuple[Inference, Inference]:
+    """Two figures with their errors over one list of subjects, or none if they are independent."""
     if np.array_equal(one.rows, other.rows):
-        return first.errors(), second.errors()
+        return first, second
     if one.whole.subject is None and one.level != other.level:
-        return None
-    own, theirs = np.zeros((2, max(one.subjects[-1], other.subjects[-1]) + 1))
-    own[one.subjects], theirs[other.subjects] = first.errors(), second.errors()
-    return own, theirs
+        return replace(first, errors=None), replace(second, errors=None)
+    count = max(one.subjects[-1], other.subjects[-1]) + 1
+    return first.among(one.subjects, count), second.among(other.subjects, count)
 
 
 def formula_records(

@@ -17,20 +17,17 @@ from evalcore.inference.metric import (
     NOT_NEGATIVE,
     PERCENT,
     RATIO,
+    Metric,
     MetricGroup,
     Notation,
     by_name,
 )
-from evalcore.inference.metric import Metric as _Metric
 from evalcore.outcomes.binary.binary_metric import (
     BinaryMetric,
     derived,
     each_method,
     share_metric,
 )
-from evalcore.outcomes.binary.binary_metric import Derive as Derive  # MOVING
-
-Metric = BinaryMetric  # MOVING
 
 areas = DeferredModule("evalcore.outcomes.binary.statistics.areas")
 auc = DeferredModule("evalcore.outcomes.binary.statistics.auc")
@@ -54,7 +51,8 @@ _coefficient = partial(_of_forecast, within=ANY_VALUE, better=0, paper="cox")
 _distance = partial(_of_forecast, better=-1, in_subgroups=False, why_no_errors=A_BOUND)
 _test = partial(_of_forecast, better=0, in_subgroups=False, why_no_errors=A_TEST)
 
-_DECLARED = [
+#: Those that are estimated for every classifier.
+METRICS = by_name(
     _of_area(
         name="auc",
         label="AUC",
@@ -345,15 +343,14 @@ _DECLARED = [
         points="risk",
         in_subgroups=False,
     ),
-]
+)
 
-#: Those that are estimated for every classifier, and the same at each stated prevalence.
-METRICS = by_name(_DECLARED)
-RESTATED = by_name(each.restated() for each in _DECLARED if each.methods_at_prevalence)
+#: The same at each prevalence that the plan states.
+RESTATED = by_name(*(each.restated() for each in METRICS.values() if each.methods_at_prevalence))
 
 #: The slope of a stretch of the ROC curve, which is recorded with the curve's shape.
-_LR_BAND = _Metric(
+_LR_BAND = Metric(
     name="lr_band", label="Likelihood ratio", notation=RATIO, within=NOT_NEGATIVE, better=0
 )
 
-EXTENSION = MetricGroup([*_DECLARED, _LR_BAND])
+EXTENSION = MetricGroup(METRICS, by_name(_LR_BAND))

@@ -13,8 +13,8 @@ from evalcore.cases.groups import groups_of
 from evalcore.cases.scales import check_thresholds
 from evalcore.errors import InputError
 from evalcore.inference.arrays import Bools
-from evalcore.inference.sample import Sample
 from evalcore.outcomes.binary.layout import TunedThreshold
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.tuning import tuned
 from evalcore.outcomes.binary.views import ScoredSplit, Scores
 from evalcore.study.options import Rule
@@ -86,7 +86,7 @@ def split_of(data: Dataset, study: Study, split: str) -> ScoredSplit:
 def rows_of(data: Dataset, study: Study, rows: Bools) -> ScoredSplit:
     weight = data.cases["weight"].to_numpy()[rows]
     weighted = study.columns.weight and not np.isnan(weight).any()
-    sample = Sample(data.positive[rows], weight if weighted else None, clusters(data, rows))
+    sample = BinarySample(data.positive[rows], weight if weighted else None, clusters(data, rows))
     classifiers = [
         Scores(name, data.score(name)[rows], each.direction, scale=each.scale)
         for name, each in study.classifiers.items()
@@ -95,7 +95,7 @@ def rows_of(data: Dataset, study: Study, rows: Bools) -> ScoredSplit:
     # Either sign alone is also seen under partial verification.
     by_class = enriched and sample.weights_apart
     return ScoredSplit(
-        replace(sample, weighted_by_class=by_class),
+        replace(sample, weighted_by_stratum=by_class),
         classifiers,
         enriched=enriched,
         agreement=not study.truth.reference_standard,

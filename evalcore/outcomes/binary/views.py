@@ -9,9 +9,9 @@ from scipy import special
 
 from evalcore.cases.groups import Group
 from evalcore.inference.arrays import Bools, Floats, Ints
-from evalcore.inference.memo import kept
-from evalcore.inference.sample import Sample
+from evalcore.inference.last_result import kept
 from evalcore.outcomes.binary.layout import TunedThreshold
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.calibration import Forecast, finite_logits
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 from evalcore.outcomes.binary.statistics.table import Table
@@ -87,14 +87,14 @@ class Scores:
 class ClassifierView:
     """One classifier on some rows of the test set, all of which it scored."""
 
-    whole: Sample
+    whole: BinarySample
     scores: Scores
     rows: Ints
     group: str | None = None
     level: str | None = None
 
     @cached_property
-    def sample(self) -> Sample:
+    def sample(self) -> BinarySample:
         return self.whole if len(self.rows) == len(self.whole) else self.whole.take(self.rows)
 
     @property
@@ -147,7 +147,7 @@ def _tidied(probability: Floats) -> Floats:
 class ScoredSplit:
     """The test set, or a development split, with every classifier's scores."""
 
-    sample: Sample
+    sample: BinarySample
     classifiers: list[Scores]
     groups: list[Group] = field(default_factory=list)
     #: Whether the sizes of the classes were fixed by design.

@@ -11,7 +11,7 @@ from evalcore.analyses.audit.report.queries import AuditResults
 from evalcore.analyses.audit.statistics.backtests import jeffreys_test, ratio
 from evalcore.archive.comparing.coherence import contradictions
 from evalcore.inference.estimate import Inference, wald_limits
-from evalcore.inference.sample import Sample
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.results.queries import Results
 from tests.analyses.audit.test_audit import audit, by_period, lights, quarter
 from tests.helpers import evaluate, find, limits, scored
@@ -104,7 +104,7 @@ def test_green_is_earned_when_events_hide_among_heavy_rows():
     for _ in range(400):
         flagged, rest = random.random(200) < 0.5, random.random(40) < 0.0625
         weight = np.repeat([1.0, 20.0], [200, 40])
-        rate, low, _ = jeffreys_test(Sample(np.append(flagged, rest), weight), 0.1)
+        rate, low, _ = jeffreys_test(BinarySample(np.append(flagged, rest), weight), 0.1)
         lower, upper = rate.limits(0.05)
         assert (rate.p < 0.05) == (not lower <= 0.1 <= upper)
         assert (low < 0.025) == (lower > 0.1)

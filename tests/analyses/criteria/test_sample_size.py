@@ -8,7 +8,7 @@ from statsmodels.stats.proportion import proportion_confint
 import evalcore
 from evalcore.analyses.criteria.goal import Goal
 from evalcore.analyses.criteria.sample_size import sample_size
-from evalcore.inference.sample import Sample
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.table import Table, sensitivity
 from tests.helpers import command
 
@@ -38,7 +38,7 @@ def test_a_proportions_size_is_the_least_from_which_power_holds(expected, above)
 def test_clustered_sensitivity():
     goal = Goal(metric="sensitivity", expected=0.9, above=0.8, cases_per_subject=4, icc=0.3)
     subjects, random, met = sample_size(goal).positives, np.random.default_rng(1), []
-    sample = Sample(np.ones(4 * subjects, bool), subject=np.arange(4 * subjects) // 4)
+    sample = BinarySample(np.ones(4 * subjects, bool), subject=np.arange(4 * subjects) // 4)
     for _ in range(1500):
         # Beta-binomial subjects have the correlation 1/(a + b + 1).
         chance = random.beta(0.9 * 7 / 3, 0.1 * 7 / 3, subjects)
@@ -67,7 +67,7 @@ def test_auc_and_its_difference(versus):
 
 def test_paired_sensitivity():
     size = sample_size(Goal(metric="sensitivity", expected=0.9, versus=0.88, above=-0.05))
-    random, sample = np.random.default_rng(3), Sample(np.ones(size.positives, bool))
+    random, sample = np.random.default_rng(3), BinarySample(np.ones(size.positives, bool))
     met = []
     for _ in range(1500):
         scores = random.multivariate_normal(

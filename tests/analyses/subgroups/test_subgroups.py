@@ -7,10 +7,10 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 from evalcore import InputError
-from evalcore.inference.comparison import heterogeneity
 from evalcore.inference.estimate import Inference, wald_limits
-from evalcore.inference.means import proportion
-from evalcore.inference.sample import Sample
+from evalcore.inference.score_intervals import proportion
+from evalcore.inference.significance import heterogeneity
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from tests.helpers import evaluate, find, limits
 
 
@@ -79,7 +79,7 @@ def test_heterogeneity_is_seldom_found_where_there_is_none(rate, sizes):
     random, found = np.random.default_rng(0), []
     for _ in range(600):
         hits = [random.random(size) < rate for size in sizes]
-        figures = [proportion(each.mean(), each, Sample(each).everyone) for each in hits]
+        figures = [proportion(each.mean(), each, BinarySample(each).everyone) for each in hits]
         found.append(heterogeneity(figures, np.eye(len(sizes))).p < 0.05)
     assert np.mean(found) < 0.05 + 2.5 * np.sqrt(0.05 * 0.95 / 600)
 

@@ -26,7 +26,7 @@ from evalcore.archive.verify import verify
 from evalcore.errors import EvalcoreError, InputError
 from evalcore.inference.batches import Batch
 from evalcore.inference.resampling import Resampler
-from evalcore.inference.sample import Sample
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 from evalcore.pipeline.pipeline import Pipeline
 from evalcore.pipeline.plan import Options, Plan
@@ -393,7 +393,7 @@ def test_a_lock_keeps_the_model_and_verify_runs_its_trainer_only_when_told_to(tm
 
 
 def test_batches_of_replicates_make_the_whole_bootstrap():
-    sample = Sample(np.arange(50) < 20)
+    sample = BinarySample(np.arange(50) < 20)
     design = {"stratified": True, "replicates": 300, "seed": 3}
     whole = Resampler(sample, **design)
     sweeps = [Ranking(sample, np.arange(50.0) % 7).sweep(whole.slots, precision=True)]

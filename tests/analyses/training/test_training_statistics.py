@@ -11,7 +11,8 @@ from evalcore.analyses.training.simulation import experiments
 from evalcore.analyses.training.simulation import results as simulation
 from evalcore.analyses.training.statistics import estimators as training
 from evalcore.analyses.training.statistics.refit_plan import Planner
-from evalcore.inference.sample import Sample
+from evalcore.outcomes.binary.statistics import auc
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 
 
@@ -108,7 +109,7 @@ def test_extrapolation_is_linear_in_the_inverse_size():
 
 def test_variance_parts_are_the_moments_of_the_u_statistic():
     scores = np.random.default_rng(3).integers(0, 5, (3, 9)).astype(float)
-    sample = Sample(np.arange(9) < 4)
+    sample = BinarySample(np.arange(9) < 4)
     pairs = (np.sign(scores[:, :4, None] - scores[:, None, 4:]) + 1) / 2
 
     def moment(a, b):
@@ -134,7 +135,7 @@ def test_variance_parts_are_unbiased_for_independent_training_sets_only():
 def test_exact_variance_parts_add_up_to_the_spread_of_repeated_experiments():
     random, shift = np.random.default_rng(2), np.full(10, 0.3)
     areas = [
-        training.area(
+        auc.estimate_of(
             experiments.ranked(
                 experiments.draw(random, 15, shift),
                 experiments.difference(experiments.draw(random, 15, shift)),

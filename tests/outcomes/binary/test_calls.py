@@ -8,7 +8,8 @@ from scipy import stats
 from sklearn.metrics import roc_curve
 
 import evalcore
-from evalcore.inference.sample import Sample
+from evalcore.analyses.readers.statistics.orh import mean_of_gains
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.matched import Match, mean_gain
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 from evalcore.outcomes.binary.statistics.table import Table
@@ -119,10 +120,10 @@ def test_equal_skill_is_seldom_called_better_and_more_skill_is(swap):
     random, equal, better = np.random.default_rng(3), [], []
     for _ in range(200):
         y, score, calls = equally_skilled(random, 100, 200)
-        sample = Sample(y)
+        sample = BinarySample(y)
         for found, own in ((equal, score), (better, score + y)):
             ranking = Ranking(sample, own)
             matches = [Match(ranking, Table(sample, call), swap=swap) for call in calls]
-            found.append(mean_gain(matches, fixed=False).at(0.05).lower > 0)
+            found.append(mean_gain(matches, mean_of_gains).at(0.05).lower > 0)
     assert stats.binom.sf(sum(equal) - 1, 200, 0.045) > 0.05
     assert np.mean(better) > 0.8

@@ -9,9 +9,9 @@ from scipy import optimize, spatial, special, stats
 from sklearn import metrics
 from statsmodels.stats.proportion import proportion_confint
 
-from evalcore.inference.means import bounded_mean
-from evalcore.inference.sample import Sample
+from evalcore.inference.score_intervals import bounded_mean
 from evalcore.outcomes.binary.statistics import reliability
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.calibration import Forecast
 from tests.helpers import evaluate, find, limits
 
@@ -93,7 +93,7 @@ def test_the_smoothed_error_matches_statsmodels_lowess(rows, tolerance):
     options = {"frac": 2 / 3, "it": 0, "delta": 0.01 * np.ptp(frame.s), "return_sorted": False}
     expected = np.abs(sm.nonparametric.lowess(frame.y, frame.s, **options) - frame.s).mean()
     p = frame.s.to_numpy()
-    forecast = Forecast(Sample(frame.y.to_numpy()), p, special.logit(p), p < 0)
+    forecast = Forecast(BinarySample(frame.y.to_numpy()), p, special.logit(p), p < 0)
     assert reliability.smoothed_error(forecast).estimate == approx(expected, abs=tolerance)
 
 
@@ -129,7 +129,7 @@ def test_standard_errors_of_areas_come_from_each_rows_influence(seed):
 @pytest.mark.parametrize("hits", [0, 1, 7, 19, 20])
 def test_the_bounded_mean_of_zeros_and_ones_is_wilsons(hits):
     values = (np.arange(20) < hits).astype(float)
-    found = bounded_mean(values, Sample(values > 0).everyone, (0, 1)).limits(0.05)
+    found = bounded_mean(values, BinarySample(values > 0).everyone, (0, 1)).limits(0.05)
     assert found == approx(proportion_confint(hits, 20, method="wilson"), abs=1e-12)
 
 

@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 
 import evalcore
-from evalcore.inference.sample import Sample
 from evalcore.outcomes.binary import resampled
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from tests import helpers
 from tests.helpers import find, scored
 
@@ -275,8 +275,8 @@ def test_no_rows_wait_for_the_garbage_collector():
     gc.collect()
     gc.disable()
     try:
-        before = sum(type(each) is Sample for each in gc.get_objects())
+        before = sum(type(each) is BinarySample for each in gc.get_objects())
         evaluate(table(0))
-        assert sum(type(each) is Sample for each in gc.get_objects()) == before
+        assert sum(type(each) is BinarySample for each in gc.get_objects()) == before
     finally:
         gc.enable()

@@ -9,28 +9,29 @@ from dataclasses import replace
 import numpy as np
 from scipy import special
 
-from evalcore.inference.arrays import Floats, totals
-from evalcore.inference.comparison import tested
+from evalcore.inference.arrays import Floats, Ints, totals
 from evalcore.inference.estimate import Inference, NotEstimable, Unseen
-from evalcore.inference.means import bounded_mean, proportion
-from evalcore.inference.sample import Sample
+from evalcore.inference.score_intervals import bounded_mean, proportion
+from evalcore.inference.significance import tested
 from evalcore.inference.unseen import guarded, guarded_if_uneven
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 
 
-def event_rate(sample: Sample, method: str = "wilson") -> Inference:
+def event_rate(sample: BinarySample, method: str = "wilson") -> Inference:
     if not len(sample):
         raise NotEstimable("no outcome is known")
     everyone = sample.everyone
     rate, weight = everyone.mean(sample.truth), everyone.weight
 
     def with_unseen(unseen: Unseen) -> float:
-        return (rate * weight + unseen.positive) / (weight + unseen.positive + unseen.negative)
+        negative, positive = unseen.weights
+        return (rate * weight + positive) / (weight + positive + negative)
 
     found = replace(proportion(rate, sample.truth, everyone, method), with_unseen=with_unseen)
     return guarded_if_uneven(found, sample)
 
 
-def jeffreys_test(sample: Sample, predicted: float) -> tuple[Inference, float | None, float]:
+def jeffreys_test(sample: BinarySample, predicted: float) -> tuple[Inference, float | None, float]:
     """The observed rate, the one-sided p-value for more events than predicted, and the size."""
     rate = event_rate(sample, "jeffreys")
     size = sample.everyone.effective_size(sample.truth)
@@ -94,24 +95,32 @@ def alerts(score: Floats, weights: Floats, budget: float) -> Floats:
     return alerted
 
 
-def _weighed(sample: Sample, factor: Floats, cause: str) -> tuple[Sample, np.ndarray]:
+def _weighed(sample: BinarySample, factor: Floats, cause: str) -> tuple[BinarySample, Ints]:
     rows = np.flatnonzero(factor > 0)
     if not len(rows):
         raise NotEstimable(cause)
     own = sample.take(rows)
     if sample.weight is None and np.ptp(factor[rows]) == 0:
         return own, rows
-    by_class = own.weighted_by_class and np.ptp(factor[rows]) == 0
-    return replace(own, weight=own.weights * factor[rows], weighted_by_class=bool(by_class)), rows
+    by_class = own.weighted_by_stratum and np.ptp(factor[rows]) == 0
+    return replace(own, weight=own.weights * factor[rows], weighted_by_stratum=bool(by_class)), rows
 
 
-def precision(sample: Sample, alerted: Floats, value: Floats) -> Inference:
+def _among_all(figure: Inference, sample: BinarySample, rows: Ints) -> Inference:
+    """A figure of some rows, with its errors over all subjects of the sample."""
+    if sample.subject is None:
+        return figure.among(rows, len(sample))
+    return figure.among(np.flatnonzero(np.bincount(sample.subject[rows])), sample.everyone.subjects)
+
+
+def precision(sample: BinarySample, alerted: Floats, value: Floats) -> Inference:
     """The share of the alerts, by value, that are positive."""
-    return event_rate(_weighed(sample, alerted * value, "no alerted case has a known outcome")[0])
+    own, rows = _weighed(sample, alerted * value, "no alerted case has a known outcome")
+    return _among_all(event_rate(own), sample, rows)
 
 
 def recall(
-    sample: Sample, alerted: Floats, value: Floats, other: Floats | None = None
+    sample: BinarySample, alerted: Floats, value: Floats, other: Floats | None = None
 ) -> Inference:
     """The share of the positives, by value, that are alerted; or less that of `other` alerts."""
     cause = "there are no positive cases"
@@ -122,7 +131,9 @@ def recall(
     mean, weight = bounded_mean(caught[rows], own.positives, bounds), own.positives.weight
 
     def with_unseen(unseen: Unseen) -> float:
-        extra = unseen.positive * bounds[unseen.right]
-        return (mean.estimate * weight + extra) / (weight + unseen.positive)
+        _, positive = unseen.weights
+        extra = positive * bounds[unseen.right]
+        return (mean.estimate * weight + extra) / (weight + positive)
 
-    return guarded_if_uneven(replace(mean, with_unseen=with_unseen, within=bounds), own)
+    found = guarded_if_uneven(replace(mean, with_unseen=with_unseen, within=bounds), own)
+    return _among_all(found, sample, rows)

@@ -16,8 +16,8 @@ from evalcore.inference.estimate import (
     NotEstimable,
     wald_limits,
 )
-from evalcore.inference.means import bounded_mean
 from evalcore.inference.sample import Sample
+from evalcore.inference.score_intervals import bounded_mean
 
 
 def same_call(sample: Sample, calls: Bools) -> Inference:
@@ -51,14 +51,29 @@ def kappa(sample: Sample, scores: Floats) -> Inference:
         return replace(result, note=NO_VARIANCE)
     df = min(sample.everyone.df, len(left_out) - 1)
     fisher = replace(result, limits=wald_limits(math.atanh(value), se / (1 - value**2), df))
-    return replace(fisher.mapped(math.tanh), estimate=value, se=se)
+    return replace(fisher.mapped(math.tanh), estimate=value, se=se, errors=lambda: _errors(own))
 
 
 def _kappa(sums: Floats) -> Floats:
     """From weighted sums, with a column for each set of cases."""
-    means = sums[1:] / sums[0]
+    observed, expected = _disagreements(sums[1:] / sums[0])
+    return np.clip(1 - observed / np.where(expected > 1e-13, expected, np.nan), -1, 1)
+
+
+def _disagreements(means: Floats) -> tuple[Floats, Floats]:
+    """The squared difference of two readings of one case, and of unrelated cases."""
     squares, total_square, each = means[0], means[1], means[2:]
     k, own = len(each), np.square(each).sum(0)
-    observed = k * squares - total_square
-    expected = (k - 1) * squares - np.square(each.sum(0)) + own
-    return np.clip(1 - observed / np.where(expected > 1e-13, expected, np.nan), -1, 1)
+    return k * squares - total_square, (k - 1) * squares - np.square(each.sum(0)) + own
+
+
+def _errors(sums: Floats) -> Floats:
+    """Kappa's errors by the chain rule, from the sums of each subject."""
+    total = sums[0].sum()
+    means = sums[1:].sum(1, keepdims=True) / total
+    moves = (sums[1:] - means * sums[0]) / total
+    each, k = means[2:], len(means) - 2
+    of_observed = k * moves[0] - moves[1]
+    of_expected = (k - 1) * moves[0] + 2 * ((each - each.sum()) * moves[2:]).sum(0)
+    observed, expected = _disagreements(means)
+    return (observed * of_expected - expected * of_observed) / expected**2

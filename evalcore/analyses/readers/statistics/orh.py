@@ -7,13 +7,12 @@ Hillis 2007, Statistics in Medicine 26:596.
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 
 import numpy as np
 from scipy import special
 
-from evalcore.analyses.readers.statistics.covariance import Error, variance_of_sum
 from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import (
     NO_VARIANCE,
@@ -22,6 +21,7 @@ from evalcore.inference.estimate import (
     two_sided_p,
     wald_limits,
 )
+from evalcore.outcomes.binary.statistics.covariance import VarianceTerms, variance_of_sum
 from evalcore.outcomes.binary.statistics.envelope import noise
 
 ONE_READER = "No interval: one reader says nothing of how readers vary."
@@ -32,10 +32,10 @@ class Reading:
     """One reader's figure in one modality. Its error can be large, so it is made when needed."""
 
     estimate: float
-    error: Callable[[], Error]
+    error: Callable[[], VarianceTerms]
 
 
-class Panel:
+class OrhModel:
     """A row of readings per modality, with the same readers in each and the same cases in all.
 
     `df` caps the degrees of freedom, for cases that come from few subjects.
@@ -48,8 +48,8 @@ class Panel:
         self.values: Floats = np.array([[each.estimate for each in row] for row in readings])
         self.modalities, self.readers = self.values.shape
 
-    def of(self, *modalities: int) -> "Panel":
-        return Panel([self._readings[at] for at in modalities], fixed=self._fixed, df=self._df)
+    def of(self, *modalities: int) -> "OrhModel":
+        return OrhModel([self._readings[at] for at in modalities], fixed=self._fixed, df=self._df)
 
     def _summed(self, groups: Iterable[Iterable[Reading]]) -> float:
         """The variances of the groups' sums, per reading."""
@@ -164,3 +164,14 @@ class Panel:
             "cov2": self.cov2,
             "cov3": self.cov3,
         }
+
+
+def mean_of_gains(
+    gains: Sequence[float], errors: Sequence[Floats], df: float, *, fixed: bool = False
+) -> Inference:
+    """The mean of what a score gains over each reader's calls. The readers may be held `fixed`."""
+    readings = [
+        Reading(gain, partial(VarianceTerms, more=own))
+        for gain, own in zip(gains, errors, strict=True)
+    ]
+    return OrhModel([readings], fixed=fixed, df=df).mean(0, least=-1)

@@ -13,8 +13,8 @@ from evalcore.analyses.training.statistics import estimators as training
 from evalcore.analyses.training.statistics.refit_plan import PARTS, Planner, Refit
 from evalcore.inference.arrays import Bools, Floats, Ints
 from evalcore.inference.resampling import Resampler
-from evalcore.inference.sample import Sample
 from evalcore.outcomes.binary.statistics import auc
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 
 Random = np.random.Generator
@@ -36,8 +36,8 @@ def draw(random: Random, per_class: int, shift: Floats) -> Floats:
     return cases
 
 
-def balanced(per_class: int) -> Sample:
-    return Sample(np.repeat([True, False], per_class))
+def balanced(per_class: int) -> BinarySample:
+    return BinarySample(np.repeat([True, False], per_class))
 
 
 def ranked(cases: Floats, weights: Floats) -> Ranking:
@@ -95,7 +95,7 @@ def learning(random: Random, per_class: int, shift: Floats) -> list[float]:
     left_out = np.array([1 - refit.counts.mean() for refit in groups])
     return [
         whole,
-        training.area(ranked(cases, weights)),
+        auc.estimate_of(ranked(cases, weights)),
         training.jackknifed(whole, true_auc(refitted(cases, groups), shift), left_out),
         training.extrapolated(np.array([2.0, 1.0]), np.array([whole, halves.mean()])),
     ]

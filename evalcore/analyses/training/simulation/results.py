@@ -6,9 +6,9 @@ import numpy as np
 
 from evalcore.analyses.training.simulation import experiments
 from evalcore.analyses.training.simulation.experiments import DESIGNS, Random
-from evalcore.analyses.training.statistics import estimators as training
 from evalcore.hygiene.capacity import separable_share
 from evalcore.inference.arrays import Floats
+from evalcore.outcomes.binary.statistics import auc
 
 Json = dict[str, Any]
 
@@ -46,7 +46,7 @@ def designs(random: Random, count: int) -> Json:
         noise, _ = experiments.four_designs(cases, USEFUL)
         cases[0] += shift
         signal, chosen[number] = experiments.four_designs(cases, USEFUL)
-        areas[..., number] = [list(map(training.area, each)) for each in (signal, noise)]
+        areas[..., number] = [list(map(auc.estimate_of, each)) for each in (signal, noise)]
         # Halfway between steps, so that a rate's rounding cannot move a point.
         curves += [np.interp(_GRID + 1e-9, *ranking.rates()) for ranking in signal]
     return {
@@ -110,7 +110,7 @@ def errors(random: Random, count: int) -> Json:
         found = np.array([experiments.standard_errors(r, replicates, n) for n, r in first])
         return {
             "per_class": size,
-            "truth": _mean(list(map(training.area, rankings)))["sd"],
+            "truth": _mean(list(map(auc.estimate_of, rankings)))["sd"],
             # Variances are what the two methods estimate, so those are averaged.
             **dict(zip(("jackknife", "bootstrap"), _root_mean_square(found), strict=True)),
         }

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from evalcore.analyses.readers.statistics import covariance
 from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import (
     NO_VARIANCE,
@@ -22,20 +21,13 @@ from evalcore.inference.estimate import (
     NotEstimable,
     critical_value,
 )
-from evalcore.outcomes.binary.statistics import auc
+from evalcore.outcomes.binary.statistics import auc, covariance
 from evalcore.outcomes.binary.statistics.envelope import noise
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 
 OUT_OF_BAG = 0.632
 _EXTRAPOLATED = "No interval: one training set cannot show the error of an extrapolation."
 _OPTIMISTIC = "No interval: this blend can be far too high, even on noise."
-
-
-def area(ranking: Ranking) -> float:
-    """The AUC alone; NaN where a class is missing."""
-    if not all(part.count for part in ranking.sample.classes):
-        return math.nan
-    return float(auc.of_tally(ranking.tally(ranking.once))[0])
 
 
 def alone(estimate: float, method: str, why: str = _EXTRAPOLATED) -> Inference:
@@ -122,7 +114,7 @@ def mean_of_models(rankings: Iterable[Ranking], alpha: float) -> Estimate:
     """
     found: list[Estimate] = []
 
-    def error(ranking: Ranking) -> covariance.Error:
+    def error(ranking: Ranking) -> covariance.VarianceTerms:
         found.append(auc.envelope(ranking).at(alpha))
         return covariance.of_auc(ranking, "delong")
 

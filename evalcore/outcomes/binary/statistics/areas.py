@@ -15,13 +15,14 @@ from scipy import special
 
 from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import Inference, Unseen, critical_value
-from evalcore.inference.means import wilson
-from evalcore.inference.memo import kept
-from evalcore.inference.tally import Tally
+from evalcore.inference.last_result import kept
+from evalcore.inference.score_intervals import wilson
+from evalcore.outcomes.binary.statistics.binary_sample import NONE_UNSEEN
 from evalcore.outcomes.binary.statistics.curves import thinned
 from evalcore.outcomes.binary.statistics.envelope import Model, Placed
 from evalcore.outcomes.binary.statistics.points import turned
 from evalcore.outcomes.binary.statistics.ranking import Ranking, with_rows
+from evalcore.outcomes.binary.statistics.sweep import Tally
 
 Curve = tuple[Floats, Floats]
 Functional = Callable[[Floats, Floats], tuple[Floats, Floats, Floats]]
@@ -44,8 +45,9 @@ def average_precision(ranking: Ranking, prevalence: float | None = None) -> Infe
     placed = Placed(sample, _unit(value), ranking.to_rows(positive, negative), prevalent=own)
 
     def figure(fpr: Floats, tpr: Floats, unseen: Unseen) -> Floats:
-        positives = sample.positives.weight + unseen.positive
-        grown = positives / (positives + sample.negatives.weight + unseen.negative)
+        more_negatives, more_positives = unseen.weights
+        positives = sample.positives.weight + more_positives
+        grown = positives / (positives + sample.negatives.weight + more_negatives)
         return _precision(fpr, tpr, prevalence=prevalence or grown)[0]
 
     model = _precision_model(min(max(share, 1e-7), 1 - 1e-7), own)
@@ -139,7 +141,7 @@ def _with_unseen(
     (fpr, tpr), sample = ranking.rates(), ranking.sample
     keep = thinned(fpr, tpr)
     fpr, tpr = fpr[keep], tpr[keep]
-    offset = value - float(figure(fpr, tpr, Unseen(0, 0, right=False)))
+    offset = value - float(figure(fpr, tpr, NONE_UNSEEN))
     return lambda unseen: offset + float(figure(*with_rows(fpr, tpr, sample, unseen), unseen))
 
 

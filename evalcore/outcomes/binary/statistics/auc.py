@@ -21,12 +21,12 @@ from evalcore.inference.estimate import (
     two_sided_p,
     wald_limits,
 )
-from evalcore.inference.memo import kept
-from evalcore.inference.sample import Sample
-from evalcore.inference.tally import Tally
-from evalcore.inference.unseen import guarded_difference
+from evalcore.inference.last_result import kept
+from evalcore.inference.weighted_sum import WeightedSum
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.envelope import Placed, noise
 from evalcore.outcomes.binary.statistics.ranking import Ranking
+from evalcore.outcomes.binary.statistics.sweep import Tally
 
 _TWO_SUBJECTS = "No interval: its variance needs two subjects in each class."
 
@@ -36,7 +36,14 @@ def of_tally(tally: Tally) -> Floats:
     return tally.concordant / (tally.concordant + tally.discordant)
 
 
-def wald_method(sample: Sample) -> str:
+def estimate_of(ranking: Ranking) -> float:
+    """The AUC alone; NaN where a class is missing."""
+    if not all(part.count for part in ranking.sample.classes):
+        return math.nan
+    return float(of_tally(ranking.tally(ranking.once))[0])
+
+
+def wald_method(sample: BinarySample) -> str:
     """Obuchowski's variance is DeLong's, extended to subjects and weights."""
     return "delong" if sample.simple else "obuchowski"
 
@@ -50,7 +57,7 @@ def _placements(ranking: Ranking) -> Floats:
 @kept
 def placed(ranking: Ranking) -> Placed:
     placements = _placements(ranking)
-    return Placed(ranking.sample, float(of_tally(ranking.tally(ranking.once))[0]), placements)
+    return Placed(ranking.sample, estimate_of(ranking), placements)
 
 
 def newcombe(t: float, m: float, n: float) -> float:
@@ -63,7 +70,8 @@ def envelope(ranking: Ranking) -> Inference:
     value, (m, n) = area.estimate, (part.weight for part in ranking.sample.classes)
 
     def with_unseen(unseen: Unseen) -> float:
-        seen_pairs = m * n / ((m + unseen.positive) * (n + unseen.negative))
+        negative, positive = unseen.weights
+        seen_pairs = m * n / ((m + positive) * (n + negative))
         return seen_pairs * value + (1 - seen_pairs) * unseen.right
 
     return area.envelope(newcombe, with_unseen)
@@ -75,8 +83,14 @@ def gini(area: Inference) -> Inference:
 
 def snr(area: Inference) -> Inference:
     """The separation, in standard deviations, of two normal classes that have this AUC."""
-    note = area.note if 0 < area.estimate < 1 else "Infinite: the classes do not overlap."
-    return area.mapped(lambda value: math.sqrt(2) * float(special.ndtri(value)), note=note)
+
+    def separation(value: float) -> float:
+        return math.sqrt(2) * float(special.ndtri(value))
+
+    if not 0 < area.estimate < 1:
+        return area.mapped(separation, note="Infinite: the classes do not overlap.")
+    slope = 2 * math.sqrt(math.pi) * math.exp(min(separation(area.estimate) ** 2 / 4, 700))
+    return area.mapped(separation, slope=slope)
 
 
 def _normal(area: Placed, method: str, se: float | None, estimate: float, least: int) -> Inference:
@@ -157,7 +171,7 @@ def paired(first: Ranking, second: Ranking) -> Inference:
     if df < 1 or not placed(first).residuals.estimable:
         return replace(result, note=ONE_SUBJECT)
     result = replace(result, limits=wald_limits(plain.estimate, plain.se or 0.0, df, (-1, 1)))
-    return guarded_difference(result, envelope(first), envelope(second), first.sample)
+    return WeightedSum.difference(envelope(first), envelope(second)).guarded(result, first.sample)
 
 
 def welch_difference(first: Ranking, second: Ranking, r: float) -> Inference:

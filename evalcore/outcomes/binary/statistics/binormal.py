@@ -6,14 +6,14 @@ Statistics in Medicine 17:1033.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
 from evalcore.inference.arrays import Floats, Ints
 from evalcore.inference.estimate import ONE_SUBJECT, Inference, NotEstimable, wald_limits
-from evalcore.inference.memo import kept
+from evalcore.inference.last_result import kept
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 
 #: Scores with more runs of one class than this are grouped into about as many categories.
@@ -22,11 +22,15 @@ _DEGENERATE = "the binormal fit needs three or more ratings, and classes that ov
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class BinormalFit:
     a: float
     b: float
     #: The covariance of a and b.
     covariance: Floats
+    #: The vertices of the ROC curve that bound the categories.
+    vertices: Ints
+    #: For a and for b, the effect of a positive in each category, and then of a negative.
+    effects: Floats
 
 
 def parameter(ranking: Ranking, name: str) -> Inference:
@@ -44,14 +48,24 @@ def parameter(ranking: Ranking, name: str) -> Inference:
         return Inference(estimate=back(value), method="binormal_ml", note=ONE_SUBJECT)
     se = math.sqrt((found.covariance * np.outer(gradient, gradient)).sum())
     inner = Inference(estimate=value, method="binormal_ml", limits=wald_limits(value, se, df))
-    outer = inner.mapped(back)
-    return Inference(
-        estimate=outer.estimate, method=outer.method, limits=outer.limits, se=se * slope
-    )
+
+    def errors() -> Floats:
+        of_a, of_b = _errors(ranking, found.vertices, found.effects)
+        return slope * (gradient[0] * of_a + gradient[1] * of_b)
+
+    return replace(inner.mapped(back), se=se * slope, errors=errors)
+
+
+def _errors(ranking: Ranking, vertices: Ints, effects: Floats) -> Floats:
+    """Those of a, and those of b."""
+    count = len(vertices) - 1
+    category = np.repeat(np.arange(count), np.diff(vertices))
+    rows = (ranking.to_rows(each[category], each[count + category]) for each in effects)
+    return np.array([ranking.sample.everyone.errors(each) for each in rows])
 
 
 @kept
-def fit(ranking: Ranking) -> Fit:
+def fit(ranking: Ranking) -> BinormalFit:
     sample, (fpr, tpr) = ranking.sample, ranking.rates()
     vertices = _categories(fpr, tpr)
     x, y = fpr[vertices], tpr[vertices]
@@ -69,18 +83,16 @@ def fit(ranking: Ranking) -> Fit:
     observed *= 1e20
     inverse = np.linalg.pinv((observed + observed.T) / 2, hermitian=True)
     covariance = inverse[:2, :2] / len(sample)
+    effects = (_cells(estimate)[1] @ inverse[:, :2]).T
     if not sample.simple:
-        effects = (_cells(estimate)[1] @ inverse[:, :2]).T
-        category = np.repeat(np.arange(len(x) - 1), np.diff(vertices))
-        rows = [ranking.to_rows(each[category], each[len(x) - 1 + category]) for each in effects]
-        errors = np.array([sample.everyone.errors(each) for each in rows])
+        errors = _errors(ranking, vertices, effects)
         inflation = sample.everyone.variance(errors[0]) / np.square(errors[0]).sum()
         covariance = np.array([[(e * f).sum() * inflation for f in errors] for e in errors])
     if not np.all(np.linalg.eigvalsh(covariance) > 0) and sample.everyone.subjects > 2:
         raise NotEstimable(_DEGENERATE)
     # Rounding hides the last digits, which vary with the linear algebra library.
     a, b, *rest = (float(f"{value:.9g}") for value in (*estimate[:2], *covariance.ravel()))
-    return Fit(a, b, np.reshape(rest, (2, 2)))
+    return BinormalFit(a, b, np.reshape(rest, (2, 2)), vertices, effects)
 
 
 def _categories(fpr: Floats, tpr: Floats) -> Ints:

@@ -23,10 +23,11 @@ from evalcore.inference.estimate import (
     two_sided_p,
     wald_limits,
 )
-from evalcore.inference.means import bounded_mean
-from evalcore.inference.memo import kept
-from evalcore.inference.sample import Sample
-from evalcore.inference.unseen import guarded, guarded_difference, guarded_if_uneven
+from evalcore.inference.last_result import kept
+from evalcore.inference.score_intervals import bounded_mean
+from evalcore.inference.unseen import guarded, guarded_if_uneven
+from evalcore.inference.weighted_sum import WeightedSum
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.table import Table, mean_worth
 
 #: The logit of about 1 in 20,000. An unseen log loss is not taken from a surer call than this.
@@ -45,7 +46,7 @@ def finite_logits(probability: Floats) -> Floats:
 class Forecast:
     """Each row's probability of being positive."""
 
-    sample: Sample
+    sample: BinarySample
     probability: Floats
     logit: Floats
     #: Rows whose probability was given as exactly 0 or 1.
@@ -80,8 +81,9 @@ class Forecast:
 
         def with_unseen(unseen: Unseen) -> float:
             (e1, p1), (e0, p0) = (high, low) if unseen.right else (low, high)
-            pull = unseen.positive * e1 * (1 - p1) - unseen.negative * e0 * p0
-            return value + pull / (total + unseen.positive + unseen.negative)
+            negative, positive = unseen.weights
+            pull = positive * e1 * (1 - p1) - negative * e0 * p0
+            return value + pull / (total + positive + negative)
 
         return with_unseen
 
@@ -127,7 +129,7 @@ def mean_loss(forecast: Forecast, kind: str) -> Inference:
         worst = max(losses.max(), math.log(sample.everyone.subjects + 1), min(surest, _SUREST))
 
     def with_unseen(unseen: Unseen) -> float:
-        added = unseen.positive + unseen.negative
+        added = sum(unseen.weights)
         return (total * value + added * worst * (not unseen.right)) / (total + added)
 
     within = 0.0, 1.0 if kind == "brier" else math.inf
@@ -145,10 +147,10 @@ def paired_loss(first: Forecast, second: Forecast, kind: str) -> Inference:
 
     difference = _mean(first.sample, gap(a, b), gap(other_a, other_b))
     sides = mean_loss(first, kind), mean_loss(second, kind)
-    return guarded_difference(difference, *sides, first.sample)
+    return WeightedSum.difference(*sides).guarded(difference, first.sample)
 
 
-def _mean(sample: Sample, values: Floats, others: Floats) -> Inference:
+def _mean(sample: BinarySample, values: Floats, others: Floats) -> Inference:
     bounds = min(values.min(), others.min()), max(values.max(), others.max())
     result = bounded_mean(values, sample.everyone, bounds)
     if bounds[0] == bounds[1] and result.limits:

@@ -63,8 +63,8 @@ def _band(ranking: Ranking, alpha: float, at: Floats, *, swap: bool) -> list[Flo
     if sample.even:
         return [lower, upper]
     keep, count = thinned(*rates), room(alpha)
-    for positive, negative in sample.heaviest:
-        unseen = Unseen(count * positive, count * negative, right=False)
+    for subject in sample.heaviest:
+        unseen = Unseen(tuple(count * weight for weight in subject), right=False)
         worse = with_rows(rates[0][keep], rates[1][keep], sample, unseen)
         lower = np.minimum(lower, height(*(turned(*worse) if swap else worse), at))
     return [lower, upper]

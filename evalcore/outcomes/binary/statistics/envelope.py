@@ -17,8 +17,8 @@ from scipy import special
 from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import ONE_SUBJECT, Inference, Unseen, critical_value
 from evalcore.inference.roots import root
-from evalcore.inference.sample import Sample
 from evalcore.inference.unseen import ROOM, guarded
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 
 #: From a true value t, and the numbers of positives and negatives, to the variance over t(1 - t).
 Model = Callable[[float, float, float], float]
@@ -79,7 +79,7 @@ class Placed:
     """
 
     def __init__(
-        self, sample: Sample, estimate: float, placements: Floats, *, prevalent: bool = False
+        self, sample: BinarySample, estimate: float, placements: Floats, *, prevalent: bool = False
     ) -> None:
         self.sample = sample
         self.estimate = estimate

@@ -2,26 +2,28 @@
 
 The ROC curve of calls is two straight lines through one point, so their AUC is less than that of
 the judgement behind them, and a score of no more skill beats it. The fair comparison reads the
-score's sensitivity at the calls' specificity. With a panel it is read at each reader's own, since
-the mean of readers who lie on a curve lies under it.
+score's sensitivity at the calls' specificity. Against several sets of calls it is read at each
+one's own, since the mean of points that lie on a curve lies under it.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from evalcore.analyses.readers.statistics.covariance import Error
-from evalcore.analyses.readers.statistics.orh import Panel, Reading
 from evalcore.inference.arrays import Floats
-from evalcore.inference.estimate import NO_VARIANCE, ONE_SUBJECT, Inference, Unseen
-from evalcore.inference.unseen import guarded
+from evalcore.inference.estimate import NO_VARIANCE, ONE_SUBJECT, Inference, Unseen, wald_limits
+from evalcore.inference.unseen import guarded, with_point_limits
 from evalcore.outcomes.binary.statistics import table as tables
+from evalcore.outcomes.binary.statistics.binary_sample import NONE_UNSEEN
+from evalcore.outcomes.binary.statistics.envelope import noise
 from evalcore.outcomes.binary.statistics.points import height, passed, turned
 from evalcore.outcomes.binary.statistics.ranking import Ranking, with_rows
 from evalcore.outcomes.binary.statistics.table import Table
+
+#: From each match's gain and its errors, and the degrees of freedom, to the interval of their mean.
+IntervalOfMean = Callable[[Sequence[float], Sequence[Floats], float], Inference]
 
 
 class Match:
@@ -32,7 +34,7 @@ class Match:
         self.sample.require_both_classes()
         self._ranking, self._calls, self._swap = ranking, calls, swap
         #: The calls' rate that is matched, then the score's and the calls' other rate.
-        self.point, self.of_score, self.of_calls = self._rates(Unseen(0, 0, right=False))
+        self.point, self.of_score, self.of_calls = self._rates(NONE_UNSEEN)
 
     def _curve(self, fpr: Floats, tpr: Floats) -> tuple[Floats, Floats]:
         return turned(fpr, tpr) if self._swap else (fpr, tpr)
@@ -60,23 +62,27 @@ class Match:
         return free.errors(gains) - slope * mismatch
 
 
-def mean_gain(matches: Sequence[Match], *, fixed: bool) -> Inference:
-    """The score's rate less the calls', over one match for each reader, who may be held `fixed`."""
+def of_one_match(gains: Sequence[float], errors: Sequence[Floats], df: float) -> Inference:
+    """The normal interval, or Student's where subjects are few."""
+    [gain], [own] = gains, errors
+    result, variance = Inference(estimate=gain, method="matched"), float(np.square(own).sum())
+    if variance <= noise(variance):
+        return replace(result, note=NO_VARIANCE)
+    se = math.sqrt(variance)
+    limits = wald_limits(gain, se, df, (-1, 1))
+    return replace(result, se=se, limits=limits, df=df if math.isfinite(df) else None)
+
+
+def mean_gain(matches: Sequence[Match], interval: IntervalOfMean = of_one_match) -> Inference:
+    """The score's rate less the calls', as the mean over the matches, and guarded."""
     sample = matches[0].sample
     df = min(part.df for part in sample.classes)
     errors = [match.errors() for match in matches]
-    readings = [
-        Reading(match.of_score - match.of_calls, partial(Error, more=own))
-        for match, own in zip(matches, errors, strict=True)
-    ]
-    gain = Panel([readings], fixed=fixed, df=df).mean(0, least=-1)
-    value = gain.estimate
+    gain = interval([match.of_score - match.of_calls for match in matches], errors, df)
     if df < 1:
-        return Inference(estimate=value, method="matched", note=ONE_SUBJECT)
-    if gain.note == NO_VARIANCE:
-        gain = replace(gain, limits=lambda _: (value, value), note=None)
+        return Inference(estimate=gain.estimate, method="matched", note=ONE_SUBJECT)
     gain = replace(
-        gain,
+        with_point_limits(gain),
         method="matched",
         errors=lambda: np.mean(errors, axis=0),
         with_unseen=lambda unseen: float(np.mean([match.gain(unseen) for match in matches])),

@@ -8,7 +8,7 @@ import numpy as np
 
 from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import ONE_SUBJECT, Inference, Unseen, critical_value
-from evalcore.inference.means import wilson
+from evalcore.inference.score_intervals import wilson
 from evalcore.inference.unseen import guarded_if_uneven
 from evalcore.outcomes.binary.statistics.ranking import Ranking, with_rows
 from evalcore.outcomes.binary.statistics.ratios import tie

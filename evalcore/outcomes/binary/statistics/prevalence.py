@@ -25,6 +25,7 @@ def _posterior(ratio: Inference, prevalence: float) -> Inference:
     odds = prevalence / (1 - prevalence)
     return ratio.mapped(
         lambda lr: 1.0 if math.isinf(lr) else odds * lr / (1 + odds * lr),
+        slope=odds * (1 + odds * ratio.estimate) ** -2,
         method="mercaldo" if ratio.method == "log" else ratio.method,
         note=None if ratio.limits else ratio.note,
     )

@@ -1,7 +1,6 @@
 """One classifier's scores on one sample, sorted once for everything that needs their order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,42 +8,27 @@ import numpy as np
 from evalcore.inference import kernel
 from evalcore.inference.arrays import Bools, Floats, Ints, stable_order
 from evalcore.inference.estimate import Unseen
-from evalcore.inference.sample import Sample
-from evalcore.inference.tally import Tally
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
+from evalcore.outcomes.binary.statistics.sweep import TOTALS, RocSweep, Tally
 
 
-def with_rows(fpr: Floats, tpr: Floats, sample: Sample, unseen: Unseen) -> tuple[Floats, Floats]:
+def with_rows(
+    fpr: Floats, tpr: Floats, sample: BinarySample, unseen: Unseen
+) -> tuple[Floats, Floats]:
     """A ROC curve if the sample also held these rows, ranked before or after all others."""
-    positive, negative = (
-        added / (part.weight + added) for part, added in zip(sample.classes, unseen, strict=False)
-    )
+    added = zip(sample.strata, unseen.weights, strict=True)
+    negative, positive = (weight / (part.weight + weight) for part, weight in added)
     fpr = negative * (not unseen.right) + (1 - negative) * fpr
     tpr = positive * unseen.right + (1 - positive) * tpr
     return np.concatenate([[0], fpr, [1]]), np.concatenate([[0], tpr, [1]])
 
 
-@dataclass(frozen=True, eq=False)
-class Sweep:
-    """The arguments of `kernel.sweep` that stay the same for every block of counts."""
-
-    slots: kernel.Index
-    weights: Floats
-    truth: Bools
-    ends: kernel.Index
-    marks: kernel.Index
-    precision: bool
-
-    def __call__(self, counts: kernel.Counts) -> Floats:
-        truth = self.truth.view(np.uint8)
-        return kernel.sweep(
-            counts, self.slots, self.weights, truth, self.ends, self.marks, self.precision
-        )
-
-
 class Ranking:
     """Scores on which higher means positive; a row is called positive at or above a threshold."""
 
-    def __init__(self, sample: Sample, score: Floats, thresholds: Sequence[float] = ()) -> None:
+    def __init__(
+        self, sample: BinarySample, score: Floats, thresholds: Sequence[float] = ()
+    ) -> None:
         self.sample = sample
         self.score = score
         self.thresholds = sorted(thresholds, reverse=True)
@@ -105,7 +89,7 @@ class Ranking:
     def called(self, threshold: float) -> Bools:
         return self.score >= threshold
 
-    def sweep(self, slots: Ints, *, precision: bool) -> Sweep:
+    def sweep(self, slots: Ints, *, precision: bool) -> RocSweep:
         """Prepare to sweep counts in which row i is counted at `slots[i]`."""
         truth = self._ranked_truth
         # A vertex between two groups of one class is no corner, so the sweep need not stop there,
@@ -120,7 +104,7 @@ class Ranking:
         cuts = [np.count_nonzero(self.called(threshold)) for threshold in self.thresholds]
         stops[np.searchsorted(self.vertices, cuts)] = True
         ends = self.vertices[stops]
-        return Sweep(
+        return RocSweep(
             slots[self.order].astype(np.uint32),
             self.sample.weights[self.order],
             truth,
@@ -131,8 +115,8 @@ class Ranking:
 
     def tally(self, swept: Floats, threshold: float | None = None) -> Tally:
         """Read the output of this ranking's sweep at one of its thresholds."""
-        at = 0 if threshold is None else kernel.TOTALS + 2 * self.thresholds.index(threshold)
-        return Tally(*swept[: kernel.TOTALS], *swept[at : at + 2])
+        at = 0 if threshold is None else TOTALS + 2 * self.thresholds.index(threshold)
+        return Tally(*swept[:TOTALS], *swept[at : at + 2])
 
     @cached_property
     def once(self) -> Floats:

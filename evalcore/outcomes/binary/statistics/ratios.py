@@ -18,11 +18,12 @@ from evalcore.inference.estimate import (
     wald_limits,
 )
 from evalcore.inference.roots import root
-from evalcore.inference.sample import Sample, correlation
+from evalcore.inference.sample import correlation
 from evalcore.inference.unseen import guarded
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 
 
-def likelihood_ratio(sample: Sample, hits: Bools, method: str = "score") -> Inference:
+def likelihood_ratio(sample: BinarySample, hits: Bools, method: str = "score") -> Inference:
     """By Koopman's `score` interval, or by the `log` interval, which needs a case in every cell."""
     sample.require_both_classes()
     p1, p0 = (part.mean(hits) for part in sample.classes)
@@ -38,10 +39,14 @@ def likelihood_ratio(sample: Sample, hits: Bools, method: str = "score") -> Infe
     v1, v0 = (1 - p1) * p0 / n1, (1 - p0) * p1 / n0
     # By how much subjects with rows of both classes raise the variance of the ratio.
     widening = 1 - 2 * min(tie(sample, hits), 0) * math.sqrt(v1 * v0) / (v1 + v0 or 1)
+    errors = (lambda: _cross_errors(sample, hits, p1, p0) / p0**2) if p0 else None
     if method == "log":
         se = math.sqrt((v1 + v0) / (p1 * p0) * widening)
         logged = Inference(estimate=0.0, method=method, limits=wald_limits(0, se, df))
-        return logged.mapped(lambda change: ratio * math.exp(change) if change < 100 else math.inf)
+        result = logged.mapped(
+            lambda change: ratio * math.exp(change) if change < 100 else math.inf
+        )
+        return replace(result, errors=errors)
 
     def limits(alpha: float) -> tuple[float, float]:
         z = critical_value(alpha, df) * math.sqrt(widening)
@@ -49,23 +54,29 @@ def likelihood_ratio(sample: Sample, hits: Bools, method: str = "score") -> Infe
         return _score_lower(p1, n1, p0, n0, z), 1 / inverse if inverse else math.inf
 
     note = None if p0 else "Infinite: no negative case had this result."
-    result = Inference(estimate=ratio, method=method, limits=limits, note=note)
+    result = Inference(estimate=ratio, method=method, limits=limits, errors=errors, note=note)
     return result if sample.even else _guarded(result, sample, hits)
 
 
-def _guarded(ratio: Inference, sample: Sample, hits: Bools) -> Inference:
+def _cross_errors(sample: BinarySample, hits: Bools, p1: float, p0: float) -> Floats:
+    """The errors of the ratio of the rates p1 and p0, times the square of p0."""
+    positive, negative = (part.errors(hits) for part in sample.classes)
+    return p0 * positive - p1 * negative
+
+
+def _guarded(ratio: Inference, sample: BinarySample, hits: Bools) -> Inference:
     """The guard is set on ratio/(1 + ratio), which stays finite where a rate is 0."""
     p1, p0 = (part.mean(hits) for part in sample.classes)
 
     def errors() -> Floats:
-        positive, negative = (part.errors(hits) for part in sample.classes)
-        return (p0 * positive - p1 * negative) / (p1 + p0) ** 2
+        return _cross_errors(sample, hits, p1, p0) / (p1 + p0) ** 2
 
     def with_unseen(unseen: Unseen) -> float:
         """`right` stands for one result or the other; the guard tries both."""
         m, n = (part.weight for part in sample.classes)
-        positive = (p1 * m + unseen.positive * unseen.right) / (m + unseen.positive)
-        negative = (p0 * n + unseen.negative * (not unseen.right)) / (n + unseen.negative)
+        more_negatives, more_positives = unseen.weights
+        positive = (p1 * m + more_positives * unseen.right) / (m + more_positives)
+        negative = (p0 * n + more_negatives * (not unseen.right)) / (n + more_negatives)
         return positive / (positive + negative)
 
     share = ratio.mapped(lambda value: value / (1 + value) if math.isfinite(value) else 1.0)
@@ -74,7 +85,7 @@ def _guarded(ratio: Inference, sample: Sample, hits: Bools) -> Inference:
     return replace(ratio, limits=odds.limits)
 
 
-def tie(sample: Sample, hits: Bools | Floats) -> float:
+def tie(sample: BinarySample, hits: Bools | Floats) -> float:
     """The correlation of a rate among positives with the same rate among negatives.
 
     It comes from subjects with rows of both classes. Callers let it widen an interval but not

@@ -6,15 +6,15 @@ and Steyerberg 2019, Statistics in Medicine 38:4051.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
 from evalcore.inference.arrays import Floats, Ints, totals
 from evalcore.inference.estimate import ONE_SUBJECT, Inference, NotEstimable, Unseen, critical_value
-from evalcore.inference.means import wilson
-from evalcore.inference.memo import kept
+from evalcore.inference.last_result import kept
+from evalcore.inference.score_intervals import wilson
 from evalcore.inference.unseen import guarded_if_uneven
 from evalcore.outcomes.binary.statistics.calibration import Forecast
 
@@ -121,7 +121,7 @@ def _distance(
         return max(estimate - noise, 0.0), min(estimate + max(z * se, unseen), 1.0)
 
     def with_unseen(unseen: Unseen) -> float:
-        added = unseen.positive + unseen.negative
+        added = sum(unseen.weights)
         return estimate + (1 - estimate) * added / (sample.everyone.weight + added)
 
     result = Inference(
@@ -132,7 +132,8 @@ def _distance(
         with_unseen=with_unseen,
         within=(0, 1),
     )
-    return guarded_if_uneven(result, sample)
+    # The errors serve the guard only: they hold the signs fixed, which near calibration are noise.
+    return replace(guarded_if_uneven(result, sample), errors=None, with_unseen=None)
 
 
 @kept

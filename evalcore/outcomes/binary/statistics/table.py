@@ -10,7 +10,6 @@ import numpy as np
 from scipy import special
 
 from evalcore.inference.arrays import Bools, Floats
-from evalcore.inference.comparison import mover
 from evalcore.inference.estimate import (
     ONE_SUBJECT,
     Inference,
@@ -19,11 +18,13 @@ from evalcore.inference.estimate import (
     Unseen,
     critical_value,
 )
-from evalcore.inference.means import bounded_mean, proportion, reach
-from evalcore.inference.sample import Part, Sample
-from evalcore.inference.tally import Tally
-from evalcore.inference.unseen import guarded_difference, guarded_if_uneven
+from evalcore.inference.sample import Subset
+from evalcore.inference.score_intervals import bounded_mean, proportion, reach
+from evalcore.inference.unseen import guarded_if_uneven
+from evalcore.inference.weighted_sum import WeightedSum
+from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.ratios import likelihood_ratio, tie
+from evalcore.outcomes.binary.statistics.sweep import Tally
 
 #: In the order of their codes, 2 x truth + call.
 CELLS = ("tn", "fp", "fn", "tp")
@@ -39,7 +40,7 @@ _EMPTY = {
 
 
 class Table:
-    def __init__(self, sample: Sample, called: Bools) -> None:
+    def __init__(self, sample: BinarySample, called: Bools) -> None:
         self.sample = sample
         self.called = called
 
@@ -62,8 +63,9 @@ class Table:
     def with_unseen(self, unseen: Unseen) -> dict[str, float]:
         """The cells' weights if the table also held these rows."""
         cells = dict(self.weights)
-        cells["tp" if unseen.right else "fn"] += unseen.positive
-        cells["tn" if unseen.right else "fp"] += unseen.negative
+        negative, positive = unseen.weights
+        cells["tp" if unseen.right else "fn"] += positive
+        cells["tn" if unseen.right else "fp"] += negative
         return cells
 
     def rows(self, cells: str) -> Bools:
@@ -71,10 +73,10 @@ class Table:
         bits = np.uint8(sum(1 << CELLS.index(cell) for cell in cells.split()))
         return ((bits >> self.codes) & 1).view(bool)
 
-    def part(self, cells: str) -> Part:
+    def part(self, cells: str) -> Subset:
         sample = self.sample
         known = {"tp fn": sample.positives, "tn fp": sample.negatives}
-        part = known.get(cells) or Part(sample, self.rows(cells))
+        part = known.get(cells) or Subset(sample, self.rows(cells))
         if not part.count:
             raise NotEstimable(_EMPTY[cells])
         return part
@@ -114,7 +116,7 @@ class Share:
 
     def paired(self, first: Table, second: Table) -> Inference:
         tango = replace(self.tango(first, second), method="tango_guarded")
-        return guarded_difference(tango, self(first), self(second), first.sample)
+        return WeightedSum.difference(self(first), self(second)).guarded(tango, first.sample)
 
     def mcnemar(self, first: Table, second: Table) -> Inference:
         """McNemar's exact test, which has no interval."""
@@ -148,19 +150,29 @@ def f1(share: Inference) -> Inference:
 
 def false_per_true(precision: Inference) -> Inference:
     """False positives per true positive, from the positive predictive value."""
-    note = precision.note if precision.estimate else "Infinite: there is no true positive."
-    return precision.mapped(lambda p: (1 - p) / p if p else math.inf, rising=False, note=note)
+    value = precision.estimate
+    return precision.mapped(
+        lambda p: (1 - p) / p if p else math.inf,
+        rising=False,
+        slope=1 / value / value if value else None,
+        note=precision.note if value else "Infinite: there is no true positive.",
+    )
 
 
 def weighed_rates(table: Table, first: float, second: float, offset: float = 0.0) -> Inference:
     """`first` x sensitivity + `second` x specificity + `offset`, for positive factors."""
-    gain, loss = sensitivity(table).scaled(first, offset), specificity(table).scaled(-second)
-    return mover(gain, loss, min(tie(table.sample, table.called), 0))
+    rates = sensitivity(table).scaled(first, offset), specificity(table).scaled(second)
+    return _sum_of_rates(table, *rates)
 
 
 def youden(table: Table) -> Inference:
-    gain, loss = _exact_near_ends(sensitivity, table), _exact_near_ends(specificity, table)
-    return mover(gain.scaled(1, -1), loss.scaled(-1), min(tie(table.sample, table.called), 0))
+    first, second = _exact_near_ends(sensitivity, table), _exact_near_ends(specificity, table)
+    return _sum_of_rates(table, first.scaled(1, -1), second)
+
+
+def _sum_of_rates(table: Table, of_positives: Inference, of_negatives: Inference) -> Inference:
+    correlation = max(-tie(table.sample, table.called), 0)
+    return WeightedSum((of_positives, of_negatives), (1, 1)).by_mover(correlation)
 
 
 def _exact_near_ends(share: Share, table: Table) -> Inference:

@@ -14,7 +14,7 @@ from scipy import special
 from evalcore.inference.arrays import Bools, Floats, totals
 from evalcore.inference.estimate import ONE_SUBJECT, Inference, critical_value
 from evalcore.inference.roots import root
-from evalcore.inference.sample import Part
+from evalcore.inference.sample import Subset
 
 #: More values than this are pooled into as many narrow bins before solving for a limit.
 _ATOMS = 4096
@@ -28,7 +28,7 @@ def wilson(p: Any, n: Any, z: Any) -> Any:
     return np.where(p == (z > 0), p, np.minimum(np.maximum(limit, 0), 1))
 
 
-def proportion(p: float, hits: Bools, among: Part, method: str = "wilson") -> Inference:
+def proportion(p: float, hits: Bools, among: Subset, method: str = "wilson") -> Inference:
     """The inference on `p`, the weighted share of hits in a part of a sample."""
     df = among.df
     if df < 1:
@@ -61,7 +61,7 @@ def proportion(p: float, hits: Bools, among: Part, method: str = "wilson") -> In
 
 
 def bounded_mean(
-    values: NDArray[Any], among: Part, bounds: tuple[float, float], method: str = "score"
+    values: NDArray[Any], among: Subset, bounds: tuple[float, float], method: str = "score"
 ) -> Inference:
     """The mean of values that could have lain anywhere within `bounds`.
 

@@ -1,10 +1,8 @@
-"""Comparing any figure between classifiers or subgroups, from each one's own interval.
+"""Tests for any metric, from the figures' own intervals.
 
-Zou and Donner 2008, Statistics in Medicine 27:1693; Holm 1979, Scandinavian Journal of Statistics
-6:65.
+Cochran 1954, Biometrics 10:101; Holm 1979, Scandinavian Journal of Statistics 6:65.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -13,39 +11,11 @@ import numpy as np
 from scipy import optimize, special
 
 from evalcore.inference.arrays import Floats
-from evalcore.inference.estimate import NO_VARIANCE, Inference, critical_value
+from evalcore.inference.estimate import USUAL_ALPHA, Inference, critical_value
 from evalcore.inference.roots import root
+from evalcore.inference.weighted_sum import mover
 
 _SMALLEST_P = 1e-300
-#: The level at which a test of heterogeneity reads variances from the limits.
-_USUAL_ALPHA = 0.05
-
-
-def mover(first: Inference, second: Inference, r: float) -> Inference:
-    """The first minus the second, from the distances to their limits and their correlation."""
-    difference = first.estimate - second.estimate
-    result = Inference(estimate=difference, method="mover")
-    one, other = first.limits, second.limits
-    if not (one and other):
-        return replace(result, note=second.note if one else first.note)
-
-    def joined(a: float, b: float) -> float:
-        return math.sqrt((a - b) ** 2 + 2 * (1 - r) * abs(a * b))
-
-    def limits(alpha: float) -> tuple[float, float]:
-        (l1, u1), (l2, u2) = one(alpha), other(alpha)
-        return (
-            difference - joined(first.estimate - l1, u2 - second.estimate),
-            difference + joined(u1 - first.estimate, second.estimate - l2),
-        )
-
-    se = None
-    if first.se or second.se:
-        a, b = first.se or 0.0, second.se or 0.0
-        se = joined(a, b) if joined(a, b) > 1e-6 * (a + b) else None
-    if r > 0.999 and np.ptp(limits(_USUAL_ALPHA)) < 1e-7 * np.ptp(one(_USUAL_ALPHA)):
-        return replace(result, note=NO_VARIANCE)
-    return replace(result, limits=limits, se=se)
 
 
 def tested(difference: Inference) -> Inference:
@@ -87,8 +57,8 @@ def heterogeneity(figures: Sequence[Inference], correlations: Floats) -> Inferen
     if len(figures) == 2:
         return of_pair(tested(mover(figures[0], figures[1], float(correlations[0, 1]))).p or 1.0)
     values = np.array([figure.estimate for figure in figures])
-    ends = np.array([figure.limits(_USUAL_ALPHA) for figure in figures if figure.limits])
-    below, above = np.abs(ends.T - values) / critical_value(_USUAL_ALPHA)
+    ends = np.array([figure.limits(USUAL_ALPHA) for figure in figures if figure.limits])
+    below, above = np.abs(ends.T - values) / critical_value(USUAL_ALPHA)
 
     def scores(common: float) -> Floats:
         return (values - common) / np.maximum(np.where(values > common, below, above), 1e-100)
