@@ -2,9 +2,13 @@
 
 A rerun makes the steps whose keys are new just as a fresh run does, so it can differ only in those
 that it takes from the cache. Each of these is made again under the changed plan, and compared.
+
+A job is handed the study with some settings hidden. That must change no result, so each changed
+plan is also evaluated in memory with nothing hidden.
 """
 
 import copy
+import json
 import re
 import shutil
 
@@ -13,8 +17,10 @@ import pandas as pd
 import pytest
 
 from evalcore.analyses.training.fitting import worker
+from evalcore.pipeline import in_memory, masks
 from evalcore.pipeline.pipeline import Pipeline
 from evalcore.pipeline.plan import Plan
+from evalcore.pipeline.reading import read_data
 from evalcore.pipeline.steps import GATE
 from evalcore.resources import FONTS
 from evalcore.study import reference
@@ -236,6 +242,7 @@ CASES = {
     "read.sheet": (given(PLAIN, data="book.xlsx", read__sheet="first"), "second"),
     "read.exact": (GROUPED, {"sex": True}),
     "read.not_splits": (PLAIN, ["split2"]),
+    "report.word": (PLAIN, True),
     "report.paper": (PLAIN, "letter"),
     "report.extras": (PAIR, ["curve_shape", "convex_hull", "all_comparisons"]),
     "report.text": (PLAIN, {"summary": "Well."}),
@@ -332,7 +339,7 @@ def made(pipeline, step):
 
 @pytest.mark.usefixtures("fits_in_process")
 @pytest.mark.parametrize("key", CASES)
-def test_a_rerun_after_a_change_equals_a_fresh_run(home, tmp_path, key):
+def test_a_rerun_after_a_change_equals_a_fresh_run(home, tmp_path, monkeypatch, key):
     base, value = CASES[key]
     path = key.rpartition("[]")[0] if key.endswith((".youden", ".utility")) else key
     before = Pipeline(Plan.of(write_study(home, None, base)), home / "cache")
@@ -347,6 +354,18 @@ def test_a_rerun_after_a_change_equals_a_fresh_run(home, tmp_path, key):
     for step in fresh.steps()[: fresh.steps().index("figures")]:
         if fresh.entry(step).key in cached:
             assert made(before, step) == made(fresh, step), f"{step} is stale"
+
+    for step in fresh.steps()[: fresh.steps().index("results") + 1]:
+        made(fresh, step)
+    plan, masked = fresh.plan, masks.masked
+
+    def unmasked(study, mask):
+        """Except that a fit is told which classifier is its own by seeing no other."""
+        return masked(study, {path: mask[path] for path in mask.keys() & {"classifiers"}})
+
+    monkeypatch.setattr(masks, "masked", unmasked)
+    whole = in_memory.evaluate(read_data(plan)[0], plan.study, 1, plan.materials)
+    assert json.loads(json.dumps(whole)) == fresh.entry("results").json("results.json")
 
 
 def test_a_new_level_reaches_the_snapshot_and_every_published_file(home, tmp_path):
