@@ -49,6 +49,8 @@ _PARAGRAPHS: dict[ParagraphStyle, str] = {
 _ABREAST = {"full": 1, "half": 2, "third": 3}
 #: The share of the page's height that a plot may take, so that its caption fits under it.
 _TALLEST = 0.85
+#: In twips.
+_ROOMY = 100
 
 
 @dataclass(frozen=True)
@@ -75,19 +77,19 @@ class Body:
         self.runs = Runs(self.styles, self.bookmarks, package.body, self._footnote)
         self._in_footnotes = Runs(self.styles, self.bookmarks, package.footnotes)
         self._ruler, self._plots = Ruler(self.styles), plots
+        names = [style.name for style in catalogue.STYLES]
+        #: The styles that keep their distance from a table above them.
+        self._roomy = {self.styles.id(n) for n in names if self.styles.space_before(n) >= _ROOMY}
 
     def blocks(self, blocks: Sequence[Block], place: Place) -> list[Element]:
         return [element for block in blocks for element in self._block(block, place)]
 
     def spaced(self, elements: Sequence[Element]) -> Iterator[Element]:
         """Word joins two tables that touch, and a table has no space of its own below it."""
-        roomy = ("caption", "Report Table Note", "TOC Heading", "heading 1", "heading 2")
-        with_space = {self.styles.id(name) for name in (*roomy, *_PARAGRAPHS.values())}
-        with_space.remove(self.styles.id("Report Aside"))
         for element, after in zip(elements, [*elements[1:], None], strict=False):
             yield element
             if element.tag == W + "tbl" and (
-                after is None or after[0][0].get(W + "val") not in with_space
+                after is None or after[0][0].get(W + "val") not in self._roomy
             ):
                 yield self.runs.paragraph("Report Table End", [])
 

@@ -84,18 +84,13 @@ def _table(name: str, padding: float, *borders: Border, fill: str | None = None)
 
 _SMALL, _CELL = "Report Small Text", "Report Table Text"
 _RULED = Border("top bottom", ACCENT, 0.75), Border("insideH", RULE, 0.5)
-_AUTHORS_RULE = Border("left", "9DB2C9", 1.5, 8)
+AUTHORS_RULE = Border("left", "9DB2C9", 1.5, 8)
 _HANGING = (LIST_INDENT, LIST_INDENT, 0)
-#: Each style that an author's text can have, and its indent. It has a twin with a rule beside it.
-AUTHORED = {
-    "Body Text": 0,
-    "List Bullet": 0,
-    "List Number": 0,
-    "List Continue": LIST_INDENT,
-    "Quote": LIST_INDENT,
-    "Report Code": 0,
-    **{f"heading {level}": 0 for level in range(2, 6)},
-}
+#: Each style that an author's text can have. It has a twin with a rule beside it.
+AUTHORED = (
+    *("Body Text", "List Bullet", "List Number", "List Continue", "Quote", "Report Code"),
+    *(f"heading {level}" for level in range(2, 6)),
+)
 
 
 def authored(name: str) -> str:
@@ -157,10 +152,7 @@ STYLES = (
     Style("Report Table Number Heading", "Report Table Heading", align="right"),
     Style("Report Table Note", _SMALL, colour=MUTED, space=(5, 10), keep_lines=True),
     Style("Report Table End", _SMALL, size=7, space=(0, 0), line=1),
-    *(
-        Style(authored(name), name, borders=(replace(_AUTHORS_RULE, space=8 + indent),))
-        for name, indent in AUTHORED.items()
-    ),
+    *(Style(authored(name), name, borders=(AUTHORS_RULE,)) for name in AUTHORED),
     Style("Strong", None, "character", bold=True),
     Style("Emphasis", None, "character", italic=True),
     Style("Hyperlink", None, "character", colour=ACCENT),
@@ -179,7 +171,7 @@ STYLES = (
     _badge("Grey", MUTED, "FFFFFF", "9AA2AE"),
     _table("Report Table", 3, *_RULED),
     _table("Report Tight Table", 1.5, *_RULED),
-    _table("Report Author Table", 3, *_RULED, _AUTHORS_RULE),
+    _table("Report Author Table", 3, *_RULED, AUTHORS_RULE),
     _table("Report Definitions", 3),
     _table("Report Facts", 7, fill=WASH),
 )

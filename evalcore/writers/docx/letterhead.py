@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from docx.opc.part import Part
 from PIL import Image as Bitmap
+from PIL import UnidentifiedImageError
 
 from evalcore.writers.docx.elements import (
     Element,
@@ -209,7 +210,7 @@ def _picture(content: bytes) -> Image | None:
                 image.thumbnail((_LARGEST_PICTURE, _LARGEST_PICTURE))
                 image.convert("RGBA").save(out, "PNG")
                 content = out.getvalue()
-    except Bitmap.UnidentifiedImageError:
+    except UnidentifiedImageError:
         return None
     except (OSError, SyntaxError, Bitmap.DecompressionBombError):
         raise ValueError("a picture in its header or footer is damaged or too large") from None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from evalcore.writers.docx import colours
-from evalcore.writers.docx.catalogue import ACCENT, INK, MONO, STYLES, Border, Style
+from evalcore.writers.docx.catalogue import ACCENT, AUTHORS_RULE, INK, MONO, STYLES, Border, Style
 from evalcore.writers.docx.elements import (
     NAMESPACES,
     TWIPS_PER_POINT,
@@ -25,6 +25,8 @@ from evalcore.writers.docx.template import Template
 
 #: At each side of a cell's text, in twips.
 CELL_MARGIN = 80
+#: In points. Word puts no border further from its text.
+_FURTHEST_BORDER = 31
 _SIDES = ("top", "left", "bottom", "right", "insideH", "bdr")
 _DEFAULTS = ("Normal", "Default Paragraph Font", "Normal Table")
 
@@ -45,7 +47,7 @@ class Styles:
                 put(found, w("name", val=f"{style.name} (reference)"))
                 found = None
             if found is None:
-                self._add(self._adapted(style))
+                self._add(self._adapted(self._with_rule_aligned(style)))
         self._set_language()
         self._show_title()
 
@@ -77,6 +79,9 @@ class Styles:
         """In points."""
         return twips(value(self.find(name, "w:rPr/w:sz"))) / 2 or default
 
+    def space_before(self, name: str) -> int:
+        return twips(value(self.find(name, "w:pPr/w:spacing[@w:before]"), ".", "before"))
+
     def font(self, name: str) -> str:
         for each in self.chain(name):
             if role := value(each, "w:rPr/w:rFonts", "asciiTheme"):
@@ -102,12 +107,23 @@ class Styles:
         colour = self.ink("heading 1") if "heading 1" in self._by_name else None
         return colour if colour and colours.lightness(colour) < 0.25 else INK
 
+    def _with_rule_aligned(self, style: Style) -> Style:
+        """A border follows a paragraph's indent, but the author's rule should run straight."""
+        if style.borders != (AUTHORS_RULE,) or not style.base:
+            return style
+        indent = self.find(style.base, "w:pPr/w:ind")
+        start = twips(value(indent, ".", "left")) - twips(value(indent, ".", "hanging"))
+        space = min(AUTHORS_RULE.space + max(start, 0) // TWIPS_PER_POINT, _FURTHEST_BORDER)
+        return replace(style, borders=(replace(AUTHORS_RULE, space=space),))
+
     def _adapted(self, style: Style) -> Style:
         """Beside a company's styles, ours take its typeface, its colour and its body's spacing."""
         if not self._is_company:
             return style
         if style.name == "Normal":
             return Style("Normal", None)
+        if style.name == "Report Label":
+            return replace(style, colour=None)
         spacing = self.find("Normal", "w:pPr/w:spacing[@w:after]")
         if style.name == "Body Text" and twips(value(spacing, ".", "after")):
             return replace(style, space=None)

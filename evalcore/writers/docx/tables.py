@@ -43,8 +43,7 @@ class Tables:
         widths, shrink = column_widths(needs, self.width, wide=wide)
         if shrink < 1:
             size = max(self.runs.styles.size("Report Table Text") * shrink, _SMALLEST_SIZE)
-            for row in cells:
-                _resize([paragraph for cell in row for paragraph in cell.paragraphs], size)
+            _resize([p for line in cells for cell in line for p in cell.paragraphs], size)
         rows = []
         following = [*table.rows[1:], None]
         for number, (row, written, kept) in enumerate(

@@ -99,8 +99,8 @@ def _contents(document: Document, body: Body) -> Iterator[Element]:
         paragraphs.append(runs.paragraph("toc 1", [link], tabs))
     paragraphs[0][1:1] = list(field_start(r'TOC \o "1-1" \h \z'))
     paragraphs[-1].append(field_end())
-    title = body.bookmarks.around("contents", runs.of(["Contents"], Look("TOC Heading")))
-    heading = runs.paragraph("TOC Heading", title, w("pageBreakBefore"))
+    said = body.bookmarks.around("contents", runs.of(["Contents"], Look("TOC Heading")))
+    heading = runs.paragraph("TOC Heading", said, w("pageBreakBefore"))
     # In this frame, Word offers its "Update Table" button.
     gallery = w("docPartObj", w("docPartGallery", val="Table of Contents"), w("docPartUnique"))
     yield w("sdt", w("sdtPr", gallery), w("sdtContent", heading, *paragraphs))
