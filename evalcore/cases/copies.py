@@ -15,7 +15,7 @@ import pandas as pd
 from scipy.special import bdtrc
 
 from evalcore.cases.parts import FileTable
-from evalcore.cases.records import Found, Records
+from evalcore.cases.records import FileRecords, Found
 from evalcore.errors import InputError
 from evalcore.files.column import Column
 from evalcore.files.dates import dates
@@ -66,7 +66,7 @@ class _File:
 
 
 def refuse_copies(
-    records: Records, columns: Iterable[Found], occasions: Iterable[pd.Categorical]
+    records: FileRecords, columns: Iterable[Found], occasions: Iterable[pd.Categorical]
 ) -> None:
     """`columns` are all that the plan reads. Splits with identifiers are left to hygiene."""
     study, groups = records.study, defaultdict(list)
@@ -86,7 +86,7 @@ def refuse_copies(
 
 
 def _files(
-    records: Records, columns: Iterable[Found], occasions: Iterable[pd.Categorical]
+    records: FileRecords, columns: Iterable[Found], occasions: Iterable[pd.Categorical]
 ) -> list[_File]:
     words, measures = [records.source, *(each.codes for each in occasions)], []
     for found in columns:

@@ -31,9 +31,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pydantic import BaseModel
 
 from evalcore.inference.arrays import Bools, Floats, Ints
+from evalcore.results.layout import Join, MergedLevel
 
 SPLITS = ("train", "tune", "test")
 EXCLUSIONS = ("no_truth", "excluded_label", "zero_weight", "immature")
@@ -64,14 +64,15 @@ def absent(rows: int) -> pd.Categorical:
     )
 
 
-class Written(BaseModel):
+@dataclass(frozen=True)
+class Written:
     """What the files' spelling showed, and the tables no longer do."""
 
     #: Each `level` of a `column` that stands for several `spellings`.
-    merged: list[dict[str, Any]] = []
+    merged: list[MergedLevel] = field(default_factory=list)
     #: The classifiers, and the subgroup columns, whose numbers were written with a per cent sign.
-    percent_scores: list[str] = []
-    percent_columns: list[str] = []
+    percent_scores: list[str] = field(default_factory=list)
+    percent_columns: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,7 @@ class Dataset:
     cases: pd.DataFrame
     scores: pd.DataFrame
     #: Where rows were joined into cases: for each source, its `rows` and how many were `unmatched`.
-    joins: list[dict[str, Any]] = field(default_factory=list)
+    joins: list[Join] = field(default_factory=list)
     #: In a locked rerun, the thresholds that the earlier result's rules chose.
     locked: list[dict[str, Any]] | None = None
     written: Written = field(default_factory=Written)

@@ -29,7 +29,7 @@ from evalcore.cases.needs import column_needs
 from evalcore.cases.occasions import Occasions
 from evalcore.cases.outcome import outcome_of
 from evalcore.cases.parts import FileTable
-from evalcore.cases.records import Found, Records
+from evalcore.cases.records import FileRecords, Found
 from evalcore.cases.rows import Rows
 from evalcore.cases.scores import no_results, without_no_results
 from evalcore.errors import each
@@ -37,6 +37,7 @@ from evalcore.files.column import Column
 from evalcore.files.dates import dates
 from evalcore.files.values import has_percent, mostly_numbers, numbers
 from evalcore.inference.arrays import Bools, Floats, Ints, canonical_order
+from evalcore.results.layout import MergedLevel
 from evalcore.study.options import TOO_SMALL
 from evalcore.study.schema import Study
 
@@ -51,7 +52,7 @@ def ingest(parts: Sequence[FileTable], study: Study) -> tuple[Dataset, Callable[
     The origins stay apart so that the canonical tables depend on nothing but the cases. After
     those of the cases come the origins of any rows that could not be joined to one.
     """
-    records = Records(parts, study)
+    records = FileRecords(parts, study)
     facts, scores = _parse(records, study)
     occasions = next(filter(None, (own.occasions(records) for own in ingestions())), Occasions())
     rows = Rows(records, facts, scores, occasions)
@@ -125,9 +126,7 @@ def _cases(
     }
 
 
-def _publishable(
-    merged: list[dict[str, Any]], cases: pd.DataFrame, study: Study
-) -> list[dict[str, Any]]:
+def _publishable(merged: list[MergedLevel], cases: pd.DataFrame, study: Study) -> list[MergedLevel]:
     """A feature's value that few subjects share could identify them, so it goes unnamed."""
     declared = {study.columns.site, *(group.column for group in study.subgroups)}
     kept = []
@@ -144,7 +143,7 @@ def _publishable(
     return kept
 
 
-def _parse(records: Records, study: Study) -> tuple[dict[str, Found], dict[str, Found]]:
+def _parse(records: FileRecords, study: Study) -> tuple[dict[str, Found], dict[str, Found]]:
     """The facts by their names in `cases`, and each classifier's scores and lack of results."""
     columns, read, merging = study.columns, study.read, records.merging
     outcome, growing = outcome_of(study), any(needs.growing for needs in column_needs(study))

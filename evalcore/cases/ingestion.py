@@ -8,7 +8,7 @@ from evalcore import registry
 from evalcore.cases.dataset import Dataset
 from evalcore.cases.needs import FileReading
 from evalcore.cases.occasions import Occasions
-from evalcore.cases.records import Records
+from evalcore.cases.records import FileRecords
 from evalcore.cases.rows import Rows
 from evalcore.cases.spellings import Spellings
 from evalcore.files.column import Column
@@ -38,7 +38,7 @@ class Ingestion(FileReading):
         """How to read its own columns, and any that it reads in another way than is usual."""
         return {}
 
-    def occasions(self, records: Records) -> Occasions | None:
+    def occasions(self, records: FileRecords) -> Occasions | None:
         """What tells apart the scores of one case, if a classifier may have several."""
         return None
 

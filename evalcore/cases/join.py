@@ -18,7 +18,7 @@ _KEY = ["case", "split", "kind"]
 
 
 @dataclass(frozen=True, eq=False)
-class Join:
+class Pairing:
     """Pairs of a record and a row of the cases that it contributes to, in the records' order."""
 
     record: Ints
@@ -50,7 +50,7 @@ class Join:
         return found
 
 
-def join(source: Ints, case: Ints, split: Ints, kind: Ints) -> Join:
+def join(source: Ints, case: Ints, split: Ints, kind: Ints) -> Pairing:
     """Each argument has a code per record. One that lacks a split or class takes its case's."""
     records = pd.DataFrame({"source": source, "case": case, "split": split, "kind": kind})
     records["record"] = np.arange(len(records))
@@ -74,11 +74,11 @@ def join(source: Ints, case: Ints, split: Ints, kind: Ints) -> Join:
     of_row[row] = pair
     case, split, kind = (records[name].to_numpy()[of_row] for name in _KEY)
     record, leader = records["record"].to_numpy(), groups["record"].transform("first").to_numpy()
-    return Join(record[pair], row, case, split, kind, leader[pair], (size < rows[key])[pair])
+    return Pairing(record[pair], row, case, split, kind, leader[pair], (size < rows[key])[pair])
 
 
 def _completed(records: pd.DataFrame, column: str, by: list[str]) -> pd.DataFrame:
-    """Records that lack a value get a copy for each value that others of their case have."""
+    """FileRecords that lack a value get a copy for each value that others of their case have."""
     lacking = records[column] == UNKNOWN
     if not lacking.any():
         return records

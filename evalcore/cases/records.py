@@ -60,7 +60,7 @@ class RecordSource:
     lists_cases: bool = True
 
 
-class Records:
+class FileRecords:
     def __init__(self, parts: Sequence[FileTable], study: Study) -> None:
         self.parts, self.study = parts, study
         self.merging = Spellings(study)

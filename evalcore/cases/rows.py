@@ -9,12 +9,13 @@ import pandas as pd
 
 from evalcore.cases import labels
 from evalcore.cases.dataset import SPLITS, absent
-from evalcore.cases.join import UNKNOWN, Join, join
+from evalcore.cases.join import UNKNOWN, Pairing, join
 from evalcore.cases.occasions import Occasions
 from evalcore.cases.parts import TRUTH
-from evalcore.cases.records import Found, Records
+from evalcore.cases.records import FileRecords, Found
 from evalcore.errors import InputError, each, listed
 from evalcore.inference.arrays import Bools, Ints
+from evalcore.results.layout import Join
 
 _TEST = SPLITS.index("test")
 
@@ -24,13 +25,13 @@ class Rows:
 
     def __init__(
         self,
-        records: Records,
+        records: FileRecords,
         facts: Mapping[str, Found],
         scores: Mapping[str, Found],
         occasions: Occasions,
     ) -> None:
         self._records, self.facts, self.occasions = records, facts, occasions
-        self._join: Join | None = None
+        self._join: Pairing | None = None
         #: Each row's stratum, NO_TRUTH or EXCLUDED.
         self.kind = facts["truth"].spread(labels.NO_TRUTH)
         self.split = records.declared_splits(UNKNOWN if records.study.has_splits else _TEST)
@@ -120,7 +121,7 @@ class Rows:
                     "spell the identifiers alike."
                 )
 
-    def _refuse_unpairable(self, joined: Join, case: Found, columns: list[Found]) -> None:
+    def _refuse_unpairable(self, joined: Pairing, case: Found, columns: list[Found]) -> None:
         repeats = np.flatnonzero((joined.record != joined.leader) & self._kept[joined.row])
         varies = np.zeros(len(joined.record), bool)
         for found in columns:
@@ -131,7 +132,7 @@ class Rows:
             "Keep one row per case and classifier, and name in columns.case what identifies it.",
         )
 
-    def _refuse_disagreement(self, joined: Join, found: Found) -> None:
+    def _refuse_disagreement(self, joined: Pairing, found: Found) -> None:
         given = _given(found)
         pairs = np.flatnonzero(given[joined.record] & self._kept[joined.row])
         own, first = joined.record[pairs], joined.first(given)[joined.row[pairs]]
@@ -176,7 +177,7 @@ class Rows:
         if bad.any():
             found.refuse(self._suppliers(found)[bad], cause, remedy)
 
-    def joins(self) -> list[dict[str, Any]]:
+    def joins(self) -> list[Join]:
         """How many rows each source has, and how many of them joined no case."""
         if self._join is None:
             return []

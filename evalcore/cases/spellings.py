@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
 
 from evalcore.errors import InputError, listed
 from evalcore.files.values import MISSING
+from evalcore.results.layout import MergedLevel
 from evalcore.study.fields import label_form, one_line, plain
 from evalcore.study.schema import Study
 
@@ -97,7 +97,7 @@ class Spellings:
             if spelling:
                 self._merged[column, level].add(one_line(spelling))
 
-    def merged(self) -> list[dict[str, Any]]:
+    def merged(self) -> list[MergedLevel]:
         return [
             {"column": column, "level": level, "spellings": sorted(own)}
             for (column, level), own in sorted(self._merged.items())

@@ -11,7 +11,7 @@ from typing import Any
 
 from evalcore.cases.needs import column_needs
 from evalcore.errors import InputError, listed
-from evalcore.files.watch import Watch
+from evalcore.files.watch import CellWatch
 from evalcore.study.fields import label_form, one_line, plain
 from evalcore.study.schema import Study
 
@@ -85,7 +85,7 @@ class _Seen:
         return len(set(splits)) > 1 and 3 * len(splits) >= len(words)
 
 
-class SplitWatch(Watch):
+class SplitWatch(CellWatch):
     """The values of the columns of all files, by name, since each file may hold one split."""
 
     def __init__(self, study: Study) -> None:

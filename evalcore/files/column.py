@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from evalcore.errors import InputError, each, listed, suggestion
-from evalcore.files.watch import Watch
+from evalcore.files.watch import CellWatch
 from evalcore.inference.arrays import Bools, Ints
 from evalcore.study.fields import one_line, plain
 
@@ -66,7 +66,7 @@ class Wanted:
     required: Sequence[str]
     optional: Sequence[str] = ()
     #: What is shown the cells of all columns, if every row is to be taken as test.
-    watch: Watch | None = None
+    watch: CellWatch | None = None
 
     @property
     def names(self) -> list[str]:

@@ -16,7 +16,7 @@ from evalcore.files.column import Column, Table, Wanted, check_size, no_rows
 from evalcore.files.delimited import read_delimited
 from evalcore.files.header import every_column
 from evalcore.files.json_lines import is_json, read_json_lines
-from evalcore.files.watch import Watch, by_position
+from evalcore.files.watch import CellWatch, by_position
 from evalcore.files.workbook import read_workbook
 from evalcore.study.files import check_unpacked, decode
 from evalcore.study.schema import Read
@@ -84,7 +84,7 @@ def _read_parquet(content: bytes, source: str, wanted: Wanted | None) -> Table:
     return {name: _typed(source, name, table[found[name]].combine_chunks(), rows) for name in found}
 
 
-def _watch_parquet(content: bytes, schema: pa.Schema, source: str, watch: Watch) -> None:
+def _watch_parquet(content: bytes, schema: pa.Schema, source: str, watch: CellWatch) -> None:
     """Columns of words are read as codes, and in full only if their first rows hold few."""
     worded = (pa.string(), pa.large_string(), pa.string_view(), pa.binary())
     names = [
@@ -108,7 +108,7 @@ def _watch_parquet(content: bytes, schema: pa.Schema, source: str, watch: Watch)
             all(see(name, batch[0]) for batch in file.iter_batches(2**20, columns=[name]))
 
 
-def _watch_frame(frame: pd.DataFrame, watch: Watch) -> None:
+def _watch_frame(frame: pd.DataFrame, watch: CellWatch) -> None:
     kinds = frame.dtypes.tolist()
     for at, name in by_position(list(map(str, frame.columns))).items():
         if kinds[at].kind in "OU" or watch.wants_numbers(name):
@@ -127,7 +127,7 @@ def _distinct(cells: pd.Series) -> list[Any]:
         return []
 
 
-def read_frame(frame: Any, names: list[str], watch: Watch | None = None) -> Table:
+def read_frame(frame: Any, names: list[str], watch: CellWatch | None = None) -> Table:
     """The named columns of a pandas data frame, or of anything that pandas makes one from."""
     try:
         frame = pd.DataFrame(frame)

@@ -8,7 +8,7 @@ from typing import Any
 from evalcore.study.fields import one_line
 
 
-class Watch(ABC):
+class CellWatch(ABC):
     @abstractmethod
     def see(self, source: str, name: str, cells: Iterable[Any]) -> bool:
         """Take in more of a column. False once the rest of it in this file does not matter."""

@@ -14,7 +14,7 @@ from evalcore.errors import MOST_FAULTS, InputError, listed, suggestion
 from evalcore.files.column import Table, Wanted, check_size, from_cells, no_rows
 from evalcore.files.header import HEAD, Header, Layout, best_header, find_header
 from evalcore.files.sheet_xml import Package, SheetXml, column_letters
-from evalcore.files.watch import Watch, by_position
+from evalcore.files.watch import CellWatch, by_position
 from evalcore.study.fields import plain
 from evalcore.study.files import check_unpacked
 
@@ -135,7 +135,7 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
 
 
 def _read_sheet(
-    sheet: CalamineSheet, header: Header, layout: Layout, source: str, watch: Watch | None
+    sheet: CalamineSheet, header: Header, layout: Layout, source: str, watch: CellWatch | None
 ) -> Table:
     check_size(sheet.total_height, source)
     layout.refuse_data_in(header.titles, source)

@@ -41,7 +41,7 @@ def ingest(job: PlanJob) -> Files:
         COPIES: as_json(data.has_copies),
         _ORIGINS: to_parquet(origins),
         _JOINS: as_json(data.joins),
-        _WRITTEN: as_json(data.written.model_dump()),
+        _WRITTEN: as_json(vars(data.written)),
     }
     if division := divided(data, job.plan.study):
         files[DIVISION] = as_json({"layout": division.layout, "portions": [*division.portions]})

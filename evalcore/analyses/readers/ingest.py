@@ -5,7 +5,7 @@ from evalcore.analyses.readers.settings import columns_of
 from evalcore.cases.ingestion import Ingestion
 from evalcore.cases.needs import ColumnNeeds
 from evalcore.cases.occasions import Occasions
-from evalcore.cases.records import Records
+from evalcore.cases.records import FileRecords
 from evalcore.study.schema import Study
 
 
@@ -14,7 +14,7 @@ class ReaderIngestion(Ingestion):
         columns = columns_of(study)
         return ColumnNeeds(occasion=[name for name in (columns.reader, columns.repeat) if name])
 
-    def occasions(self, records: Records) -> Occasions | None:
+    def occasions(self, records: FileRecords) -> Occasions | None:
         return ReaderOccasions(records) if columns_of(records.study).reader else None
 
 

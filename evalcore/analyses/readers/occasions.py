@@ -12,7 +12,7 @@ import pandas as pd
 from evalcore.analyses.readers.settings import MOST_READERS, columns_of, settings_of
 from evalcore.cases import labels
 from evalcore.cases.occasions import Occasions
-from evalcore.cases.records import Found, Records
+from evalcore.cases.records import FileRecords, Found
 from evalcore.cases.spellings import Spellings
 from evalcore.errors import InputError, listed
 from evalcore.files.column import Column
@@ -83,7 +83,7 @@ def _places(names: list[str]) -> list[Any] | None:
 class ReaderOccasions(Occasions):
     """The reader and repeat of each record."""
 
-    def __init__(self, records: Records) -> None:
+    def __init__(self, records: FileRecords) -> None:
         self._records, columns = records, columns_of(records.study)
         sessions = partial(_sessions, date_format=records.study.read.date_format)
         roles: dict[str, tuple[str | None, Callable[[Sequence[Column]], pd.Categorical]]] = {
