@@ -79,12 +79,14 @@ def assemble(
     whole = _whole(parts, study)
     late = late_checks(whole.estimates if gate["passed"] else None)
     checks = [*gate["checks"], *map(format1.write_check, late)]
-    past, sound = history(study, gate, freeze), all(each["status"] != "fail" for each in checks)
-    if past["freeze"]:
-        for verdict in whole.criteria:
-            verdict.prespecified = verdict.number not in past["freeze"]["exploratory"]["criteria"]
-    if not (sound or whole.criteria):
+    sound = all(each["status"] != "fail" for each in checks)
+    judged = whole.criteria
+    if not (sound or judged):
         whole.criteria = [verdict for each in _extensions() for verdict in each.untested(study)]
+    past = history(study, gate, freeze, sorted({each.number for each in whole.criteria}))
+    if past["freeze"]:
+        for verdict in judged:
+            verdict.prespecified = verdict.number not in past["freeze"]["exploratory"]["criteria"]
     added = [each.contribute(whole, study, gate) for each in _extensions()]
     met = all(verdict.met for verdict in whole.criteria)
     agreement = not study.truth.reference_standard

@@ -98,7 +98,7 @@ def _joined(
 @cache
 def _taken_apart(name: str) -> Json:
     """The fields of a record that its stored name holds."""
-    found = {}
+    found: Json = {}
     known = [*_SUFFIXES, *(each for owner in _owners() for each in owner.suffixes)]
     for field in reversed(_QUALIFIERS):
         for suffix in known:
@@ -118,8 +118,9 @@ def write_record(record: Record, *, agreement: bool = False) -> Json:
 
 def read_record(stored: Json, design: Json) -> Record:
     """A field that an earlier release lacked takes its default."""
-    given = {name: value for name in _OF_RECORD if (value := stored.get(name)) is not None}
-    record = Record(**{"method": ""} | given | _taken_apart(stored["metric"]))
+    given: Json = {"method": ""}
+    given |= {name: value for name in _OF_RECORD if (value := stored.get(name)) is not None}
+    record = Record(**given | _taken_apart(stored["metric"]))
     if record.versus is not None:
         record.contrast = "classifiers"
     for owner in _owners():

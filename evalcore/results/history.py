@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import TypedDict, cast
 
 from evalcore.results.layout import (
+    ChangedKey,
     EarlierRun,
     Exploratory,
     Freeze,
     Gate,
     OtherRun,
-    PlanChange,
     Reuse,
 )
 from evalcore.study.schema import Study
@@ -25,7 +25,7 @@ class History(TypedDict):
 
 def apart(runs: Sequence[EarlierRun | OtherRun]) -> tuple[list[EarlierRun], list[OtherRun]]:
     """The findings on the plan's own earlier runs, and those on other plans' runs."""
-    own = [cast(EarlierRun, run) for run in runs if "shared" not in run]
+    own = [run for run in runs if "shared" not in run]
     return own, [cast(OtherRun, run) for run in runs if "shared" in run]
 
 
@@ -35,7 +35,8 @@ def is_reuse(seal: Reuse) -> bool:
     return any(counts) if counts else bool(seal["same_file"])
 
 
-def history(study: Study, gate: Gate, freeze: Freeze | None) -> History:
+def history(study: Study, gate: Gate, freeze: Freeze | None, criteria: list[int]) -> History:
+    """`criteria` are the numbers of them all."""
     own, others = apart(gate["runs"])
     if freeze:
         freeze = {**freeze, "runs": own}
@@ -44,17 +45,17 @@ def history(study: Study, gate: Gate, freeze: Freeze | None) -> History:
         seen = seen or any(run["shared"] and run["before_freeze"] for run in others)
         if seen and (freeze["before_data"] or freeze["caveat"]):
             freeze["before_data"], freeze["caveat"] = False, "on_record"
-        added = PlanChange(key="columns.fingerprint", change="added")
+        added = ChangedKey(key="columns.fingerprint", change="added")
         if added in freeze["changes"] and gate["flow"]["clusters"]:
-            freeze["exploratory"] = _everything(study)
+            freeze["exploratory"] = _everything(study, criteria)
     return {"freeze": freeze, "reuse": gate["reuse"], "other_runs": others}
 
 
-def _everything(study: Study) -> Exploratory:
+def _everything(study: Study, criteria: list[int]) -> Exploratory:
     columns = [each.column for each in study.subgroups]
     return {
         "everything": True,
-        "criteria": list(range(1, len(study.criteria) + 1)),
+        "criteria": criteria,
         "classifiers": list(study.classifiers),
         "subgroups": [*columns, *map(" × ".join, study.intersections)],
     }

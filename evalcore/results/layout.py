@@ -120,7 +120,7 @@ class OtherRun(TypedDict):
     expected: bool
 
 
-class PlanChange(TypedDict):
+class ChangedKey(TypedDict):
     key: str
     change: str
 
@@ -140,7 +140,7 @@ class Freeze(TypedDict):
     caveat: Literal["other_files", "on_record", "unnamed_files"] | None
     #: How many seals the ledger had at the freeze. It is not published.
     seals_before: NotRequired[int]
-    changes: list[PlanChange]
+    changes: list[ChangedKey]
     exploratory: Exploratory
     #: Known only once the data have been read.
     runs: NotRequired[list[EarlierRun]]

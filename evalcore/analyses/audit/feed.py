@@ -307,7 +307,7 @@ class Feed:
 
     def light(self, period: str, faults: Sequence[Fault]) -> Light:
         """The light that some faults give, with the fields of any other."""
-        colour = max((each["light"] for each in faults), key=COLOURS.index, default="green")
+        colour = COLOURS[max((COLOURS.index(each["light"]) for each in faults), default=0)]
         notes = [each["message"] for each in faults[:3]]
         if faults[3:]:
             notes.append(f"The section on trends lists {len(faults) - 3:,} more.")

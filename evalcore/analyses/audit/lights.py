@@ -86,7 +86,7 @@ class Lights:
                 continue
             first = records[0]
             found = [weigh(record, len(records)) for record in records if record.p is not None]
-            if measure in OF_OUTCOMES and first.n == first.positives > 0:
+            if measure in OF_OUTCOMES and 0 < first.n == first.positives:
                 yield without_test(measure, first.n, "grey", _NO_NEGATIVES)
             elif not found:
                 yield without_test(measure, first.n, "grey", first.note)

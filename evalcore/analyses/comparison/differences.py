@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations, product
 
+from evalcore.analyses.comparison.settings import settings_of
 from evalcore.inference import catalogue
 from evalcore.outcomes.binary.calls import MATCHED, unlike
 from evalcore.outcomes.binary.metrics import METRICS
@@ -12,13 +13,21 @@ from evalcore.outcomes.binary.tasks import Task
 from evalcore.outcomes.binary.views import ClassifierView
 
 
+def as_compared(
+    planner: TaskPlanner, first: ClassifierView, second: ClassifierView
+) -> list[ClassifierView]:
+    """Two overall views on the rows on which the plan compares them."""
+    own = settings_of(planner.study).cases == "own"
+    return [first, second] if own else planner.pair(first, second)
+
+
 def difference_tasks(
     planner: TaskPlanner, views: list[ClassifierView], names: Iterable[str] | None = None
 ) -> Iterator[Task]:
     """Every pair of overall views on every compared metric, by every method."""
     names = list(names or catalogue.compared())
     for pair in combinations(views, 2):
-        first, second = planner.pair(*pair)
+        first, second = as_compared(planner, *pair)
         for name in names:
             for task in _matched(planner, first, second, name):
                 yield from planner.by_every_method(task)

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from evalcore.analyses.comparison.differences import difference_tasks
+from evalcore.analyses.comparison.differences import as_compared, difference_tasks
 from evalcore.analyses.comparison.layout import DOMINANCE, Dominance
 from evalcore.analyses.comparison.margins import check_margins
 from evalcore.cases.dataset import Dataset
@@ -71,7 +71,7 @@ def _all_equal(test: ScoredSplit, views: list[ClassifierView]) -> Record:
 
 def _dominance(views: list[ClassifierView], planner: TaskPlanner) -> Iterator[Dominance]:
     for pair in combinations(views, 2):
-        first, second = planner.pair(*pair)
+        first, second = as_compared(planner, *pair)
         if not (first.both_classes and second.both_classes):
             continue
         lead, fpr, tpr = hull.crossings(first.ranking.rates(), second.ranking.rates())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from evalcore import registry
+from evalcore.analyses.comparison import settings as comparison
 from evalcore.analyses.criteria.lookup import CriterionLookup, unlabelled_levels
 from evalcore.analyses.criteria.settings import Criterion, settings_of
 from evalcore.cases.dataset import Dataset
@@ -82,7 +83,7 @@ def _task(
 ) -> Task:
     planner, criterion = lookup.planner, lookup.criterion
     views = [planner.test.view(each, rows) for each in (own, other) if each]
-    if other and planner.study.comparison.cases == "shared":
+    if other and comparison.settings_of(planner.study).cases == "shared":
         both = own.present & other.present
         shared = [
             planner.test.view(each, both if rows is None else both & rows) for each in (own, other)

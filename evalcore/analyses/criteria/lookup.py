@@ -158,7 +158,7 @@ class CriterionLookup:
         criterion, kind, name = self.criterion, self.metric.points, self.criterion.metric
         if self.metric.basis == "forecast" and not view.scores.forecasts:
             self.refuse(f"{name} needs probabilities. Declare the `scale` of {view.scores.name!r}.")
-        if "worth" in self.metric.needs and not self.planner.study.utilities:
+        if "worth" in self.metric.needs and not self.planner.settings.utilities:
             self.refuse(f"{name} needs `utilities`. Add them.")
         keys = ("prevalence", "specificity", "sensitivity", "risk")
         point = {key: value for key in keys if (value := getattr(criterion, key))}

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 
+from evalcore.analyses.criteria import settings as criteria
 from evalcore.analyses.criteria.claims import Claim, ClaimMaker, ClaimSource
 from evalcore.analyses.criteria.lookup import CriterionLookup
 from evalcore.analyses.readers.design import ReaderStudy, reader_study
@@ -24,7 +25,7 @@ def _claims(panel: ReaderStudy, lookup: CriterionLookup) -> Iterator[Claim]:
     matched = [lookup.is_matched(arms[names[0]].readers, arms[each].readers) for each in names[1:]]
     if not lookup.metric.headline and not (matched and all(matched)):
         lookup.refuse("only auc, sensitivity and specificity are estimated for readers.")
-    if not panel.read.all() and study.acceptance.missing == "worst_case":
+    if not panel.read.all() and criteria.settings_of(study).acceptance.missing == "worst_case":
         lookup.refuse(
             f"no reader scored {(~panel.read).sum():,} of the test cases, and readers have no "
             "worst case. Supply the readings, or set `acceptance: {missing: excluded}`."

@@ -18,6 +18,7 @@ from evalcore.analyses.training.layout import (
     TrainingDescription,
 )
 from evalcore.analyses.training.schedule import Schedule
+from evalcore.analyses.training.settings import classifiers_of, settings_of
 from evalcore.analyses.training.statistics import estimators as training
 from evalcore.analyses.training.statistics.estimators import alone
 from evalcore.analyses.training.statistics.refit_plan import PARTS
@@ -71,9 +72,10 @@ class Procedure:
     """One classifier's outcomes, in the order of the schedule's refits."""
 
     def __init__(self, schedule: Schedule, name: str, outcomes: Sequence[FitResult]) -> None:
-        assert schedule.study.training
+        settings = settings_of(schedule.study)
+        assert settings
         self._schedule, self._name, self._outcomes = schedule, name, outcomes
-        self._settings = schedule.study.training
+        self._settings, self._classifier = settings, classifiers_of(schedule.study)[name]
         self._alpha = 1 - schedule.study.intervals.level
         self._df = schedule.train.everyone.df
 
@@ -127,8 +129,7 @@ class Procedure:
         return replace(view_record(view, metric, result), analysis="training", split=split)
 
     def records(self) -> Iterator[Record]:
-        classifier = self._schedule.study.classifiers[self._name]
-        if not (classifier.fitted and self._schedule.data.in_test.any()):
+        if not (self._classifier.fitted and self._schedule.data.in_test.any()):
             # Where the locked model scored the training split too, its record is the primary one.
             locked = self._schedule.data.score(self._name)[self._schedule.rows]
             train = self._schedule.train
@@ -270,8 +271,7 @@ class Procedure:
         return {self._schedule.name(at): each for at, each in outcomes if each.error}
 
     def description(self) -> TrainingDescription:
-        schedule = self._schedule
-        classifier = schedule.study.classifiers[self._name]
+        schedule, classifier = self._schedule, self._classifier
         return {
             "classifier": self._name,
             "source": "trainer" if classifier.trainer else "refit_scores",

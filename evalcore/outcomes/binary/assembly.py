@@ -27,11 +27,10 @@ def declared(study: Study, names: Collection[str]) -> dict[str, DeclaredClassifi
 
 class _Binary(Assembly):
     def contribute(self, whole: Part, study: Study, gate: Gate) -> Contribution:
+        settings = settings_of(study)
         design = BinaryDesign(
-            prevalence=settings_of(study).prevalence,
-            utilities=settings_of(study).utilities.model_dump()
-            if settings_of(study).utilities
-            else None,
+            prevalence=settings.prevalence,
+            utilities=settings.utilities.model_dump() if settings.utilities else None,
             classifiers=declared(study, gate["evaluated"]),
         )
         keys = whole.published(CURVES, THRESHOLDS, BEST_POINTS, HULLS)

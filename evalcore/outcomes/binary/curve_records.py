@@ -7,7 +7,6 @@ from evalcore.inference.estimate import critical_value
 from evalcore.inference.sample import Subset
 from evalcore.inference.score_intervals import proportion
 from evalcore.outcomes.binary.layout import Curves, Points
-from evalcore.outcomes.binary.settings import settings_of
 from evalcore.outcomes.binary.statistics import curves, reliability
 from evalcore.outcomes.binary.statistics.auc import placed
 from evalcore.outcomes.binary.task_planner import TaskPlanner
@@ -94,7 +93,7 @@ def _against_prevalence(view: ClassifierView, planner: TaskPlanner) -> Points | 
     """Predictive values and accuracy at each threshold, if its two rates held everywhere."""
     if planner.test.agreement or not view.scores.thresholds:
         return None
-    grid = np.union1d(PREVALENCES, settings_of(planner.study).prevalence)
+    grid = np.union1d(PREVALENCES, planner.settings.prevalence)
     thresholds = np.repeat(view.scores.thresholds, len(grid))
     rates = [
         [
@@ -118,7 +117,7 @@ def _against_prevalence(view: ClassifierView, planner: TaskPlanner) -> Points | 
 
 def _bins(view: ClassifierView, planner: TaskPlanner) -> Points:
     forecast, sample = view.forecast, view.sample
-    where = reliability.equal_count(forecast, settings_of(planner.study).calibration.bins)
+    where = reliability.equal_count(forecast, planner.settings.calibration.bins)
     rows = []
     for number in np.flatnonzero(np.bincount(where)):
         inside = np.flatnonzero(where == number)

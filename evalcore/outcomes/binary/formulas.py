@@ -120,6 +120,3 @@ def _areas(split: ScoredSplit, study: Study) -> Iterator[Record]:
     planner = TaskPlanner(split, study)
     tasks = (planner.task(view, "auc").without_bootstrap() for view in split.overall())
     return formula_records(tasks, planner.alpha)
-
-
-Sides = InferenceCache  # MOVING

@@ -12,7 +12,6 @@ import numpy as np
 
 from evalcore.inference.estimate import NotEstimable
 from evalcore.outcomes.binary.layout import BestPoint, Hull, Mixture, Vertex
-from evalcore.outcomes.binary.settings import settings_of
 from evalcore.outcomes.binary.statistics import curves, hull, thresholds
 from evalcore.outcomes.binary.statistics.prevalence import utility_terms
 from evalcore.outcomes.binary.statistics.ratios import likelihood_ratio
@@ -35,22 +34,20 @@ def _vertex(view: ClassifierView, vertex: int) -> Vertex:
 
 def best_points(view: ClassifierView, planner: TaskPlanner) -> Iterator[BestPoint]:
     """The best vertex by Youden's index and, with utilities, at each prevalence."""
-    study, sample = planner.study, view.sample
+    settings, sample = planner.settings, view.sample
     own = [sample.everyone.mean(sample.truth)] if planner.test.has_prevalence else []
-    stated = [*settings_of(study).prevalence, *own] if settings_of(study).utilities else []
+    stated = [*settings.prevalence, *own] if settings.utilities else []
     for number, prevalence in enumerate([None, *stated]):
-        slope = best_slope(study, prevalence)
+        slope = best_slope(planner.study, prevalence)
         point = _vertex(view, thresholds.for_slope(*view.ranking.rates(), slope))
         first, second, offset = (1.0, 1.0, -1.0)
-        if prevalence and settings_of(study).utilities:
-            first, second, offset = utility_terms(
-                prevalence, settings_of(study).utilities.model_dump()
-            )
+        if prevalence and settings.utilities:
+            first, second, offset = utility_terms(prevalence, settings.utilities.model_dump())
         yield {
             **point,
             "rule": "utility" if prevalence else "youden",
             "prevalence": prevalence,
-            "stated": 0 < number <= len(settings_of(study).prevalence),
+            "stated": 0 < number <= len(settings.prevalence),
             "slope": slope,
             "value": first * point["sensitivity"] + second * point["specificity"] + offset,
             "always_negative": second + offset,
@@ -65,7 +62,7 @@ def convex_hull(views: list[ClassifierView], planner: TaskPlanner) -> Hull:
     kept = hull.hull(fpr, tpr)
     vertices, fpr, tpr = [corners[at] for at in kept], fpr[kept], tpr[kept]
     mixtures = []
-    for specificity in settings_of(planner.study).curve.specificity:
+    for specificity in planner.settings.curve.specificity:
         vertex, chance, sensitivity = hull.mixture(fpr, tpr, 1 - specificity)
         mixtures.append(
             Mixture(

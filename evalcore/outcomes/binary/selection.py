@@ -15,6 +15,7 @@ from evalcore.errors import InputError
 from evalcore.inference.arrays import Bools
 from evalcore.outcomes.binary.layout import TunedThreshold
 from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
+from evalcore.outcomes.binary.truth import positive
 from evalcore.outcomes.binary.tuning import tuned
 from evalcore.outcomes.binary.views import ScoredSplit, Scores
 from evalcore.study.options import Rule
@@ -86,7 +87,7 @@ def split_of(data: Dataset, study: Study, split: str) -> ScoredSplit:
 def rows_of(data: Dataset, study: Study, rows: Bools) -> ScoredSplit:
     weight = data.cases["weight"].to_numpy()[rows]
     weighted = study.columns.weight and not np.isnan(weight).any()
-    sample = BinarySample(data.positive[rows], weight if weighted else None, clusters(data, rows))
+    sample = BinarySample(positive(data)[rows], weight if weighted else None, clusters(data, rows))
     classifiers = [
         Scores(name, data.score(name)[rows], each.direction, scale=each.scale)
         for name, each in study.classifiers.items()

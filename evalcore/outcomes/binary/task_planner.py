@@ -31,26 +31,26 @@ class TaskPlanner:
         self.test = test
         self.study = study
         self.alpha = 1 - study.intervals.level
-        ranges = [
-            each.model_dump(exclude_none=True) for each in settings_of(study).curve.partial_auc
-        ]
+        #: The plan's keys for a binary outcome.
+        self.settings = settings = settings_of(study)
+        ranges = [each.model_dump(exclude_none=True) for each in settings.curve.partial_auc]
         self.points: dict[str | None, list[dict[str, Any]]] = {
             None: [{}],
             "range": [each for n, each in enumerate(ranges) if each not in ranges[:n]],
-            "specificity": [{"specificity": each} for each in settings_of(study).curve.specificity],
-            "sensitivity": [{"sensitivity": each} for each in settings_of(study).curve.sensitivity],
-            "prevalence": [{"prevalence": each} for each in settings_of(study).prevalence],
-            "risk": [{"risk": each} for each in sorted(settings_of(study).calibration.risks)],
+            "specificity": [{"specificity": each} for each in settings.curve.specificity],
+            "sensitivity": [{"sensitivity": each} for each in settings.curve.sensitivity],
+            "prevalence": [{"prevalence": each} for each in settings.prevalence],
+            "risk": [{"risk": each} for each in sorted(settings.calibration.risks)],
         }
-        worth = settings_of(study).utilities and settings_of(study).utilities.model_dump()
-        self._settings = {"worth": worth, "bins": settings_of(study).calibration.bins}
+        worth = settings.utilities.model_dump() if settings.utilities else None
+        self._needs = {"worth": worth, "bins": settings.calibration.bins}
 
     def task(
         self, view: ClassifierView, name: str, threshold: float | None = None, **point: Any
     ) -> Task:
         """One figure by its primary method."""
         metric = (RESTATED if "prevalence" in point else METRICS)[name]
-        settings: dict[str, Any] = {need: self._settings[need] for need in metric.needs}
+        settings: dict[str, Any] = {need: self._needs[need] for need in metric.needs}
         withheld = _ENRICHED if metric.prevalent and not self.test.has_prevalence else None
         method = self._methods(name, metric)[0]
         return Task(view, name, metric, method, True, threshold, point, settings, withheld=withheld)
@@ -107,7 +107,7 @@ class TaskPlanner:
                 and (metric.basis != "forecast" or view.scores.forecasts)
                 and (metric.in_subgroups or view.group is None)
                 and (METRICS[name].headline or not self.test.agreement)
-                and all(self._settings[need] for need in metric.needs)
+                and all(self._needs[need] for need in metric.needs)
             ):
                 for point in self.points[metric.points]:
                     yield self.task(view, name, threshold, **point)
@@ -122,7 +122,6 @@ class TaskPlanner:
                 yield replace(task, scenario=scenario)
 
     def pair(self, first: ClassifierView, second: ClassifierView) -> list[ClassifierView]:
-        """Two overall views on the rows on which they are compared."""
+        """Two overall views on the rows that both scored, or as they are if there are none."""
         shared = self.test.shared([first, second])
-        own = self.study.comparison.cases == "own" or not len(shared[0].rows)
-        return [first, second] if own else shared
+        return shared if len(shared[0].rows) else [first, second]

@@ -61,7 +61,8 @@ def tuned(rule: Rule, view: ClassifierView, study: Study, key: str) -> TunedThre
 
 def best_slope(study: Study, prevalence: float | None) -> float:
     """The ROC slope of the highest utility at a prevalence; without one, of Youden's index."""
-    if not (prevalence and settings_of(study).utilities):
+    utilities = settings_of(study).utilities
+    if not (prevalence and utilities):
         return 1.0
-    first, second, _ = utility_terms(prevalence, settings_of(study).utilities.model_dump())
+    first, second, _ = utility_terms(prevalence, utilities.model_dump())
     return second / first

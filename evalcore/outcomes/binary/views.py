@@ -192,6 +192,3 @@ class ScoredSplit:
                 yield "best_case", self.view(scores.filled(self.sample.truth, right=True))
             if self.overlapping is not None:
                 yield "without_overlap", self.view(scores, ~self.overlapping)
-
-
-Evaluated, View = ScoredSplit, ClassifierView  # MOVING
