@@ -22,6 +22,7 @@ from evalcore.archive.verification import Verification
 from evalcore.document.numbers import counted
 from evalcore.errors import InputError
 from evalcore.pipeline import replay
+from evalcore.pipeline.analysis import earlier_keys
 from evalcore.pipeline.software import changes_since
 from evalcore.results.queries import Results
 from evalcore.store.stored_result import MALFORMED, RESULTS, Stored
@@ -129,7 +130,7 @@ def _note_what_is_replayed(again: Replay, found: Verification) -> None:
     found.replayed = len(records["freezes"]), len(records["ledger"]), runs
     if any(found.replayed):
         found.as_recorded.append("the study's history of freezes, runs and seals")
-    earlier = {key: what for each in features() for key, what in each.earlier_results.items()}
+    earlier = {key: f"the {key}" for key in earlier_keys()}
     for key, what in (earlier | {"locked_from": "what was locked"}).items():
         if manifest.get(key) and key not in again.earlier:
             run = manifest[key]["run"][:12]

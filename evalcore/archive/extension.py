@@ -26,8 +26,6 @@ class ArchiveExtension:
     #: The top-level keys under which an earlier release's result is not filled in from today's,
     #: since the page would then show verdicts that it never had.
     never_completed: tuple[str, ...] = ()
-    #: The manifest's keys that name an earlier result, and what a reader calls each.
-    earlier_results: Mapping[str, str] = {}
     #: What it reads of an untrusted manifest, and so what is validated first.
     manifest_layout: type[BaseModel] | None = None
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from evalcore.archive.comparing.misreadings import misreadings
 from evalcore.cases.dataset import Dataset
+from evalcore.cases.needs import column_needs
 from evalcore.cases.parts import FileTable
 from evalcore.errors import EvalcoreError
 from evalcore.history.earlier_results import Earlier, locked_facts
@@ -89,10 +90,7 @@ class Replay:
         return locked(cases, lock, development)[0]
 
     def misreadings(self) -> list[str]:
-        study = self.study
-        if not (study.trained or study.columns.repeat):
-            return []
-        return list(misreadings(self.parts(), study))
+        return list(misreadings(self.parts, self.study))
 
     def parts(self) -> list[FileTable]:
         return replay.parts(self.stored.manifest, self.study, self.inputs)[0]
@@ -100,7 +98,9 @@ class Replay:
     def hidden_changes(self, cases: Dataset) -> Iterator[str]:
         """The digests of an earlier run's columns show whether its data were these."""
         others = self.records["other_runs"]
-        if (self._runs or others) and cases.in_test.any() and not self.study.audit:
+        # Where the data may grow, whole columns differ although nothing has changed.
+        growing = any(needs.growing for needs in column_needs(self.study))
+        if (self._runs or others) and cases.in_test.any() and not growing:
             trace = Trace.of(cases, self.study)
             said = {each["run"] for each in self._other_runs if each["shared"]}
             for line in others:

@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from evalcore.archive.comparing.releases import Json
 from evalcore.archive.extension import features
+from evalcore.pipeline.analysis import earlier_keys
 
 
 class _Input(BaseModel, extra="forbid"):
@@ -136,9 +137,9 @@ def check_manifest(manifest: Json) -> None:
     for feature in features():
         if feature.manifest_layout:
             feature.manifest_layout.model_validate(manifest, strict=True)
-        for key in feature.earlier_results:
-            if manifest.get(key) is not None:
-                _Earlier.model_validate(manifest[key], strict=True)
+    for key in earlier_keys():
+        if manifest.get(key) is not None:
+            _Earlier.model_validate(manifest[key], strict=True)
 
 
 def check_results(results: Json) -> None:

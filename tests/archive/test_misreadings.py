@@ -28,4 +28,5 @@ def test_what_is_excused(tmp_path, keys, values, excused):
     (tmp_path / "model.py").write_text("def make(): return 1\n")
     frame = scored([1], [0], x=values, id=[1, 2], reader="A", split=["train", "test"])
     found = Plan.of(write_study(tmp_path, frame, keys))
-    assert any(misreadings(read_parts(found.tables, found.study), found.study)) == excused
+    parts = read_parts(found.tables, found.study)
+    assert any(misreadings(lambda: parts, found.study)) == excused

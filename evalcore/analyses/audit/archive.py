@@ -18,7 +18,6 @@ class AuditArchive(ArchiveExtension):
     }
     verdict_fields = tuple(f"{each}.light" for each in LIGHTS)
     never_completed = ("audit",)
-    earlier_results: Mapping[str, str] = {"baseline": "the baseline"}
 
     def contradictions(self, results: Results) -> Iterator[str]:
         if not (audit := results.audit):
