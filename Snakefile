@@ -7,15 +7,17 @@ min_version("9.27")
 flow = Flow(workflow, config, checkpoints)
 
 
+include: "rules/sources.smk"
 include: "rules/ingest.smk"
 include: "rules/hygiene.smk"
-include: "rules/training.smk"
-include: "rules/analysis.smk"
-include: "rules/report.smk"
+include: "rules/fit.smk"
+include: "rules/analyse.smk"
+include: "rules/results.smk"
+include: "rules/render.smk"
 include: "rules/publish.smk"
 
 
 rule all:
     default_target: True
     input:
-        flow.published,
+        flow.reports,

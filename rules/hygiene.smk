@@ -1,12 +1,13 @@
 # A checkpoint, since the verdict decides which later steps there are, and the tables their keys.
 checkpoint hygiene:
     input:
-        ancient(flow.inputs("hygiene")),
+        ancient(flow.needs("hygiene")),
     output:
-        flow.output("hygiene"),
-    threads: 1
+        flow.outputs("hygiene"),
+    log:
+        flow.log("hygiene"),
     resources:
         mem_mb=flow.memory,
-        runtime=flow.minutes(60),
+        runtime=flow.minutes("hygiene"),
     run:
-        flow.run("hygiene", wildcards.key)
+        flow.run("hygiene", wildcards, log[0])

@@ -1,9 +1,13 @@
 rule ingest:
+    input:
+        ancient(flow.data),
+        ancient(flow.needs("ingest")),
     output:
-        flow.output("ingest"),
-    threads: 1
+        flow.outputs("ingest"),
+    log:
+        flow.log("ingest"),
     resources:
         mem_mb=flow.memory,
-        runtime=flow.minutes(60),
+        runtime=flow.minutes("ingest"),
     run:
-        flow.run("ingest", wildcards.key)
+        flow.run("ingest", wildcards, log[0])

@@ -1,25 +1,39 @@
 """What the Snakefile and the rules call."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
+import time
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
-from snakemake.exceptions import WorkflowError
+from snakemake.exceptions import IncompleteCheckpointException, WorkflowError
+from snakemake.io import local, report
 
 from evalcore import resources
 from evalcore.errors import EvalcoreError, Exit, InputError, listed
-from evalcore.pipeline import memory
+from evalcore.pipeline import home, memory
 from evalcore.pipeline.catalogue import catalogue
-from evalcore.pipeline.pipeline import Pipeline
-from evalcore.pipeline.plan import Plan
-from evalcore.pipeline.publishing import publish, started
-from evalcore.pipeline.steps import GATE
-from evalcore.store.cache import RECEIPT, Entry
+from evalcore.pipeline.publishing import fingerprint, publish
+from evalcore.pipeline.snakemake_run import SnakemakeRun
+from evalcore.pipeline.steps import GATE, Step, kind
+from evalcore.store.cache import RECEIPT
 from evalcore.store.disk import as_json, write
-from evalcore.store.folder import FAILURE, PLAN_FILE, Folder, default_folder
+from evalcore.store.folder import FAILURE, MANIFEST, PLAN_FILE, PUBLISHED, Folder, default_folder
+
+#: Gives a rule's inputs from its wildcards.
+Inputs = Callable[[Any], list[str]]
+
+_KEY = "{key,[0-9a-f]+}"
+_CAUSES = {
+    Exit.HYGIENE: "A hygiene check failed",
+    Exit.NOT_MET: "A criterion or a limit is not met",
+}
+
+# Each `use rule` reads the Snakefile again, and all must share one lock and one plan.
+_RUNS: dict[tuple[int, Path, str], SnakemakeRun] = {}
 
 
 def _study_file(workflow: Any, config: dict[str, Any]) -> Path:
@@ -37,126 +51,221 @@ def _study_file(workflow: Any, config: dict[str, Any]) -> Path:
     return Path(str(config.get("study") or (files[0] if files else example)))
 
 
-class Flow:
-    """What the Snakefile and rules call.
+def _final(path: Path | str) -> str:
+    """A path to which neither a module's prefix nor a default storage is added."""
+    return local(path.as_posix() if isinstance(path, Path) else path)
 
-    Under `evalcore run`, the config names a resolved plan in the working folder, and the command
-    locks and publishes. Otherwise it names the `study` and optionally the `output` folder, or is
-    itself the study. Cluster jobs parse the Snakefile again, so nothing happens until asked for.
+
+def _input_function(method: Callable[..., Sequence[str]]) -> Callable[..., list[str]]:
+    """Ends the process on any error: Snakemake would drop the rule, and pass on an old report."""
+
+    @wraps(method)
+    def guarded(flow: "Flow", *arguments: Any) -> list[str]:
+        if not flow.workflow.is_main_process:  # A job finds its inputs through the plan.
+            return []
+        try:
+            flow.state.hold()
+            return list(method(flow, *arguments))
+        except Exception as error:
+            if isinstance(error, IncompleteCheckpointException) or not flow.state.study:
+                raise
+            known = isinstance(error, EvalcoreError | OSError)
+            # Once jobs have started, Snakemake would not show the message of a SystemExit.
+            print(f"Error: {error}" if known else traceback.format_exc(), file=sys.stderr)
+            sys.exit(1)
+
+    return guarded
+
+
+class Flow:
+    """The paths, inputs, resources and actions of the rules.
+
+    Under `evalcore run`, the config names a resolved plan in the working folder. Otherwise it names
+    the `study`, and perhaps the `output` folder and further `inputs`, or is itself the study.
+    Cluster jobs read the Snakefile again, so nothing happens until it is asked for.
     """
 
     def __init__(self, workflow: Any, config: dict[str, Any], checkpoints: Any) -> None:
-        self._workflow = workflow
-        self._checkpoints = checkpoints
-        self._driven = config.get("plan") == PLAN_FILE
-        self._held = ExitStack()
-        self._sifted: set[str] = set()
-        self._republishing = False
-        self._study = _study_file(workflow, config)
-        self._folder = Folder(Path(str(config.get("output") or default_folder(self._study))))
-        self._cache = Path() if self._driven else self._folder.cache
+        self.workflow, self._checkpoints = workflow, checkpoints
+        study, listed_inputs = _study_file(workflow, config), config.get("inputs")
+        self._listed = [listed_inputs] if isinstance(listed_inputs, str | Path) else listed_inputs
+        output = Path(str(config.get("output") or default_folder(study))).as_posix()
+        output = workflow.modifier.path_modifier.replace_prefix(output)
+        if config.get("plan") == PLAN_FILE:
+            self.state = SnakemakeRun(workflow, None, Folder(Path(output)))
+        else:
+            new = SnakemakeRun(workflow, study, Folder(Path(output)))
+            self.state = _RUNS.setdefault((id(workflow), study, output), new)
+        if {"{", "}"} & set(str(self.state.cache)):
+            raise WorkflowError("Snakemake cannot write to a path with braces. Use `evalcore run`.")
+        home.stand_in()
         if workflow.modifier.is_main_snakefile():
             memory.collect_seldom()
-        if {"{", "}"} & set(str(self._cache)):
-            raise WorkflowError("Snakemake cannot write to a path with braces. Use `evalcore run`.")
 
-    def output(self, step: str) -> str:
-        return str(self._cache / step / "{key}" / RECEIPT)
+    # Which rules there are, and what they make.
 
-    def inputs(self, step: str) -> Callable[[Any], list[str]]:
-        return lambda _: self._receipts(self._pipeline.needs(step))
+    def steps(self, stage: str) -> list[Step]:
+        return [step for step in catalogue().values() if step.stage == stage]
 
-    def memory(self, _: Any, attempt: int) -> int:
-        """Megabytes for a job on a cluster. Each further attempt asks for more."""
-        plan = self._pipeline.plan
-        return attempt * (2000 + 30 * sum(source.size for source in plan.data) // 10**6)
+    def outputs(self, step: str) -> list[str]:
+        return [self._in_entry(step, name) for name in _files_of(step)]
 
-    def minutes(self, first: int) -> Callable[..., int]:
-        return lambda _, attempt: attempt * first
+    def log(self, step: str) -> str:
+        return self._in_entry(step, "job.log")
 
+    def _in_entry(self, step: str, name: str) -> str:
+        instance = f"{{{step},[^/]+}}-" if catalogue()[step].several else ""
+        return _final(self.state.cache / step / f"{instance}{_KEY}" / name)
+
+    def marker(self, name: str) -> str:
+        return _final(self.state.marker(name))
+
+    def marker_log(self, name: str) -> str:
+        return _final(self.state.marker(name).with_suffix(".log"))
+
+    @property
+    def reports(self) -> list[str]:
+        """The single files that a study which passes has published."""
+        made = {MANIFEST, "report.pdf"}.union(*(step.outputs for step in catalogue().values()))
+        return [_final(self.state.folder.path / name) for name in PUBLISHED if name in made]
+
+    def exhibit(self, folder: str) -> str:
+        return _final(self.state.folder.path / folder / "{name,[^/]+}")
+
+    # What they read.
+
+    @_input_function
+    def study_file(self, _: Any) -> list[str]:
+        assert self.state.study
+        return self._required("study", [self.state.study])
+
+    @_input_function
+    def study_made(self, _: Any) -> list[str]:
+        """Nothing, unless another rule makes the study file."""
+        if not (self.state.study and self.state.upstream.made_as(self.state.study)):
+            return []
+        self._checkpoints.study.get()
+        return [self.marker("study")]
+
+    @_input_function
+    def sources(self, _: Any) -> list[str]:
+        return self._required("sources", self.state.sources(self._listed))
+
+    def _required(self, marker: str, paths: Iterable[Path]) -> list[str]:
+        inputs = self.state.upstream.inputs(paths)
+        self.state.require(marker, inputs)
+        return list(map(_final, inputs))
+
+    @_input_function
+    def data(self, _: Any) -> list[str]:
+        """Under `evalcore run` there are none, so that no name of a user's reaches Snakemake."""
+        if not self.state.study:
+            return []
+        paths = (source.path for source in self.state.pipeline.plan.data)
+        return [self.marker("sources"), *map(_final, self.state.upstream.inputs(paths))]
+
+    def needs(self, step: str) -> Inputs:
+        return lambda wildcards: self._needs(step, wildcards)
+
+    def _job(self, step: str, wildcards: Any) -> str | None:
+        folder = "-".join(filter(None, (wildcards.get(step), wildcards.key)))
+        return self.state.pipeline.named(step, folder)
+
+    @_input_function
+    def _needs(self, step: str, wildcards: Any) -> list[str]:
+        job = self._job(step, wildcards)
+        return self._outputs_of(self.state.pipeline.needs(job) if job else [])
+
+    @_input_function
     def rendered(self, _: Any) -> list[str]:
         """Every output of the run. Which those are is known only once hygiene has run."""
-        self._sift(GATE)
-        self._checkpoints.hygiene.get(key=self._pipeline.entry("hygiene").key)
-        steps = self._pipeline.steps()
-        self._sift(steps)
-        return self._receipts(steps)
+        state = self.state
+        if state.study and any(map(state.upstream.made_as, state.sources(self._listed))):
+            self._checkpoints.sources.get()
+            state.forget_outdated_plan()
+        if not state.ready(GATE):
+            state.force("published")
+        self._checkpoints.hygiene.get(key=state.pipeline.entry("hygiene").key)
+        jobs = state.pipeline.steps()
+        if not (state.ready(jobs) and self._is_published()):
+            state.force("published")
+        return list(map(_for_snakemakes_report, self._outputs_of(jobs)))
 
-    def published(self, _: Any) -> str:
-        """Publishing leaves what is current alone, so every run does it."""
-        if self._executing and not self._republishing:
-            self._republishing = True
-            self._publication.discard()
-        return str(self._publication.receipt)
+    def _is_published(self) -> bool:
+        marker = self.state.marker("published")
+        return marker.is_file() and marker.read_bytes() == self._fingerprint()
 
-    def run(self, rule: str, key: str, cores: int = 1) -> None:
-        with self._reporting(catalogue()[rule].label):
-            if not (step := self._pipeline.named(rule, key)):
+    def _fingerprint(self) -> bytes:
+        return f"{fingerprint(self.state.pipeline, self.state.folder)}\n".encode()
+
+    def _outputs_of(self, jobs: Sequence[str]) -> list[str]:
+        entry = self.state.pipeline.entry
+        return [_final(entry(job).folder / name) for job in jobs for name in _files_of(kind(job))]
+
+    # What they ask of a cluster. Each further attempt asks for more.
+
+    def threads(self, step: str) -> int:
+        with suppress(WorkflowError):  # Without --cores, the workflow can still be inspected.
+            return int(self.workflow.cores) if catalogue()[step].parallel else 1
+        return 1
+
+    def memory(self, _: Any, attempt: int) -> int:
+        """In megabytes."""
+        data = self.state.pipeline.plan.data
+        return attempt * (2000 + 30 * sum(source.size for source in data) // 10**6)
+
+    def minutes(self, step: str) -> Callable[..., int]:
+        return lambda _, attempt: attempt * catalogue()[step].minutes
+
+    # What they do.
+
+    def list_inputs(self, inputs: Sequence[str], marker: str, log: str) -> None:
+        with self._logged("Listing the sources", log):
+            write(Path(marker), "".join(f"{each}\n" for each in inputs).encode(), self.state.cache)
+
+    def run(self, step: str, wildcards: Any, log: str, cores: int = 1) -> None:
+        with self._logged(catalogue()[step].label, log):
+            if not (job := self._job(step, wildcards)):
                 raise InputError("The study or its files changed during the run. Run again.")
-            self._pipeline.run(step, cores)
+            self.state.pipeline.run(job, cores)
 
-    def publish(self) -> None:
-        with self._reporting("Publishing"):
-            outcome = publish(self._pipeline, self._folder)
-        for problem in outcome.problems:
-            print(problem, file=sys.stderr)
-        if outcome.exit_code != Exit.OK:
-            causes = {
-                Exit.HYGIENE: "A hygiene check failed",
-                Exit.NOT_MET: "A criterion or an audit limit is not met",
-            }
-            cause = causes.get(outcome.exit_code, "No PDF")
-            raise WorkflowError(f"{cause}. See {self._folder.path / 'report.html'}.")
-        self._publication.store({})
-
-    @property
-    def _publication(self) -> Entry:
-        return Entry(self._cache, "publish", self._pipeline.plan.provenance()["run"])
-
-    @property
-    def _executing(self) -> bool:
-        """False in a job's own process, in a dry run, and when the workflow is only inspected."""
-        workflow = self._workflow
-        return bool(workflow.is_main_process and workflow.executor_plugin and not workflow.dryrun)
-
-    @cached_property
-    def _pipeline(self) -> Pipeline:
-        try:
-            if self._driven:
-                plan = Plan.model_validate_json(Path(PLAN_FILE).read_bytes())
-            elif self._executing:
-                # A module has no onstart handler. The lock is held until the process ends.
-                plan = self._held.enter_context(started(self._study, self._folder))
-            else:
-                plan = Plan.of(self._study, self._folder.path)
-        except EvalcoreError as error:
-            # Snakemake would bury the message in a traceback of the input function.
-            sys.exit(f"Error: {error}")
-        return Pipeline(plan, self._cache)
-
-    def _receipts(self, steps: Sequence[str]) -> list[str]:
-        return [str(self._pipeline.entry(step).receipt) for step in steps]
-
-    def _sift(self, steps: Sequence[str]) -> None:
-        """Drop damaged entries once, before Snakemake looks at them and before any job runs."""
-        if self._executing:
-            self._pipeline.sift([step for step in steps if step not in self._sifted])
-            self._sifted.update(steps)
+    def publish(self, log: str) -> None:
+        state = self.state
+        with self._logged("Publishing", log):
+            outcome = publish(state.pipeline, state.folder)
+            for problem in outcome.problems:
+                print(problem, file=sys.stderr)
+            if outcome.exit_code != Exit.OK:
+                cause = _CAUSES.get(outcome.exit_code, "No PDF")
+                raise EvalcoreError(f"{cause}. See {state.folder.path / 'report.html'}.")
+            write(state.marker("published"), self._fingerprint(), state.cache)
 
     @contextmanager
-    def _reporting(self, label: str) -> Iterator[None]:
+    def _logged(self, label: str, log: str) -> Iterator[None]:
         """Leave the cause of a failure where the command finds it, on whichever machine it ran."""
+        start, cache = time.monotonic(), self.state.cache
         try:
             yield
+            Path(log).write_text(f"{label}: done in {time.monotonic() - start:.2f} s.\n", "utf-8")
         except Exception as error:
             known = isinstance(error, EvalcoreError)
             said = error if isinstance(error, OSError) else repr(error)
-            cause = {
-                "exit": getattr(error, "exit_code", Exit.TOOL),
-                "message": str(error) if known else f"{label} failed: {said}.",
-            }
+            message = str(error) if known else f"{label} failed: {said}."
+            cause = {"exit": getattr(error, "exit_code", Exit.TOOL), "message": message}
             with suppress(OSError):
-                write(self._cache / FAILURE, as_json(cause), self._cache)
+                write(cache / FAILURE, as_json(cause), cache)
+                details = f"{message}\n" if known else f"{message}\n{traceback.format_exc()}"
+                write(Path(log), details.encode(errors="replace"), cache)
             if known:
-                raise WorkflowError(str(error)) from None
+                raise WorkflowError(message) from None
             raise
+
+
+def _files_of(step: str) -> list[str]:
+    return [*catalogue()[step].outputs, RECEIPT]
+
+
+def _for_snakemakes_report(path: str) -> str:
+    """`--report` would fail on a file that is marked for it and has yet to be made."""
+    shown = Path(path).name in PUBLISHED and Path(path).exists()
+    return report(path, category="Evaluation") if shown else path

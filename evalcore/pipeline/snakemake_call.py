@@ -29,7 +29,6 @@ _INSPECTIONS = (
     "list_rules",
     "list_target_rules",
     "lint",
-    "report",
 )
 
 
@@ -48,12 +47,15 @@ class Call:
                 "evalcore sets Snakemake's config and directory. Change the study file or -o."
             )
         args.config, args.directory = [f"plan={PLAN_FILE}"], cache.absolute()
+        args.drop_metadata = True  # The keys make these records needless.
         if args.report:
             args.report = Path(args.report).absolute()
         if args.executor in (None, "local"):
             args.max_jobs_per_timespan = None  # The limiter would add a second at exit.
         self.cluster = args.executor not in (None, "local", "dryrun")
-        self.inspects = args.executor == "dryrun" or any(getattr(args, o) for o in _INSPECTIONS)
+        asks = any(getattr(args, option) for option in _INSPECTIONS)
+        reports = bool(args.report) and not args.report_after_run
+        self.inspects = args.executor == "dryrun" or asks or reports
         if self.cluster and temporary_caches:
             raise EvalcoreError(
                 "Jobs on a cluster share a cache, and the home folder cannot be written. Set "

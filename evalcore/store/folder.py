@@ -3,7 +3,7 @@
 import json
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -19,8 +19,6 @@ LEDGER = "evalcore-ledger"
 PLAN_FILE, FAILURE = "plan.json", "failure.json"
 #: In the cache: where the published result came from, and which entries it used.
 ORIGIN = "origin.json"
-#: In an audit's output folder: the digest that its baseline had when it was first published.
-BASELINE_RECORD = "baseline.sha256"
 #: The manifest is first to go and last to come, so a folder that has one is complete.
 PUBLISHED = (
     MANIFEST,
@@ -57,6 +55,7 @@ class Folder:
         self.log = self.cache / "snakemake.log"
         #: Whether published files have been moved to previous/ since this object was made.
         self.retired = False
+        self._held = False
         self._lock_file = self.cache / "evalcore.lock"
         #: Says whose folder this is. The lock file cannot: filelock may delete it on release.
         self._marker = self.cache / "evalcore.folder"
@@ -80,6 +79,9 @@ class Folder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Hold the folder. The system frees the lock when the process ends, however it ends."""
+        if self._held:
+            yield
+            return
         if self.path.exists() and not self.ours and not self._empty():
             raise InputError(
                 f"{self.path} already holds something that evalcore did not write. Choose a new "
@@ -102,8 +104,10 @@ class Folder:
             _remove(self._staged)
             # The cache holds every row of the data, so it must not be committed by accident.
             write(self.cache / ".gitignore", b"*\n", self.cache)
+            self._held = True
             yield
         finally:
+            self._held = False
             lock.release()
 
     def _empty(self) -> bool:
@@ -114,10 +118,10 @@ class Folder:
         ]
         return not entries or (entries == [self.cache] and not any(self.cache.iterdir()))
 
-    def foreign(self) -> list[str]:
-        """The visible files and folders here that evalcore does not write."""
+    def foreign(self, notes: Iterable[str] = ("baseline.sha256",)) -> list[str]:  # MOVING
+        """The visible files and folders here, other than the result and these notes beside it."""
         names = {each.name for each in self.path.iterdir() if not each.name.startswith(".")}
-        return sorted(names - {*PUBLISHED, self.previous.name, BASELINE_RECORD})
+        return sorted(names - {*PUBLISHED, self.previous.name, *notes})
 
     def would_move(self, path: Path) -> bool:
         places = (self.path.resolve() / name for name in (*PUBLISHED, "previous"))

@@ -9,7 +9,7 @@ import lzma
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 from typing import IO, Any
@@ -129,10 +129,10 @@ class Stored:
         if newer:
             raise InputError(f"{path} was written by a newer evalcore. Install that one.")
 
-    def foreign(self) -> list[str]:
+    def foreign(self, notes: Iterable[str] = ("baseline.sha256",)) -> list[str]:  # MOVING
         """What else a folder holds, such as a signed copy of the report."""
         own = {SEAL, *(name.partition("/")[0] for name in self.files)}
-        others = [] if self._archive else Folder(self.path).foreign()
+        others = [] if self._archive else Folder(self.path).foreign(notes)
         return [name for name in others if name not in own]
 
     def read(self, name: str) -> bytes:

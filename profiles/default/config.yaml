@@ -9,6 +9,5 @@ scheduler: greedy
 # evalcore holds a system lock on the output folder, which a killed run does not leave behind.
 nolock: true
 rerun-incomplete: true
-# Outputs are named by a key of their content, so Snakemake's own records are not needed.
+# Outputs are named by a key of their content, so Snakemake's own records need trigger nothing.
 rerun-triggers: mtime
-drop-metadata: true

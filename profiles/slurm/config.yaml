@@ -4,7 +4,7 @@ jobs: 100
 # Memory and time grow with each attempt.
 retries: 2
 slurm-no-requeue: true
-set-threads: {bootstrap: 8, sweep: 8}
+max-threads: 8
 latency-wait: 30
 # Most jobs take seconds, and the plugin would first ask after 40.
 slurm-init-seconds-before-status-checks: 5

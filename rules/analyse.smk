@@ -1,0 +1,21 @@
+# One rule for each analysis in the catalogue.
+for step in flow.steps("analyse"):
+
+    rule:
+        name:
+            step.name
+        input:
+            ancient(flow.needs(step.name)),
+        output:
+            flow.outputs(step.name),
+        log:
+            flow.log(step.name),
+        localrule: step.local
+        threads: flow.threads(step.name)
+        resources:
+            mem_mb=flow.memory,
+            runtime=flow.minutes(step.name),
+        params:
+            step=step.name,
+        run:
+            flow.run(params.step, wildcards, log[0], threads)
