@@ -161,7 +161,7 @@ rule study:
     shell: "cp {input} {output}"
 
 rule site:
-    input: "model.csv"
+    input: "{site}.txt"
     output: "scores/{site}.csv"
     shell: "cp {input} {output}"
 
@@ -172,21 +172,48 @@ rule text:
 
 
 def test_rules_make_the_study_its_globs_and_its_text_under_a_prefix(tmp_path):
-    """Each job runs in a process of its own, as it does unless Snakemake is told otherwise."""
     keys = plan(data="../scores/*.csv", report={"text": {"intended_use": "../text/use.md"}})
     write_study(tmp_path, None, keys, "draft.yaml")
-    (tmp_path / "model.csv").write_text(GOOD)
+    (tmp_path / "a.txt").write_text(GOOD)
+    (tmp_path / "b.txt").write_text(scored(range(130, 170), range(100, 140)).to_csv(index=False))
     config = {"study": "plans/study.yaml", "prefix": "site"}
     write_workflow(tmp_path, MAKE_EVERYTHING, **config)
     assert "List them under `inputs`" in make(tmp_path, "site/out/results.json", expect=1)
     override = "use rule metrics from evalcore as evalcore_metrics with:\n    threads: 1\n"
     sites = ["scores/a.csv", "scores/b.csv"]
     write_workflow(tmp_path, MAKE_EVERYTHING, override, inputs=sites, **config)
-    snakemake(tmp_path, "site/out/results.json", "--cores", 2)
+    make(tmp_path, "site/out/results.json")
     files = published(tmp_path / "site" / "out")
     assert b"Written by a rule." in files["report.html"]
     assert len(json.loads(files["manifest.json"])["inputs"]) == 2
     assert not (tmp_path / "out").exists()
+    # Unless Snakemake is told otherwise, each job runs in a process of its own.
+    shutil.rmtree(tmp_path / "site" / "out" / ".cache" / "tables")
+    (tmp_path / "site" / "out" / "report.pdf").unlink()
+    snakemake(tmp_path, "site/out/results.json", "--cores", 2)
+    assert published(tmp_path / "site" / "out") == files
+
+
+CHECKPOINT = """
+checkpoint choose:
+    output: "choice.txt"
+    shell: "echo model.csv > {output}"
+
+rule train:
+    input: lambda _: open(checkpoints.choose.get().output[0]).read().strip()
+    output: "scores.csv"
+    shell: "cp {input} {output}"
+"""
+
+
+def test_training_that_a_checkpoint_reveals_is_waited_for(tmp_path):
+    write_study(tmp_path, None, KEYS)
+    write_workflow(tmp_path, CHECKPOINT, DEPLOY)
+    (tmp_path / "model.csv").write_text(GOOD)
+    make(tmp_path, DEPLOYED[0])
+    (tmp_path / "model.csv").write_text(USELESS)
+    assert "is not met" in make(tmp_path, DEPLOYED[0], expect=1)
+    assert auc_in(tmp_path / DEPLOYED[0]) == AUC[GOOD]
 
 
 INSPECTIONS = (["--dag"], ["--rulegraph"], ["--summary"], ["-n"], ["--report", "snakemake.html"])

@@ -30,7 +30,7 @@ from tests.helpers import (
 
 DEMO = resources.EXAMPLES / "wisconsin.yaml"
 BASE = scored([2, 4], [1, 3])
-ANALYSES = {"criteria", "metrics", "compare", "bootstrap"}
+ANALYSES = {"metrics", "compare", "bootstrap"}
 EVERYTHING = {"ingest", "hygiene", *ANALYSES, "results", "tables", "figures", "html", "workbook"}
 
 
@@ -290,6 +290,39 @@ def test_arguments_reach_snakemake(tmp_path):
     assert "rule html" in command("run", study, "-o", out, "--", "-np").stdout
     assert published(out) == expected
     assert "--nonsense" in command("run", study, "-o", out, "--", "--nonsense", expect=2).stderr
+
+
+def test_a_profile_applies_only_when_it_is_asked_for(tmp_path):
+    study, profile = write_study(tmp_path, BASE, plan()), tmp_path / "profile"
+    profile.mkdir()
+    (profile / "config.yaml").write_text("dry-run: true\n")
+    arguments = ["run", study, "-o", tmp_path / "out", "--no-pdf"]
+    assert "This was a dry-run" in command(*arguments, "--", "--profile", profile).stdout
+    command(*arguments, env=os.environ | {"SNAKEMAKE_PROFILE": str(profile)})
+    assert "report.html" in published(tmp_path / "out")
+
+
+def test_a_local_run_loads_no_executor_plugin(tmp_path):
+    plugin = tmp_path / "snakemake_executor_plugin_slow"
+    plugin.mkdir()
+    (plugin / "__init__.py").write_text("raise SystemExit('The controller does not answer.')")
+    study = write_study(tmp_path, "y,s\n1,high\n", plan())
+    done = command("run", study, "-o", "out", cwd=tmp_path, expect=2)
+    assert "Correct the value" in done.stderr
+    [log] = (tmp_path / "out" / ".cache").glob("ingest/*/job.log")
+    assert "Correct the value" in log.read_text("utf-8")
+
+
+def test_the_command_passes_on_what_snakemake_shows(tmp_path):
+    study, out = write_study(tmp_path, BASE, plan()), tmp_path / "out"
+    arguments = ["run", study, "-o", out, "--no-pdf", "--"]
+    assert "hygiene" in command(*arguments, "--dag").stdout
+    run(study)
+    expected = published(out)
+    assert "/report.html" in command(*arguments, "--summary").stdout
+    command(*arguments, "--report", "snakemake.html", cwd=tmp_path)
+    assert "results.json" in (tmp_path / "snakemake.html").read_text("utf-8")
+    assert published(out) == expected
 
 
 def test_without_pango_the_html_is_still_written(tmp_path):
