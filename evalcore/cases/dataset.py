@@ -146,10 +146,6 @@ class Dataset:
         return self.cases["truth"].to_numpy(np.int16, na_value=-1)
 
     @property
-    def positive(self) -> Bools:  # MOVING
-        return self.cases["truth"].to_numpy(bool, na_value=False)
-
-    @property
     def labelled(self) -> Bools:
         return self.cases["truth"].notna().to_numpy()
 

@@ -1,6 +1,6 @@
 """The flow of cases: where every row that was read ended up."""
 
-from typing import Any
+from typing import cast
 
 import numpy as np
 
@@ -9,10 +9,11 @@ from evalcore.cases.dataset import EXCLUSIONS, NO_RESULTS, SPLITS, Dataset, no_r
 from evalcore.cases.ingestion import ingestions
 from evalcore.cases.outcome import outcome_of
 from evalcore.inference.arrays import Bools, Ints
+from evalcore.results.layout import Flow
 from evalcore.study.schema import Study
 
 
-def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
+def flow_of_cases(data: Dataset, study: Study) -> Flow:
     """Counts that add up: rows = splits; test split = excluded + analysed = ... + unscored."""
     cases, strata, outcome = data.cases, data.strata, outcome_of(study)
     has_cases, has_subjects = data.has("case"), data.has("subject")
@@ -30,7 +31,7 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
     prevalence = None
     if len(weights) and (study.sampling == "cohort" or study.columns.weight):
         prevalence = outcome.prevalence(strata[analysed], weights / weights.max())
-    return {
+    flow = {
         "prevalence": prevalence,
         "joins": data.joins,
         "merged": data.written.merged,
@@ -53,6 +54,8 @@ def flow_of_cases(data: Dataset, study: Study) -> dict[str, Any]:
             if no_result(name) in cases
         },
     }
+    # The outcome and the features name some of the keys.
+    return cast(Flow, flow)
 
 
 def _clusters(data: Dataset) -> dict[str, int] | None:

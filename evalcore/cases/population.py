@@ -1,57 +1,48 @@
 """Who is in each split: the baseline table of development against test data."""
 
-from typing import Any
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from evalcore.cases.dataset import SPLITS, Dataset, covariate
-from evalcore.cases.groups import groups_of
+from evalcore.cases.groups import Group, groups_of
 from evalcore.cases.outcome import outcome_of
+from evalcore.results.layout import Population
 from evalcore.results.privacy import FEWEST
 from evalcore.study.schema import Study
 
 
-def population(data: Dataset, study: Study) -> list[dict[str, Any]]:
+def population(data: Dataset, study: Study) -> list[Population]:
     """Unweighted counts of the rows that are not excluded, for each split that has any."""
-    cases, kept = data.cases, data.usable
-    groups = groups_of(data, study, kept)
-    found = []
-    for split in SPLITS:
-        rows = data.in_split(split) & kept
-        if not rows.any():
-            continue
-        dates = cases["date"][rows].dropna()
-        numeric = {
-            each.column: cases[covariate(each.column)][rows].dropna()
+    groups = groups_of(data, study, data.usable)
+    used = [split for split in SPLITS if (data.in_split(split) & data.usable).any()]
+    return [_of_split(data, study, split, groups) for split in used]
+
+
+def _of_split(data: Dataset, study: Study, split: str, groups: list[Group]) -> Population:
+    cases, rows = data.cases, data.in_split(split) & data.usable
+    dates = cases["date"][rows].dropna()
+
+    def sizes(group: Group) -> dict[str, int]:
+        counts = np.bincount(group.codes[rows[data.usable]], minlength=len(group.levels))
+        return dict(zip(group.levels, counts.tolist(), strict=True))
+
+    found = {
+        "split": split,
+        "rows": int(rows.sum()),
+        **outcome_of(study).brief_counts(data.strata[rows], study),
+        "subjects": int(cases["subject"][rows].nunique()) if data.has("subject") else None,
+        "months": [f"{day:%Y-%m}" for day in (dates.min(), dates.max())] if len(dates) else None,
+        "levels": {group.name: sizes(group) for group in groups},
+        "quartiles": {
+            each.column: _quartiles(data, cases[covariate(each.column)][rows].dropna())
             for each in study.subgroups
             if each.cuts
-        }
-        found.append(
-            {
-                "split": split,
-                "rows": int(rows.sum()),
-                **outcome_of(study).brief_counts(data.strata[rows], study),
-                "subjects": int(cases["subject"][rows].nunique()) if data.has("subject") else None,
-                "months": [f"{day:%Y-%m}" for day in (dates.min(), dates.max())]
-                if len(dates)
-                else None,
-                "levels": {
-                    group.name: dict(
-                        zip(
-                            group.levels,
-                            np.bincount(
-                                group.codes[rows[kept]], minlength=len(group.levels)
-                            ).tolist(),
-                            strict=True,
-                        )
-                    )
-                    for group in groups
-                },
-                "quartiles": {name: _quartiles(data, values) for name, values in numeric.items()},
-            }
-        )
-    return found
+        },
+    }
+    # The outcome names some of the keys.
+    return cast(Population, found)
 
 
 def _quartiles(data: Dataset, values: pd.Series) -> list[float] | None:

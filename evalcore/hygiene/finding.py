@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
-from typing import Any
 
 from evalcore.cases.dataset import Dataset
 from evalcore.inference.arrays import Bools
+from evalcore.results.layout import EarlierRun, OtherRun, Reuse
 from evalcore.results.records import Record, Status
 from evalcore.study.schema import Study
 
@@ -15,9 +15,9 @@ class Evidence:
     study: Study
     data: Dataset
     #: What each earlier sealed evaluation shares with this one. None if no records are kept.
-    seals: list[dict[str, Any]] | None = None
+    seals: list[Reuse] | None = None
     #: What has changed in the data since each earlier run of the frozen study.
-    runs: Sequence[dict[str, Any]] = ()
+    runs: Sequence[EarlierRun | OtherRun] = ()
 
 
 @dataclass(frozen=True)

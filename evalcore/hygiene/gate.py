@@ -1,7 +1,7 @@
 """The gate: whether the data may be evaluated, and what is published of them either way."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import cast
 
 from evalcore.cases.dataset import Dataset
 from evalcore.cases.flow import flow_of_cases
@@ -11,20 +11,22 @@ from evalcore.hygiene.catalogue import hygiene_extensions
 from evalcore.hygiene.checks import as_checks, run_gate
 from evalcore.hygiene.finding import Evidence, Finding
 from evalcore.results.format1 import write_check
+from evalcore.results.layout import EarlierRun, Gate, OtherRun, Reuse
 from evalcore.study.schema import Study
-
-Json = dict[str, Any]
 
 
 def gate(
-    data: Dataset, study: Study, seals: list[Json] | None = None, runs: Sequence[Json] = ()
-) -> tuple[Json, dict[str, Finding]]:
+    data: Dataset,
+    study: Study,
+    seals: list[Reuse] | None = None,
+    runs: Sequence[EarlierRun | OtherRun] = (),
+) -> tuple[Gate, dict[str, Finding]]:
     """The verdict with the checks and counts that are published, and the findings in full."""
     check_scales(data, study)
     findings = run_gate(Evidence(study, data, seals, runs))
     checks = as_checks(findings, study)
     passed = all(check.status != "fail" for check in checks)
-    verdict = {
+    common: Gate = {
         "passed": passed,
         "checks": list(map(write_check, checks)),
         "reuse": seals or [],
@@ -33,9 +35,10 @@ def gate(
         "population": population(data, study),
         "evaluated": evaluated(data, study),
     }
+    verdict = dict(common)
     for each in hygiene_extensions():
         verdict |= each.facts(data, study, passed=passed)
-    return verdict, findings
+    return cast(Gate, verdict), findings
 
 
 def evaluated(data: Dataset, study: Study) -> list[str]:

@@ -1,14 +1,12 @@
 """Whether a frozen study was run on other data, or its test cases were in another evaluation."""
 
-from dataclasses import replace
-from typing import Any
-
 import pandas as pd
 
 from evalcore.cases.outcome import outcome_of
 from evalcore.hygiene.catalogue import Run
 from evalcore.hygiene.finding import Evidence, Finding, and_, counted, needs_column, of
 from evalcore.results.history import apart, is_reuse
+from evalcore.results.layout import EarlierRun, OtherRun, Reuse
 from evalcore.study.schema import Study
 
 ROLES = ("case", "fingerprint", "subject")
@@ -31,10 +29,9 @@ def test_reuse(
     no run shows reuse. `on_scores` is a sentence for where scores have changed since a run.
     """
     own, others = apart(evidence.runs)
-    evidence = replace(evidence, runs=own)
     usual = (standing or _of_seals)(evidence)
     others = [run for run in others if not run["expected"]]
-    found = _of_runs(evidence, on_scores), _of_other_plans(others, evidence), usual
+    found = _of_runs(own, evidence.study, on_scores), _of_other_plans(others, evidence), usual
     if warnings := [each for each in found if each and each.status == "warn"]:
         return Finding(
             "warn",
@@ -51,7 +48,7 @@ def test_reuse(
     return usual
 
 
-def _of_other_plans(runs: list[dict[str, Any]], evidence: Evidence) -> Finding | None:
+def _of_other_plans(runs: list[OtherRun], evidence: Evidence) -> Finding | None:
     """A run that is named as a seal is not named again."""
     sealed = {seal["run"] for seal in evidence.seals or () if is_reuse(seal)}
     if not (reused := [run for run in runs if run["shared"] and run["run"] not in sealed]):
@@ -65,34 +62,35 @@ def _of_other_plans(runs: list[dict[str, Any]], evidence: Evidence) -> Finding |
     return Finding("warn", message, len(reused), len(runs))
 
 
-def _in_common(run: dict[str, Any]) -> str:
-    what, count, total = (run["shared"][key] for key in ("what", "count", "total"))
+def _in_common(run: OtherRun) -> str:
+    assert run["shared"]
+    what, count, total = run["shared"]["what"], run["shared"]["count"], run["shared"]["total"]
     facts = "the same data file" if what == "file" else of(count, total, f"test {what}s")
     if run["criteria_met"] is False:
         facts += "; criteria not met"
     return f"run {run['run'][:12]} ({facts})"
 
 
-def _of_runs(evidence: Evidence, on_scores: str) -> Finding | None:
-    if not (changed := [run for run in evidence.runs if run["changes"]]):
+def _of_runs(runs: list[EarlierRun], study: Study, on_scores: str) -> Finding | None:
+    if not (changed := [run for run in runs if run["changes"]]):
         return None
     times = "once" if len(changed) == 1 else f"{len(changed):,} times"
     said = [f"The frozen plan was run {times} before on other data."]
     if len(changed) > _MOST_RUNS:
         said.append("The first and the latest are given here, and all in results.json.")
     shown = changed if len(changed) <= _MOST_RUNS else [changed[0], changed[-1]]
-    said += (_since(run, evidence.study) for run in shown)
-    kinds = {each["what"].partition(":")[0] for run in shown for each in run["changes"]}
+    said += (_since(run, study) for run in shown)
+    kinds = {each["what"].partition(":")[0] for run in shown for each in run["changes"] or ()}
     if on_scores and "score" in kinds:
         said.append(on_scores)
-    return Finding("warn", " ".join(said), len(changed), len(evidence.runs))
+    return Finding("warn", " ".join(said), len(changed), len(runs))
 
 
-def _since(run: dict[str, Any], study: Study) -> str:
+def _since(run: EarlierRun, study: Study) -> str:
     facts = f"{counted(run['rows'], 'test row')}, {outcome_of(study).describe(run, study)}"
     if run["criteria_met"] is False:
         facts += "; criteria not met"
-    changes = [_change(**each) for each in run["changes"]]
+    changes = [_change(**each) for each in run["changes"] or ()]
     if len(changes) > _MOST_CHANGES:
         changes[_MOST_CHANGES - 1 :] = [f"{len(changes) - _MOST_CHANGES + 1:,} more things changed"]
     return f"Since run {run['run'][:12]} ({facts}), {and_(changes)}."
@@ -139,12 +137,13 @@ def _of_seals(evidence: Evidence) -> Finding:
     return Finding("pass", message + _LIMIT, 0, len(seals))
 
 
-def _said(seal: dict[str, Any]) -> str:
+def _said(seal: Reuse) -> str:
     shares = (
         of(each["count"], each["total"], f"test {role}s")
         for role, each in seal["shared"].items()
         if each["count"]
     )
     facts = [f"run {seal['run'][:12]}", seal["date"], next(shares, "the same data file")]
-    facts.append("criteria not met" if seal["criteria_met"] is False else None)
+    if seal["criteria_met"] is False:
+        facts.append("criteria not met")
     return f"seal {seal['seal']} ({'; '.join(filter(None, facts))})"

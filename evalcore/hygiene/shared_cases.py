@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 
 from evalcore.hygiene.traces import BLANK, Digests, Json, Trace, joined
+from evalcore.results.layout import SharedData
 
 #: Scores identify their cases where this share of them are distinct, and this share recur.
 _NEARLY_ALL = 0.9
 
 
-def shared(trace: Trace, run: Json, rows: pd.DataFrame | None, same_file: bool) -> Json | None:
+def shared(
+    trace: Trace, run: Json, rows: pd.DataFrame | None, same_file: bool
+) -> SharedData | None:
     """The first sign of the same data: `what`, `count` and `total`. Without any, a count of 0.
 
     `rows` is that run's trace. Without it, None unless the two test sets are plainly the same.

@@ -15,6 +15,7 @@ from evalcore.cases.dataset import CASE_KEY, Dataset, covariate, feature, no_res
 from evalcore.cases.outcome import outcome_of
 from evalcore.hygiene.catalogue import hygiene_extensions
 from evalcore.inference.arrays import Bools, Ints
+from evalcore.results.layout import DataChange
 from evalcore.study.options import Rule
 from evalcore.study.schema import Study
 
@@ -63,13 +64,13 @@ class Trace:
             },
         )
 
-    def changes(self, earlier: Json, rows: pd.DataFrame | None) -> list[Json] | None:
+    def changes(self, earlier: Json, rows: pd.DataFrame | None) -> list[DataChange] | None:
         """How these data differ from an earlier run's, whose own trace is `rows` if it is at hand.
 
         None if that cannot be told: only its rows show whether the data have merely grown.
         """
         before = earlier["splits"]
-        moved = [
+        moved: list[DataChange] = [
             {"what": name, "count": None}
             for name, now in self.summaries.items()
             if name != "test" and name in before and _differing(before[name], now)
@@ -77,10 +78,10 @@ class Trace:
         differing = _differing(before["test"], self.summaries["test"])
         if rows is not None:
             counts = self._counted(rows, earlier["open_period"])
-            return [{"what": what, "count": n} for what, n in counts.items() if n] + moved
+            return [DataChange(what=what, count=n) for what, n in counts.items() if n] + moved
         if differing and self.open_period:
             return moved or None
-        return [{"what": what, "count": None} for what in differing] + moved
+        return [DataChange(what=what, count=None) for what in differing] + moved
 
     def _counted(self, old: pd.DataFrame, open_period: str | None) -> dict[str, int]:
         parts = [part for part in self.rows if part in old]

@@ -1,6 +1,6 @@
 """The keys of a submission's dossier. docs/dossier.md describes them."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -37,9 +37,3 @@ class Dossier(Model):
         "tripod_ai",
     ]
     signatures: Annotated[Lines, Field(max_length=8)] = ["Author", "Statistician", "Approver"]
-
-
-def __getattr__(name: str) -> Any:  # MOVING
-    if name != "Criterion":
-        raise AttributeError(name)
-    return __import__("evalcore.analyses.criteria.settings", fromlist=[name]).Criterion

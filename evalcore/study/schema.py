@@ -421,7 +421,3 @@ def require_case(study: Study, key: str) -> None:
 
 def file_key(classifier: str) -> str:
     return f"classifiers.{classifier}.file"
-
-
-def refits_key(classifier: str) -> str:  # MOVING
-    return f"classifiers.{classifier}.refit_scores"

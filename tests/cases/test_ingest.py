@@ -11,6 +11,7 @@ import pytest
 
 import evalcore
 from evalcore import InputError
+from evalcore.outcomes.binary.truth import positive
 from evalcore.pipeline.in_memory import evaluate
 from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.reading import read_data
@@ -148,7 +149,7 @@ def test_the_positive_class_is_never_guessed(tmp_path):
 @pytest.mark.parametrize("labels", ["1 0", "TRUE FALSE", "1.0 0.0", "True 0"])
 def test_zero_one_and_true_false_need_no_declaration(tmp_path, labels):
     data = read(tmp_path, "y,s\n{},2\n{},1\n".format(*labels.split()), plan())
-    assert data.score("s")[data.positive].tolist() == [2]
+    assert data.score("s")[positive(data)].tolist() == [2]
 
 
 @pytest.mark.parametrize("threshold", [0.30000000000000004, 0.7])

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from evalcore import InputError
+from evalcore.outcomes.binary.truth import positive
 from tests.helpers import plan, scored
 from tests.saving import load, with_xml, workbook
 
@@ -36,7 +37,7 @@ def test_a_sheet_may_mix_numbers_with_text(tmp_path):
     rows = [["id", "y", "s"], [1, True, 1.125], ["2", 1, "0,5"], ["03", "0", "NA"], [4.5, False, 7]]
     data = read(tmp_path, workbook({"a": rows}), columns={"case": "id"})
     assert data.cases["case"].tolist() == ["03", "1", "2", "4.5"]
-    assert data.positive.tolist() == [False, True, True, False]
+    assert positive(data).tolist() == [False, True, True, False]
     np.testing.assert_array_equal(data.score("s"), [np.nan, 1.125, 0.5, 7])
 
 

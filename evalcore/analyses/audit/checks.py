@@ -19,6 +19,7 @@ from evalcore.hygiene.gate import evaluated
 from evalcore.outcomes.binary import checks as binary
 from evalcore.outcomes.binary.outcome import is_binary
 from evalcore.outcomes.binary.performance_checks import NO_AUC
+from evalcore.results.history import apart
 from evalcore.study.schema import Study
 
 
@@ -87,23 +88,24 @@ def _test_reuse(evidence: Evidence) -> Finding:
 
 
 def _only_grown(evidence: Evidence) -> Finding:
-    if not evidence.runs:
+    runs, _ = apart(evidence.runs)
+    if not runs:
         message = (
             "An audit reports on its earlier periods again by design. No earlier run of a frozen "
             "plan on other data is on record, to show whether those periods have changed."
         )
         return Finding("not_checked", message)
-    if blind := sum(run["changes"] is None for run in evidence.runs):
+    if blind := sum(run["changes"] is None for run in runs):
         message = (
-            f"{of(blind, len(evidence.runs), 'earlier runs')} had other data, and the ledger lacks "
+            f"{of(blind, len(runs), 'earlier runs')} had other data, and the ledger lacks "
             "the digests that would show whether they have only grown since."
         )
         return Finding("not_checked", message, needs="the ledger’s digests")
     message = (
-        f"Since the frozen plan’s {counted(len(evidence.runs), 'earlier run')}, the data have at "
+        f"Since the frozen plan’s {counted(len(runs), 'earlier run')}, the data have at "
         "most grown: by new periods, by cases in the latest one, and by values that were blank."
     )
-    return Finding("pass", message, 0, len(evidence.runs))
+    return Finding("pass", message, 0, len(runs))
 
 
 def _in_every_period(usual: Run[Performance], performance: Performance) -> Finding:

@@ -114,10 +114,6 @@ class AuditKeys(Model):
 
     _with_implied = model_validator(mode="before")(_implied)
 
-    @property
-    def champion(self: Any) -> str:  # MOVING
-        return champion_of(self)
-
 
 class AuditColumns(Model):
     period: Annotated[Line | None, After("date")] = None

@@ -1,7 +1,6 @@
 """The key `training`, and a classifier's trainer. docs/training.md describes them."""
 
 import re
-from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -68,10 +67,6 @@ class Trainable(Classifier):
     def fitted(self) -> bool:
         """Whether its scores are those of the pipeline's own fit on the training split."""
         return not self.supplied
-
-    def without_paths(self) -> dict[str, Any]:  # MOVING
-        trainer = self.trainer and PurePath(self.trainer).name
-        return {"trainer": trainer, "depends_on": [PurePath(each).name for each in self.depends_on]}
 
     def seen_by(self, step: str) -> set[str]:
         return super().seen_by(step) | ({"train"} if self.fitted and step == "fitting" else set())
