@@ -23,7 +23,7 @@ from evalcore.files.formats import read_file
 from evalcore.files.values import MISSING, numbers, text
 from evalcore.inference.arrays import Floats, Ints
 from evalcore.study.fields import label_form, plain
-from evalcore.study.schema import Read
+from evalcore.study.keys import Read
 
 #: Files with this many different rows do not agree in all of them by chance.
 _TELLING = 20

@@ -12,7 +12,8 @@ from evalcore.cases.spellings import may_differ
 from evalcore.errors import InputError
 from evalcore.inference.arrays import Bools, Ints
 from evalcore.study.fields import Percent, label_form, plain
-from evalcore.study.schema import Study, Subgroup
+from evalcore.study.keys import Subgroup
+from evalcore.study.schema import Study
 
 CROSSED = " × "
 

@@ -12,7 +12,8 @@ from evalcore.errors import InputError, each
 from evalcore.inference.arrays import Floats
 from evalcore.study.classifier import Classifier
 from evalcore.study.fields import Percent
-from evalcore.study.schema import Study, Subgroup
+from evalcore.study.keys import Subgroup
+from evalcore.study.schema import Study
 
 #: Fewer scores than this say little about how far their scale reaches.
 _ENOUGH = 20

@@ -16,7 +16,7 @@ from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.reading import read_data
 from evalcore.study.fields import label_form, one_line
 from evalcore.study.files import read_bytes
-from evalcore.study.schema import Read
+from evalcore.study.keys import Read
 
 
 @dataclass(frozen=True)

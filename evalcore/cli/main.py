@@ -134,8 +134,8 @@ def init(
     """Look at the data and write a commented study file for them."""
     from evalcore.cli import terminal
     from evalcore.cli.init import init as write_study
+    from evalcore.study.keys import Read
     from evalcore.study.load import validated
-    from evalcore.study.schema import Read
 
     read = validated(Read, {"encoding": encoding, "sheet": sheet}, "options")
     written = write_study(data, output, truth=truth, positive=positive or [], read=read)

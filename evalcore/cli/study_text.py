@@ -11,7 +11,7 @@ from evalcore.cases.proposal import Profile, Proposal
 from evalcore.errors import InputError
 from evalcore.files.dates import dates
 from evalcore.study.fields import label_form
-from evalcore.study.schema import Read
+from evalcore.study.keys import Read
 
 _ROLES = {
     "case": "identifies each case",

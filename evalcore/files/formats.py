@@ -19,7 +19,7 @@ from evalcore.files.json_lines import is_json, read_json_lines
 from evalcore.files.watch import CellWatch, by_position
 from evalcore.files.workbook import read_workbook
 from evalcore.study.files import check_unpacked, decode
-from evalcore.study.schema import Read
+from evalcore.study.keys import Read
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _FRAME = "data frame"

@@ -1,6 +1,7 @@
 """The work of ingest and hygiene."""
 
 from dataclasses import replace
+from typing import cast
 
 import pandas as pd
 
@@ -26,6 +27,7 @@ from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.plan_step import PlanJob
 from evalcore.pipeline.reading import read_data
 from evalcore.pipeline.steps import Files, imported
+from evalcore.results.layout import EarlierRun, OtherRun, Reuse
 from evalcore.store.disk import as_json
 from evalcore.study.schema import Study
 from evalcore.writers.csv import as_csv
@@ -80,8 +82,9 @@ def checked(
 ) -> tuple[Json, dict[str, pd.DataFrame], Files]:
     """The verdict, by check the rows at fault, and the files from which the run is recorded."""
     runs, trace = retests.compared(plan, data)
-    verdict, findings = gate(data, plan.study, _matched_seals(plan, data), runs)
-    return verdict, offending_rows(findings, data.cases, origins), trace
+    seals = cast(list[Reuse] | None, _matched_seals(plan, data))
+    verdict, findings = gate(data, plan.study, seals, cast(list[EarlierRun | OtherRun], runs))
+    return dict(verdict), offending_rows(findings, data.cases, origins), trace
 
 
 def _matched_seals(plan: Plan, data: Dataset) -> list[Json] | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from evalcore.cases.dataset import Dataset
 from evalcore.hygiene.gate import gate
@@ -16,6 +16,7 @@ from evalcore.pipeline.outputs import Division
 from evalcore.pipeline.results_job import Collected
 from evalcore.pipeline.sources import Materials
 from evalcore.pipeline.steps import imported, instance
+from evalcore.results.layout import EarlierRun, OtherRun, Reuse
 from evalcore.study.schema import Study
 
 
@@ -100,6 +101,7 @@ def evaluate(
     unfinished: bool = False,
 ) -> Json:
     """What `results.json` would hold. `seals` and `runs` are what the gate is told of the past."""
-    verdict, _ = gate(data, study, seals, runs)
-    run = MemoryRun(data, study, verdict, materials or Materials(), freeze, unfinished)
+    past = cast(list[Reuse] | None, seals), cast(Sequence[EarlierRun | OtherRun], runs)
+    verdict, _ = gate(data, study, *past)
+    run = MemoryRun(data, study, dict(verdict), materials or Materials(), freeze, unfinished)
     return run.results(cores)

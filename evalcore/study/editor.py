@@ -8,7 +8,8 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from evalcore.study.schema import Subgroup, Truth, study_model
+from evalcore.study.keys import Subgroup, Truth
+from evalcore.study.schema import study_model
 
 _SCALAR = {"type": ["string", "number", "boolean"]}
 

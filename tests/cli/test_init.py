@@ -9,8 +9,8 @@ import yaml
 
 from evalcore import InputError, resources
 from evalcore.cli.init import init
+from evalcore.study.keys import Read
 from evalcore.study.load import load_study
-from evalcore.study.schema import Read
 from tests.cases.test_layouts import LAYOUTS, NAMES
 from tests.helpers import command, scored
 from tests.saving import save

@@ -6,7 +6,7 @@ import pytest
 from evalcore import InputError
 from evalcore.analyses.audit.report.findings import read_findings
 from evalcore.files.formats import read_file
-from evalcore.study.schema import Read
+from evalcore.study.keys import Read
 from tests.helpers import plan
 from tests.saving import load, with_xml, workbook
 

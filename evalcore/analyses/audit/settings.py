@@ -9,7 +9,8 @@ from evalcore.analyses.criteria import settings as criteria
 from evalcore.errors import suggestion
 from evalcore.study.compose import After
 from evalcore.study.fields import Day, Line, Lines, Model, Text, plain
-from evalcore.study.schema import Columns, Settings, Study
+from evalcore.study.keys import Columns
+from evalcore.study.schema import Settings, Study
 
 MOST_PERIODS = 240
 MOST_COVARIATES = 50

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from evalcore.errors import suggestion
 from evalcore.study.compose import After
 from evalcore.study.fields import Line, Lines, Model, plain
-from evalcore.study.schema import Columns, Settings, Study, require_case
+from evalcore.study.keys import Columns
+from evalcore.study.schema import Settings, Study, require_case
 
 MOST_READERS = 500
 

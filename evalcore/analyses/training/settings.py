@@ -1,7 +1,7 @@
 """The key `training`, and a classifier's trainer. docs/training.md describes them."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -90,10 +90,6 @@ class Trainable(Classifier):
 
 class TrainingKeys(Model):
     training: Annotated[Training | None, After("dossier")] = None
-
-    @property
-    def trained(self: Any) -> list[str]:  # MOVING
-        return trained(self)
 
 
 def settings_of(study: Study) -> Training | None:

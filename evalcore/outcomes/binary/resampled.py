@@ -21,7 +21,7 @@ from evalcore.outcomes.binary.task_planner import TaskPlanner
 from evalcore.outcomes.binary.tasks import Task, task_record
 from evalcore.outcomes.binary.views import ClassifierView, ScoredSplit
 from evalcore.results.part import Part
-from evalcore.study.schema import Intervals
+from evalcore.study.keys import Intervals
 
 #: Views are swept together until their rows and replicates reach three times the test set's rows,
 #: or this if it is more. That bounds memory. The next batch repeats the same draws.

@@ -6,8 +6,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evalcore.study.compose import After
 from evalcore.study.fields import Lines, Model, as_list
+from evalcore.study.keys import Truth
 from evalcore.study.options import Rule, Shares
-from evalcore.study.schema import Settings, Study, Truth
+from evalcore.study.schema import Settings, Study
 
 
 def _range(ends: list[float]) -> list[float]:

@@ -1,5 +1,6 @@
 from evalcore.study.fields import Lines, Model
-from evalcore.study.schema import Settings, Truth
+from evalcore.study.keys import Truth
+from evalcore.study.schema import Settings
 
 
 class ClassKeys(Model):

@@ -1,0 +1,105 @@
+"""The groups of keys that every study has. docs/study-file.md describes them for users."""
+
+from itertools import pairwise
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, field_validator
+
+from evalcore.study.fields import (
+    Files,
+    Line,
+    Lines,
+    Model,
+    Numbers,
+    Split,
+    Text,
+    Texts,
+    as_list,
+    keeping_percent,
+)
+from evalcore.study.options import Extra
+
+MOST_REPLICATES = 1_000_000
+
+
+class Truth(Model):
+    column: Line
+    exclude: Lines = []
+    file: Files | None = None
+    reference_standard: bool = True
+
+
+class Columns(Model):
+    case: Line | None = None
+    subject: Line | None = None
+    split: Line | None = None
+    weight: Line | None = None
+    site: Line | None = None
+    date: Line | None = None
+    fingerprint: Line | None = None
+    classifier: Line | None = None
+
+
+class Subgroup(Model):
+    column: Line
+    cuts: Numbers = []
+    reference: Line | None = None
+    exact: bool | None = None
+
+    _percent = field_validator("cuts", mode="wrap")(keeping_percent)
+
+    @field_validator("cuts")
+    @classmethod
+    def _rising(cls, cuts: list[float]) -> list[float]:
+        if any(low > high for low, high in pairwise(cuts)):
+            raise ValueError("cuts must rise. Sort them")
+        return cuts
+
+
+class Intervals(Model):
+    level: Annotated[float, Field(ge=0.5, le=0.9999)] = 0.95
+    replicates: Annotated[int, Field(ge=100, le=MOST_REPLICATES)] = 2000
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 1
+    auc: Literal["envelope", "delong", "obuchowski", "bca", "percentile"] = "envelope"
+    proportion: Literal["wilson", "clopper_pearson", "jeffreys", "bca", "percentile"] = "wilson"
+    batch: Annotated[int, Field(ge=1, le=MOST_REPLICATES)] | None = None
+
+
+class Read(Model):
+    encoding: Line | None = None
+    decimal: Literal[".", ","] | None = None
+    splits: dict[Line, Split] = {}
+    date_format: Line | None = None
+    sheet: Line | None = None
+    exact: dict[Line, bool] = {}
+    not_splits: Lines = []
+
+
+class Report(Model):
+    paper: Literal["a4", "letter"] = "a4"
+    extras: Annotated[list[Extra], BeforeValidator(as_list)] = []
+    text: dict[str, Text] = {}
+    logo: Text | None = None
+    templates: Text | None = None
+    fonts: Texts = []
+    #: Whether to write report.docx, or the reference document that gives it its styles.
+    word: bool | Text | None = None
+
+    @property
+    def text_files(self) -> dict[str, str]:
+        """The entries of `text` that name a file, and are not the text itself."""
+        return {
+            section: text
+            for section, text in self.text.items()
+            if "\n" not in text and text.lower().endswith((".md", ".markdown", ".txt"))
+        }
+
+    @field_validator("word", mode="wrap")
+    @classmethod
+    def _switch_or_document(cls, given: Any, _: Any) -> bool | str:
+        if str(given).lower().endswith(".docx"):
+            return str(given)
+        try:
+            return TypeAdapter(bool).validate_python(given)
+        except ValidationError:
+            raise ValueError("this takes true, false or a .docx file. Give one of them") from None
