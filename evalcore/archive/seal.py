@@ -17,6 +17,7 @@ from evalcore.history import journal
 from evalcore.history.ledger import Ledger, evaluation_id
 from evalcore.hygiene.reuse import tested_identifiers
 from evalcore.pipeline import replay
+from evalcore.pipeline.analysis import note_names
 from evalcore.pipeline.origin import Origin
 from evalcore.pipeline.plan import Plan
 from evalcore.results.queries import Results
@@ -103,7 +104,7 @@ def _seal(path: Path, study_file: Path | None, with_data: bool) -> Sealed:
                     scratch.rename(bundle)
             finally:
                 scratch.unlink(missing_ok=True)
-    return Sealed(bundle, ledger.file, line, new, Folder(path).foreign())
+    return Sealed(bundle, ledger.file, line, new, Folder(path).foreign(note_names()))
 
 
 def _sweep(scratch: Path, ledger: Ledger) -> None:

@@ -19,7 +19,7 @@ def verify(
             raise InputError(f"--data: {file} does not exist. Correct the path.")
     try:
         with open_result(path) as stored:
-            found = Verification([], len(stored.files), stored.manifest["run"], stored.foreign())
+            found = Verification([], len(stored.files), stored.manifest["run"], _foreign(stored))
             if data or any(name.startswith("data/") for name in stored.files):
                 # Only recomputing needs the numerical libraries.
                 from evalcore.archive.examination import examine
@@ -30,6 +30,15 @@ def verify(
             return found
     except Damaged as error:
         return Verification(error.faults)
+
+
+def _foreign(stored: Stored) -> list[str]:
+    if not stored.foreign(()):
+        return []
+    # Loading the features takes longer than checking the hashes, so it waits for a need.
+    from evalcore.pipeline.analysis import note_names
+
+    return stored.foreign(note_names())
 
 
 def _check_layout(stored: Stored) -> None:
