@@ -8,7 +8,7 @@ from evalcore.store.cache import Entry
 if TYPE_CHECKING:
     from evalcore.cases.dataset import Dataset
 
-CASES, SCORES = "cases.parquet", "scores.parquet"
+CASES_FILE, SCORES_FILE = "cases.parquet", "scores.parquet"
 #: The thresholds that a lock keeps, and whether any two rows share a fingerprint.
 LOCKED, COPIES = "locked.json", "copies.json"
 #: Where an analysis divides the data: its `layout`, and the `portions` in order of their folders.
@@ -31,7 +31,10 @@ class CachedTables:
 
     def digests(self) -> list[str]:
         """Of all that `load` reads, except COPIES, which can only spare a search."""
-        names = [self._place(CASES), *([self._place(SCORES), LOCKED] if self.scores else ())]
+        names = [
+            self._place(CASES_FILE),
+            *([self._place(SCORES_FILE), LOCKED] if self.scores else ()),
+        ]
         files = self.entry.digests()
         return [files[name] for name in names]
 
@@ -42,8 +45,8 @@ class CachedTables:
         from evalcore.cases.dataset import Dataset, from_parquet
 
         entry = self.entry
-        cases, no_copies = from_parquet(entry.read(self._place(CASES))), not entry.json(COPIES)
+        cases, no_copies = from_parquet(entry.read(self._place(CASES_FILE))), not entry.json(COPIES)
         if not self.scores:
             return Dataset(cases, pd.DataFrame(), no_copies=no_copies)
-        scores = from_parquet(entry.read(self._place(SCORES)))
+        scores = from_parquet(entry.read(self._place(SCORES_FILE)))
         return Dataset(cases, scores, locked=entry.json(LOCKED), no_copies=no_copies)

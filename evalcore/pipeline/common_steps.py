@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from evalcore.pipeline import masks
 from evalcore.pipeline.analysis import RECORDS, AnalysisStep, Json, Run
-from evalcore.pipeline.cached_tables import CASES, SCORES
+from evalcore.pipeline.cached_tables import CASES_FILE, SCORES_FILE
 from evalcore.pipeline.masks import Mask, hidden, if_given
 from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.plan_step import PlanStep
@@ -25,7 +25,7 @@ INGEST = PlanStep(
     label="Reading the data",
     stage="ingest",
     work="evalcore.pipeline.gate_jobs:ingest",
-    outputs=(CASES, SCORES),
+    outputs=(CASES_FILE, SCORES_FILE),
     depends_on=_files,
     mask={
         **masks.JOINED_FILES,

@@ -13,11 +13,11 @@ from evalcore.hygiene.reuse import tested_identifiers
 from evalcore.pipeline import retests
 from evalcore.pipeline.analysis import Json, division_of
 from evalcore.pipeline.cached_tables import (
-    CASES,
+    CASES_FILE,
     COPIES,
     DIVISION,
     LOCKED,
-    SCORES,
+    SCORES_FILE,
     CachedTables,
     place_of,
 )
@@ -58,7 +58,7 @@ def divided(data: Dataset, study: Study) -> Division | None:
 
 
 def _tables(data: Dataset, portion: int | None = None) -> Files:
-    tables = {CASES: data.cases, SCORES: data.scores}
+    tables = {CASES_FILE: data.cases, SCORES_FILE: data.scores}
     return {place_of(name, portion): to_parquet(table) for name, table in tables.items()}
 
 
