@@ -18,7 +18,7 @@ from evalcore.analyses.readers.statistics.orh import mean_of_gains
 from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.matched import Match, mean_gain
 from evalcore.outcomes.binary.statistics.ranking import Ranking
-from evalcore.outcomes.binary.statistics.table import Table
+from evalcore.outcomes.binary.statistics.table import TwoByTwo
 from evalcore.outcomes.binary.views import ScoredSplit, Scores
 from evalcore.study.load import parse_study
 
@@ -101,7 +101,7 @@ def against_calls(design: Design) -> list[str]:
     for _ in range(STUDIES):
         noise = random.normal(size=n) + random.normal(size=(1 + READERS, n))
         score, *latent = gap * sample.truth + noise / 2**0.5
-        calls = [Table(sample, each > random.normal(0.6 * gap, 0.4)) for each in latent]
+        calls = [TwoByTwo(sample, each > random.normal(0.6 * gap, 0.4)) for each in latent]
         for swap in (False, True):
             matches = [Match(Ranking(sample, score), each, swap=swap) for each in calls]
             for alone in (False, True):

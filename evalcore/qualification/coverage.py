@@ -33,7 +33,7 @@ def _difference(sample: BinarySample, noise: Floats) -> Inference:
 
 
 def _sensitivity(sample: BinarySample, noise: Floats) -> Inference:
-    return table.sensitivity(table.Table(sample, noise[0] < special.ndtri(0.8)))
+    return table.sensitivity(table.TwoByTwo(sample, noise[0] < special.ndtri(0.8)))
 
 
 #: The figure, its true value, and the cases per subject.

@@ -46,7 +46,9 @@ def test_sensitivity_under_partial_verification(size, verified):
         flagged = random.random(size) < np.where(y, 0.936, 0.1)
         kept = flagged | (random.random(size) < verified)
         sample = BinarySample(y[kept], np.where(flagged, 1, 1 / verified)[kept])
-        passes.append(table.sensitivity(table.Table(sample, flagged[kept])).at(0.05).lower > 0.936)
+        passes.append(
+            table.sensitivity(table.TwoByTwo(sample, flagged[kept])).at(0.05).lower > 0.936
+        )
     assert_rare(passes)
 
 
@@ -82,7 +84,7 @@ def test_sensitivity_when_large_subjects_are_harder():
         subject = np.repeat(np.arange(100), counts)
         logit = (3 - 0.8 * np.log(counts) + random.normal(size=100))[subject]
         sample = BinarySample(np.ones(len(subject), bool), subject=subject)
-        calls = table.Table(sample, logit > random.logistic(size=len(subject)))
+        calls = table.TwoByTwo(sample, logit > random.logistic(size=len(subject)))
         passes.append(table.sensitivity(calls).at(0.05).lower > truth)
     assert_rare(passes)
 
@@ -159,7 +161,9 @@ def test_a_figure_with_unseen_rows_is_that_of_the_fuller_sample(seed, right):
         metric = METRICS[name]
         own, expected = (
             metric.methods[metric.default](
-                each if metric.basis == "ranking" else table.Table(each.sample, each.called(0.6)),
+                each
+                if metric.basis == "ranking"
+                else table.TwoByTwo(each.sample, each.called(0.6)),
                 **points.get(name, {}),
             )
             for each in (seen, fuller)
@@ -202,7 +206,7 @@ def test_youdens_index_is_covered_near_its_end(rates):
     """Exactly, over the tables of 15 cases a class with up to seven errors in each."""
     sample, place, covered = BinarySample(np.arange(30) < 15), np.arange(15), 0.0
     for missed, false in np.ndindex(8, 8):
-        found = table.youden(table.Table(sample, np.append(place >= missed, place < false)))
+        found = table.youden(table.TwoByTwo(sample, np.append(place >= missed, place < false)))
         lower, upper = found.limits(0.05)
         chance = stats.binom.pmf([missed, false], 15, 1 - np.array(rates)).prod()
         covered += chance * (lower <= sum(rates) - 1 <= upper)

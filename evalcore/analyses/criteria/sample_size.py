@@ -142,7 +142,7 @@ class _Search:
         pairs = list(zip(deviates, noise, strict=False))
         if goal.metric != "auc":
             share: table.Share = getattr(table, goal.metric)
-            tables = [table.Table(sample, (each < cut) == sample.truth) for cut, each in pairs]
+            tables = [table.TwoByTwo(sample, (each < cut) == sample.truth) for cut, each in pairs]
             return share.paired(*tables) if goal.versus else share(tables[0])
         first, *others = (
             Ranking(sample, each + math.sqrt(2) * shift * sample.truth) for shift, each in pairs

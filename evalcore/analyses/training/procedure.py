@@ -228,7 +228,7 @@ class Procedure:
             return alone(split().mean, split().method, _OVERLAPPING)
 
         @cache
-        def split() -> training.Split:
+        def split() -> training.VarianceParts:
             if not refits:
                 raise NotEstimable(_NO_TEST)
             refits.require_enough()
@@ -251,7 +251,7 @@ class Procedure:
         )
         yield self._record("auc_variance_test", "test", refits, from_test, method="u_statistic")
 
-    def _split(self, positions: Sequence[int]) -> training.Split:
+    def _split(self, positions: Sequence[int]) -> training.VarianceParts:
         return training.split_variance(self._ranking(at, "test") for at in positions)
 
     def _among_disjoint(self, parts: int) -> list[float]:

@@ -20,7 +20,7 @@ Derive = Callable[["Inference"], "Inference"]
 
 @dataclass(frozen=True, kw_only=True)
 class BinaryMetric(Metric):
-    #: What its functions take first: a Ranking, a Table at each threshold, or a Forecast.
+    #: What its functions take first: a Ranking, a TwoByTwo at each threshold, or a Forecast.
     basis: Literal["ranking", "table", "forecast"]
     #: Its function by each method, the default first.
     methods: Mapping[str, Infer]

@@ -14,7 +14,7 @@ from evalcore.outcomes.binary.statistics.matched import (
     mean_gain,
     of_one_match,
 )
-from evalcore.outcomes.binary.statistics.table import Table
+from evalcore.outcomes.binary.statistics.table import TwoByTwo
 from evalcore.outcomes.binary.views import ClassifierView, Scores
 from evalcore.results.records import Record
 
@@ -83,7 +83,7 @@ class Matching:
             raise NotEstimable(f"“{calls[0].scores.name}” gives every case the same call")
         no, swap = given.min(), MATCHED[self.metric] == "sensitivity"
         return [
-            Match(curve.ranking, Table(call.sample, call.ranking.score > no), swap=swap)
+            Match(curve.ranking, TwoByTwo(call.sample, call.ranking.score > no), swap=swap)
             for curve, call in zip(curves, calls, strict=True)
         ]
 

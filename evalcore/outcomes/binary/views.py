@@ -14,7 +14,7 @@ from evalcore.outcomes.binary.layout import TunedThreshold
 from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.calibration import Forecast, finite_logits
 from evalcore.outcomes.binary.statistics.ranking import Ranking
-from evalcore.outcomes.binary.statistics.table import Table
+from evalcore.outcomes.binary.statistics.table import TwoByTwo
 from evalcore.results.records import Scenario
 
 
@@ -122,8 +122,8 @@ class ClassifierView:
         return Ranking(self.sample, values, [*self.scores.cuts.values()])
 
     @kept
-    def table(self, threshold: float) -> Table:
-        return Table(self.sample, self.ranking.called(self.scores.cuts[threshold]))
+    def table(self, threshold: float) -> TwoByTwo:
+        return TwoByTwo(self.sample, self.ranking.called(self.scores.cuts[threshold]))
 
     @cached_property
     def forecast(self) -> Forecast:

@@ -9,7 +9,7 @@ import evalcore
 from evalcore.analyses.criteria.goal import Goal
 from evalcore.analyses.criteria.sample_size import sample_size
 from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
-from evalcore.outcomes.binary.statistics.table import Table, sensitivity
+from evalcore.outcomes.binary.statistics.table import TwoByTwo, sensitivity
 from tests.helpers import command
 
 
@@ -43,7 +43,7 @@ def test_clustered_sensitivity():
         # Beta-binomial subjects have the correlation 1/(a + b + 1).
         chance = random.beta(0.9 * 7 / 3, 0.1 * 7 / 3, subjects)
         called = random.random(4 * subjects) < chance[sample.subject]
-        met.append(sensitivity(Table(sample, called)).at(0.05).lower > 0.8)
+        met.append(sensitivity(TwoByTwo(sample, called)).at(0.05).lower > 0.8)
     assert_power(met)
 
 
@@ -73,7 +73,7 @@ def test_paired_sensitivity():
         scores = random.multivariate_normal(
             stats.norm.ppf([0.9, 0.88]), [[1, 0.5], [0.5, 1]], size.positives
         )
-        tables = (Table(sample, each > 0) for each in scores.T)
+        tables = (TwoByTwo(sample, each > 0) for each in scores.T)
         met.append(sensitivity.paired(*tables).at(0.05).lower > -0.05)
     assert_power(met)
 

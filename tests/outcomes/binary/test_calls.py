@@ -12,7 +12,7 @@ from evalcore.analyses.readers.statistics.orh import mean_of_gains
 from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.matched import Match, mean_gain
 from evalcore.outcomes.binary.statistics.ranking import Ranking
-from evalcore.outcomes.binary.statistics.table import Table
+from evalcore.outcomes.binary.statistics.table import TwoByTwo
 from tests.helpers import find, run, write_study
 
 CUTS = (0.4, 0.7, 1.0, 1.3, 1.6)
@@ -123,7 +123,7 @@ def test_equal_skill_is_seldom_called_better_and_more_skill_is(swap):
         sample = BinarySample(y)
         for found, own in ((equal, score), (better, score + y)):
             ranking = Ranking(sample, own)
-            matches = [Match(ranking, Table(sample, call), swap=swap) for call in calls]
+            matches = [Match(ranking, TwoByTwo(sample, call), swap=swap) for call in calls]
             found.append(mean_gain(matches, mean_of_gains).at(0.05).lower > 0)
     assert stats.binom.sf(sum(equal) - 1, 200, 0.045) > 0.05
     assert np.mean(better) > 0.8

@@ -22,7 +22,7 @@ from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.calibration import Forecast
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 from evalcore.outcomes.binary.statistics.ratios import likelihood_ratio
-from evalcore.outcomes.binary.statistics.table import Table
+from evalcore.outcomes.binary.statistics.table import TwoByTwo
 
 ROWS = 60
 DESIGNS = ["plain", "weights", "subjects", "weights and subjects"]
@@ -54,7 +54,7 @@ def drawn(design, seed, rows=ROWS):
 def infer(metric, sample, logit, point, method=None):
     basis = {
         "ranking": Ranking(sample, logit),
-        "table": Table(sample, logit >= 0),
+        "table": TwoByTwo(sample, logit >= 0),
         "forecast": Forecast(sample, special.expit(logit), logit, np.zeros(len(logit), bool)),
     }[metric.basis]
     settings = {need: SETTINGS[need] for need in metric.needs}
@@ -165,3 +165,11 @@ def test_so_are_the_errors_of_every_other_metric(name, design):
     sample, logit = drawn(design, seed=6)
     figure = _of_other_features(logit)[name.removesuffix("_within")]
     assert_close(figure(sample).errors(), derivatives(figure, sample))
+
+
+@pytest.mark.parametrize("name", [name for name, each in METRICS.items() if each.compared])
+def test_a_compared_metric_has_what_guards_its_difference(name):
+    metric = METRICS[name]
+    found = infer(metric, *drawn("plain", seed=7), POINTS[metric.points][0])
+    assert found.errors and found.with_unseen
+    assert metric.within[0] <= found.within[0] < found.within[1] <= metric.within[1]

@@ -107,7 +107,7 @@ def _planner(random: Random, per_class: int) -> Planner:
 
 def variance_parts(
     random: Random, per_class: int, shift: Floats, models: int
-) -> tuple[training.Split, training.Split, float]:
+) -> tuple[training.VarianceParts, training.VarianceParts, float]:
     """The estimates from independent training sets and from bootstrap refits of one; and the
     training part from that one's disjoint halves and quarters."""
     test, train = (draw(random, per_class, shift) for _ in range(2))

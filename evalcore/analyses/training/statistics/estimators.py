@@ -128,7 +128,7 @@ def mean_of_models(rankings: Iterable[Ranking], alpha: float) -> Estimate:
 
 
 @dataclass(frozen=True)
-class Split:
+class VarianceParts:
     """The variance of one model's AUC over new training sets and new test sets, in two parts."""
 
     mean: float
@@ -137,7 +137,7 @@ class Split:
     method: str
 
 
-def split_variance(rankings: Iterable[Ranking]) -> Split:
+def split_variance(rankings: Iterable[Ranking]) -> VarianceParts:
     """From two or more models' rankings of one test set.
 
     The models' AUCs differ partly because each is lucky with other test cases. The training part
@@ -153,7 +153,7 @@ def split_variance(rankings: Iterable[Ranking]) -> Split:
     models, spread = len(areas), float(np.var(areas, ddof=1))
     test, shared = own / models, (total.variance - own) / (models * (models - 1))
     method = "u_statistic" if exact else auc.wald_method(ranking.sample)
-    return Split(float(np.mean(areas)), spread - (test - shared), test, method)
+    return VarianceParts(float(np.mean(areas)), spread - (test - shared), test, method)
 
 
 def variance_from_training(halves: Sequence[float], quarters: Sequence[float]) -> float:

@@ -28,7 +28,7 @@ from evalcore.inference.score_intervals import bounded_mean
 from evalcore.inference.unseen import guarded, guarded_if_uneven
 from evalcore.inference.weighted_sum import WeightedSum
 from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
-from evalcore.outcomes.binary.statistics.table import Table, mean_worth
+from evalcore.outcomes.binary.statistics.table import TwoByTwo, mean_worth
 
 #: The logit of about 1 in 20,000. An unseen log loss is not taken from a surer call than this.
 _SUREST = 10.0
@@ -161,7 +161,7 @@ def _mean(sample: BinarySample, values: Floats, others: Floats) -> Inference:
 def net_benefit(forecast: Forecast, risk: float) -> Inference:
     """True positives per case, less false positives weighted by the odds of the risk threshold."""
     worth = {"tp": 1, "fp": -risk / (1 - risk), "tn": 0, "fn": 0}
-    return mean_worth(Table(forecast.sample, forecast.probability >= risk), worth)
+    return mean_worth(TwoByTwo(forecast.sample, forecast.probability >= risk), worth)
 
 
 def observed_over_expected(forecast: Forecast) -> Inference:

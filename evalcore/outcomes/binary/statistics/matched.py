@@ -20,7 +20,7 @@ from evalcore.outcomes.binary.statistics.binary_sample import NONE_UNSEEN
 from evalcore.outcomes.binary.statistics.envelope import noise
 from evalcore.outcomes.binary.statistics.points import height, passed, turned
 from evalcore.outcomes.binary.statistics.ranking import Ranking, with_rows
-from evalcore.outcomes.binary.statistics.table import Table
+from evalcore.outcomes.binary.statistics.table import TwoByTwo
 
 #: From each match's gain and its errors, and the degrees of freedom, to the interval of their mean.
 IntervalOfMean = Callable[[Sequence[float], Sequence[Floats], float], Inference]
@@ -29,7 +29,7 @@ IntervalOfMean = Callable[[Sequence[float], Sequence[Floats], float], Inference]
 class Match:
     """A score's sensitivity at the specificity of some calls or, with `swap`, the reverse."""
 
-    def __init__(self, ranking: Ranking, calls: Table, *, swap: bool) -> None:
+    def __init__(self, ranking: Ranking, calls: TwoByTwo, *, swap: bool) -> None:
         self.sample = ranking.sample
         self.sample.require_both_classes()
         self._ranking, self._calls, self._swap = ranking, calls, swap

@@ -12,7 +12,7 @@ from evalcore.inference.score_intervals import wilson
 from evalcore.inference.unseen import guarded_if_uneven
 from evalcore.outcomes.binary.statistics.ranking import Ranking, with_rows
 from evalcore.outcomes.binary.statistics.ratios import tie
-from evalcore.outcomes.binary.statistics.table import Table, weighed_rates
+from evalcore.outcomes.binary.statistics.table import TwoByTwo, weighed_rates
 
 _ANGLES = np.linspace(0, np.pi / 2, 25)[:, None]
 _SINES, _COSINES = np.sin(_ANGLES), np.cos(_ANGLES)
@@ -109,7 +109,7 @@ def kolmogorov_smirnov(ranking: Ranking) -> Inference:
     one-sided test, sqrt(-2 ln(alpha/2)), in place of z.
     """
     fpr, tpr = ranking.rates()
-    table = Table(ranking.sample, ranking.above(first_best(tpr - fpr)))
+    table = TwoByTwo(ranking.sample, ranking.above(first_best(tpr - fpr)))
     best = weighed_rates(table, 1, 1, -1)
     pointwise = best.limits
     if not pointwise:

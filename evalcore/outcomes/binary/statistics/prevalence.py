@@ -7,15 +7,15 @@ import math
 
 from evalcore.inference.estimate import Inference, NotApplicable, critical_value, wald_limits
 from evalcore.outcomes.binary.statistics import table as tables
-from evalcore.outcomes.binary.statistics.table import Table
+from evalcore.outcomes.binary.statistics.table import TwoByTwo
 
 
-def ppv(table: Table, prevalence: float, method: str = "score") -> Inference:
+def ppv(table: TwoByTwo, prevalence: float, method: str = "score") -> Inference:
     table.part("tp fp")
     return _posterior(tables.lr_positive(table, method), prevalence)
 
 
-def npv(table: Table, prevalence: float, method: str = "score") -> Inference:
+def npv(table: TwoByTwo, prevalence: float, method: str = "score") -> Inference:
     table.part("tn fn")
     return _posterior(tables.lr_negative(table, method), prevalence).scaled(-1, 1)
 
@@ -31,15 +31,15 @@ def _posterior(ratio: Inference, prevalence: float) -> Inference:
     )
 
 
-def adjusted_ppv(table: Table, prevalence: float, alpha: float) -> Inference:
+def adjusted_ppv(table: TwoByTwo, prevalence: float, alpha: float) -> Inference:
     return _posterior(_adjusted_ratio(table, "tp", "fp", alpha), prevalence)
 
 
-def adjusted_npv(table: Table, prevalence: float, alpha: float) -> Inference:
+def adjusted_npv(table: TwoByTwo, prevalence: float, alpha: float) -> Inference:
     return _posterior(_adjusted_ratio(table, "fn", "tn", alpha), prevalence).scaled(-1, 1)
 
 
-def _adjusted_ratio(table: Table, top: str, bottom: str, alpha: float) -> Inference:
+def _adjusted_ratio(table: TwoByTwo, top: str, bottom: str, alpha: float) -> Inference:
     """Mercaldo's rule for a table with an empty cell, which adds z^2/2 to every cell."""
     sizes = [part.count for part in table.sample.classes]
     if all(table.counts.values()) or not all(sizes) or not table.sample.simple:
@@ -54,15 +54,15 @@ def _adjusted_ratio(table: Table, top: str, bottom: str, alpha: float) -> Infere
     return logged.mapped(math.exp)
 
 
-def false_per_true(table: Table, prevalence: float) -> Inference:
+def false_per_true(table: TwoByTwo, prevalence: float) -> Inference:
     return tables.false_per_true(ppv(table, prevalence))
 
 
-def accuracy(table: Table, prevalence: float) -> Inference:
+def accuracy(table: TwoByTwo, prevalence: float) -> Inference:
     return tables.weighed_rates(table, prevalence, 1 - prevalence)
 
 
-def utility(table: Table, prevalence: float, worth: dict[str, float]) -> Inference:
+def utility(table: TwoByTwo, prevalence: float, worth: dict[str, float]) -> Inference:
     return tables.weighed_rates(table, *utility_terms(prevalence, worth))
 
 

@@ -39,7 +39,7 @@ _EMPTY = {
 }
 
 
-class Table:
+class TwoByTwo:
     def __init__(self, sample: BinarySample, called: Bools) -> None:
         self.sample = sample
         self.called = called
@@ -101,24 +101,24 @@ class Share:
         hits, among = self.totals(cells)
         return float(hits / among)
 
-    def __call__(self, table: Table, method: str = "wilson") -> Inference:
+    def __call__(self, table: TwoByTwo, method: str = "wilson") -> Inference:
         part = table.part(self.among)
         share = proportion(self.of(table.weights), table.rows(self.hits), part, method)
         share = replace(share, with_unseen=lambda unseen: self.of(table.with_unseen(unseen)))
         return guarded_if_uneven(share, table.sample)
 
-    def _gains(self, first: Table, second: Table) -> Floats:
+    def _gains(self, first: TwoByTwo, second: TwoByTwo) -> Floats:
         return first.rows(self.hits).astype(float) - second.rows(self.hits)
 
-    def tango(self, first: Table, second: Table) -> Inference:
+    def tango(self, first: TwoByTwo, second: TwoByTwo) -> Inference:
         """Tango's interval for two classifiers on the same rows, which `among` must not split."""
         return bounded_mean(self._gains(first, second), first.part(self.among), (-1, 1), "tango")
 
-    def paired(self, first: Table, second: Table) -> Inference:
+    def paired(self, first: TwoByTwo, second: TwoByTwo) -> Inference:
         tango = replace(self.tango(first, second), method="tango_guarded")
         return WeightedSum.difference(self(first), self(second)).guarded(tango, first.sample)
 
-    def mcnemar(self, first: Table, second: Table) -> Inference:
+    def mcnemar(self, first: TwoByTwo, second: TwoByTwo) -> Inference:
         """McNemar's exact test, which has no interval."""
         if not first.sample.simple:
             raise NotApplicable
@@ -135,11 +135,11 @@ accuracy = Share("tp tn", "tp fn fp tn")
 jaccard = Share("tp", "tp fp fn")
 
 
-def lr_positive(table: Table, method: str = "score") -> Inference:
+def lr_positive(table: TwoByTwo, method: str = "score") -> Inference:
     return likelihood_ratio(table.sample, table.called, method)
 
 
-def lr_negative(table: Table, method: str = "score") -> Inference:
+def lr_negative(table: TwoByTwo, method: str = "score") -> Inference:
     return likelihood_ratio(table.sample, ~table.called, method)
 
 
@@ -159,23 +159,23 @@ def false_per_true(precision: Inference) -> Inference:
     )
 
 
-def weighed_rates(table: Table, first: float, second: float, offset: float = 0.0) -> Inference:
+def weighed_rates(table: TwoByTwo, first: float, second: float, offset: float = 0.0) -> Inference:
     """`first` x sensitivity + `second` x specificity + `offset`, for positive factors."""
     rates = sensitivity(table).scaled(first, offset), specificity(table).scaled(second)
     return _sum_of_rates(table, *rates)
 
 
-def youden(table: Table) -> Inference:
+def youden(table: TwoByTwo) -> Inference:
     first, second = _exact_near_ends(sensitivity, table), _exact_near_ends(specificity, table)
     return _sum_of_rates(table, first.scaled(1, -1), second)
 
 
-def _sum_of_rates(table: Table, of_positives: Inference, of_negatives: Inference) -> Inference:
+def _sum_of_rates(table: TwoByTwo, of_positives: Inference, of_negatives: Inference) -> Inference:
     correlation = max(-tie(table.sample, table.called), 0)
     return WeightedSum((of_positives, of_negatives), (1, 1)).by_mover(correlation)
 
 
-def _exact_near_ends(share: Share, table: Table) -> Inference:
+def _exact_near_ends(share: Share, table: TwoByTwo) -> Inference:
     """A rate within a few cases of 0 or 1 gets Clopper and Pearson's limit on that side.
 
     Wilson's falls short there (Brown, Cai and DasGupta 2001), and a sum of two falls shorter.
@@ -197,7 +197,7 @@ def _exact_near_ends(share: Share, table: Table) -> Inference:
     return replace(rate, limits=limits)
 
 
-def mean_worth(table: Table, worth: dict[str, float]) -> Inference:
+def mean_worth(table: TwoByTwo, worth: dict[str, float]) -> Inference:
     """The mean over cases of what their cell is worth."""
     values = np.array([worth[cell] for cell in CELLS], float)
     bounds = values.min(), values.max()
@@ -210,7 +210,7 @@ def mean_worth(table: Table, worth: dict[str, float]) -> Inference:
     return guarded_if_uneven(replace(mean, with_unseen=with_unseen, within=bounds), table.sample)
 
 
-def mcc(table: Table) -> Inference:
+def mcc(table: TwoByTwo) -> Inference:
     """Matthews's correlation, taken at the tables where its tangent reaches its score limits."""
     for margin in _EMPTY:
         table.part(margin)
