@@ -17,7 +17,7 @@ from PIL import Image, ImageChops
 from evalcore import resources
 from evalcore.document import blocks as b
 from evalcore.writers.docx import docx_text, plots, write_docx
-from evalcore.writers.docx.elements import NAMESPACES, W, name_of
+from evalcore.writers.docx.elements import name_of
 from tests.writers import samples
 from tests.writers.samples import RUN, document, dossier, find, paragraph, parts, plot, table
 
@@ -115,16 +115,15 @@ def test_the_contents_are_filled_in_and_guess_no_page(written):
 
 def test_lists_and_appendices_are_numbered_by_word(written):
     def series(text):
-        (number,) = find(written, f"//w:p[w:r/w:t='{text}']//w:numId/@w:val")
-        (found,) = find(written, f"w:num[@w:numId={number}]", "numbering")
-        path = f"w:abstractNum[@w:abstractNumId={found[0].get(W + 'val')}]/w:lvl[1]/w:numFmt/@w:val"
-        start = found.xpath(".//w:startOverride/@w:val", namespaces=NAMESPACES)
-        return [*find(written, path, "numbering"), *start]
+        level, number = find(written, f"//w:p[w:r/w:t='{text}']//w:numPr/*/@w:val")
+        (shape,) = find(written, f"w:num[@w:numId={number}]/*/@w:val", "numbering")
+        path = f"*[@w:abstractNumId={shape}]/*[@w:ilvl={level}]/*[position() < 3]/@w:val"
+        return find(written, path, "numbering")
 
-    assert series("A bullet") == ["bullet"]
-    assert series("Third") == ["decimal", "3"]
-    assert series("Wilson EB.") == ["decimal", "1"]
-    assert series("Papers") == ["upperLetter"]
+    assert series("A bullet") == ["1", "bullet"]
+    assert series("Third") == ["3", "decimal"]
+    assert series("Wilson EB.") == ["1", "decimal"]
+    assert series("Papers") == ["1", "upperLetter"]
     assert find(written, "//w:p[w:r/w:t='Summary']//w:numId/@w:val") == ["0"]
 
 

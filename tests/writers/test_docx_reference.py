@@ -169,6 +169,12 @@ def test_sections_count_from_one_whatever_the_company_s_headings_do():
     assert find(content, f"*[@w:abstractNumId={shape}]//w:start/@w:val", "numbering") == ["1"]
 
 
+@pytest.mark.parametrize("name", ["Title", "heading 2"])
+def test_a_style_based_on_heading_1_does_not_count_as_a_section(name):
+    content = write_docx(dossier(), prepared(with_style(name, '<w:basedOn w:val="Heading1"/>')), [])
+    assert find(content, f"w:style[w:name/@w:val='{name}']//w:numId/@w:val", "styles") == ["0"]
+
+
 def test_the_last_upright_section_gives_the_page_and_inherits_its_header():
     made = company()
     made.add_section().left_margin = Mm(40)
@@ -241,6 +247,9 @@ DOUBTFUL = {
     "a shape": lambda: with_floating("black", 40, 100, 100, 30),
     "a shape in": lambda: with_floating("white", 40, 100, 100, 30, behind=0),
     "a shape in its": lambda: with_header(samples.watermark("DRAFT", "black")),
+    "a default character style": lambda: changed(
+        "word/styles.xml", b'w:styleId="Strong"', b'w:styleId="Strong" w:default="1"'
+    ),
     "a margin": lambda: changed("word/document.xml", b'w:top="1440"', b'w:top="-1440"'),
 }
 

@@ -28,7 +28,7 @@ from evalcore.document.blocks import (
     plain,
 )
 from evalcore.writers.docx import catalogue
-from evalcore.writers.docx.elements import EMU_PER_TWIP, Element, W, printable, put, w, words
+from evalcore.writers.docx.elements import EMU_PER_TWIP, Element, W, printable, put, value, w, words
 from evalcore.writers.docx.numbering import LEVELS, LIST_STEP, UNNUMBERED, Numbering, numbered
 from evalcore.writers.docx.package import LONGEST_PROPERTY, Package
 from evalcore.writers.docx.plots import DPI
@@ -127,7 +127,7 @@ class Body:
 
     def _heading(self, heading: Heading, place: Place) -> Element:
         style = f"heading {min(max(heading.level - 1, 1), 5)}"
-        has_number = self.styles.find(style, "w:pPr/w:numPr") is not None
+        has_number = value(self.styles.find(style, "w:pPr//w:numId")) not in (None, "0")
         keeps_it = place.numbers_headings and heading.level > 2
         number = numbered(UNNUMBERED) if has_number and not keeps_it else None
         paragraph = self._paragraph(style, heading.content, place, number)

@@ -50,6 +50,8 @@ def doubts(template: Template) -> Iterator[str]:
     for style in STYLES:
         if style.name not in ("header", "footer"):
             yield from _of_style(style, styles, template)
+    if select(template.styles, "w:style[@w:default][@w:type='character']/w:rPr/*"):
+        yield "a default character style, which changes all text"
     for (edge, _), story in template.margins.items():
         drawn = select(story.root, ".//v:textpath/@string")
         for text in (*paragraphs(story.root), *drawn):
