@@ -62,3 +62,54 @@ def render_page(template: str | Path, provenance: dict[str, Any], **context: Any
     )
     # The stylesheet takes the paper from the study, and the footer from the provenance.
     return page.render(study={"report": {"paper": "a4"}}, provenance=provenance, **context)
+
+
+# MOVING: all above goes once the pages of diff, qualify and simulate are documents.
+_UPGRADE = (
+    "Since evalcore 0.5.0 a template holds only wording. Copy today’s from {folder}, and make "
+    "your change there again"
+)
+
+
+def environment(overrides: Mapping[str, str]) -> jinja2.Environment:
+    """The author's `overrides` come before the built-in templates."""
+    builtin = jinja2.FileSystemLoader(resources.TEMPLATES)
+    made = SandboxedEnvironment(
+        loader=jinja2.ChoiceLoader([jinja2.DictLoader(overrides), builtin]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    made.filters |= {"thousands": "{:,}".format, **{f.__name__: f for f in _FORMATS}}
+    return made
+
+
+_FORMATS = (
+    *(estimates.value, estimates.inline, numbers.counted, numbers.spelt, numbers.percent),
+    *(numbers.fixed, numbers.short, numbers.level, numbers.sample),
+)
+
+
+@contextmanager
+def blaming(overrides: Mapping[str, str]) -> Iterator[None]:
+    """Where there are overrides, a template that fails is the author's to correct."""
+    try:
+        yield
+    except (jinja2.TemplateError, *_FAILURES) as error:
+        if not overrides or isinstance(error, InputError):
+            raise
+        if isinstance(error, jinja2.TemplateSyntaxError):
+            place = f"line {error.lineno} of {error.name}"
+            raise InputError(f"report.templates, {place}: {error}. Correct it.") from None
+        lacking = "there is no template " * isinstance(error, jinja2.TemplateNotFound)
+        raise InputError(
+            f"report.templates: {lacking}{error}. Correct the template. {upgrade_step()}."
+        ) from None
+
+
+_FAILURES = (TypeError, ValueError, LookupError, ArithmeticError, RecursionError)
+
+
+def upgrade_step() -> str:
+    return _UPGRADE.format(folder=resources.TEMPLATES)
