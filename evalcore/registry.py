@@ -32,4 +32,9 @@ def extensions(module: str, kind: type[T]) -> tuple[T, ...]:
 @cache
 def _load(module: str) -> tuple[object, ...]:
     names = (f"{feature}.{module}" for feature in FEATURES)
-    return tuple(import_module(name).EXTENSION for name in names if find_spec(name))
+    return tuple(import_module(name).EXTENSION for name in names if _exists(name))
+
+
+def _exists(name: str) -> bool:
+    parent = name.rpartition(".")[0]
+    return (parent in FEATURES or _exists(parent)) and find_spec(name) is not None

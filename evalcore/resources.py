@@ -18,3 +18,9 @@ DEFAULT_EXAMPLE = "wisconsin"
 
 def is_example(study_file: Path) -> bool:
     return study_file.resolve().parent == EXAMPLES
+
+
+def template_files(root: Path) -> dict[str, Path]:
+    """The templates in a folder, by the names that Jinja knows them by."""
+    found = sorted(path for path in root.rglob("*") if path.suffix in (".html", ".css"))
+    return {path.relative_to(root).as_posix(): path for path in found}

@@ -25,6 +25,7 @@ from evalcore.pipeline import replay
 from evalcore.pipeline.analysis import earlier_keys
 from evalcore.pipeline.software import changes_since
 from evalcore.results.queries import Results
+from evalcore.results.result import Result
 from evalcore.store.stored_result import MALFORMED, RESULTS, Stored
 
 #: Relative and absolute. Even on one platform, two processors may differ in the last digits.
@@ -89,7 +90,7 @@ def examine(
         elif fresh:
             _compare_releases(stored.results, fresh, allowances, found)
         found.faults += (f"{RESULTS}: {each}" for each in contradictions(Results(stored.results)))
-        whole = Results(completed(stored.results, fresh or {}))
+        whole = Result(completed(stored.results, fresh or {}))
     if not found.differences:
         EarlierFiles(stored, study, originals, found, whole, allowances).check()
 

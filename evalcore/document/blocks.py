@@ -5,7 +5,12 @@ Every string is plain text, so users' text stays text in any format.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Discriminator
+
+#: How a stored document tells its classes apart.
+_BY_KIND = Discriminator("kind")
 
 SpanStyle = Literal[
     "strong",
@@ -105,7 +110,7 @@ class Footnote:
     kind: Literal["footnote"] = "footnote"
 
 
-Inline = str | Span | Link | Reference | Badge | LineBreak | Footnote
+Inline = str | Annotated[Span | Link | Reference | Badge | LineBreak | Footnote, _BY_KIND]
 Text = list[Inline]
 
 
@@ -248,7 +253,7 @@ class Figure:
     kind: Literal["figure"] = "figure"
 
 
-Block = (
+Block = Annotated[
     Paragraph
     | Heading
     | ItemList
@@ -258,8 +263,9 @@ Block = (
     | Rule
     | Group
     | Table
-    | Figure
-)
+    | Figure,
+    _BY_KIND,
+]
 
 
 @dataclass

@@ -6,16 +6,17 @@ import textwrap
 import threading
 import unicodedata
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from matplotlib import font_manager, style
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from evalcore import resources
+from evalcore.document.blocks import Picture
 
 #: Widths in inches. Figures are drawn at their printed size, so 9 pt text prints at 9 pt.
 WIDTHS = {"full": 6.29, "half": 3.1, "third": 2.05}
@@ -39,8 +40,16 @@ class Plot:
     size: str
     alt: str
 
-    def description(self, file: str) -> dict[str, str]:
-        return {"file": file, "size": self.size, "alt": self.alt}
+
+def as_pictures(plots: Mapping[str, Sequence[Plot]]) -> dict[str, list[Picture]]:
+    """Files are named by kind and number, never by a user's text."""
+    return {
+        kind: [
+            Picture(f"figures/{kind}-{n}.svg", plot.svg.decode(), cast(Any, plot.size), plot.alt)
+            for n, plot in enumerate(own, 1)
+        ]
+        for kind, own in plots.items()
+    }
 
 
 def look(position: int) -> dict[str, Any]:

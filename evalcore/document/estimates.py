@@ -1,17 +1,59 @@
 """Records as a reader sees them. Rounding never makes a figure say what it does not."""
 
 import math
-from collections.abc import Sequence
 
 from evalcore.document import numbers
 from evalcore.document.numbers import NOT_ESTIMABLE, fixed
+from evalcore.inference import catalogue
+from evalcore.inference.metric import DECIMAL, VARIANCE, Notation
 from evalcore.results.records import Record, Verdict
 
-METRICFACTS
+
+def _notation(record: Record) -> Notation:
+    if record.component:
+        return VARIANCE
+    # The estimate of a test is its statistic.
+    if record.contrast in ("heterogeneity", "all_equal"):
+        return DECIMAL
+    return catalogue.metric(record.metric).notation
 
 
-def _bounded(value: float, places: int, top: int, landmarks: Sequence[float]) -> str:
-    return numbers.bounded(value, places, top, landmarks)
+def _scale(record: Record) -> int:
+    return 100 if _notation(record).kind == "percent" else 1
+
+
+def unit(record: Record) -> str:
+    if _scale(record) == 1:
+        return ""
+    return "\u00a0pp" if record.is_difference else "%"
+
+
+def number(value: float, record: Record, extra: int = 0) -> str:
+    """A value on the scale of a record's metric, which never rounds onto the record's goals."""
+    notation, scale = _notation(record), _scale(record)
+    kind, places = notation.kind, notation.places + extra
+    goals = (0, *record.goals, *(side * (record.margin or 0) for side in (1, -1)))
+    landmarks = [float(f"{scale * goal:.15g}") for goal in goals]
+    value *= scale
+    if abs(value) >= 1e9:
+        return f"{value:.1e}".replace("-", "−")
+    if record.is_difference:
+        return "+" * (value > 0) + fixed(value, places, (-scale, scale, *landmarks))
+    if kind == "variance":
+        return numbers.variance(value)
+    if kind == "ratio" and not value:
+        return "0"
+    if kind in ("percent", "fraction"):
+        return numbers.bounded(value, places, scale, [*landmarks, *[0.5] * (scale == 1)])
+    if abs(value) >= 1 and kind in ("ratio", "magnitude"):
+        places = extra + max(0, 2 - math.floor(math.log10(abs(value))))
+    return fixed(value, places, (-1, 1, *landmarks))
+
+
+def of_metric(value: float, metric: str) -> str:
+    """A bare value with its unit, such as one side of a difference."""
+    record = Record(metric=metric, method="")
+    return number(value, record) + unit(record)
 
 
 def _text(record: Record, value: float | None, extra: int, *, is_lower: bool = False) -> str:

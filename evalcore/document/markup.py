@@ -139,11 +139,15 @@ class _Reader:
             for each in element.elements("li")
         ]
         start = int(element.attributes.get("start", 1)) if element.tag == "ol" else None
-        return blocks.ItemList(items, start, element.choice(("plain", "findings", "papers"), "plain"))
+        return blocks.ItemList(
+            items, start, element.choice(("plain", "findings", "papers"), "plain")
+        )
 
     def _table(self, element: _Element) -> Block:
         def cell(each: _Element) -> blocks.Cell:
-            aligned = re.search(r"text-align: ?(left|center|right)", each.attributes.get("style", ""))
+            aligned = re.search(
+                r"text-align: ?(left|center|right)", each.attributes.get("style", "")
+            )
             align: Any = aligned and aligned[1]
             return blocks.Cell(self.text(each.children), is_heading=each.tag == "th", align=align)
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
@@ -37,7 +37,7 @@ def fixed(value: float, places: int, landmarks: Sequence[float] = ()) -> str:
         places += 1
 
 
-def _bounded(value: float, places: int, top: int, landmarks: Sequence[float] = ()) -> str:
+def bounded(value: float, places: int, top: int, landmarks: Sequence[float] = ()) -> str:
     """A value from 0 to `top`, which reads as one of those only if it is."""
     finest = 10.0 ** -(places + 1)
     if 0 < value < finest:
@@ -78,7 +78,7 @@ def number(value: float, record: Record, extra: int = 0) -> str:
     if metric in _RATIOS and not value:
         return "0"
     if unit(record) or metric in _WITHIN_ONE:
-        return _bounded(value, places, scale, [*goals, *[0.5] * (scale == 1)])
+        return bounded(value, places, scale, [*goals, *[0.5] * (scale == 1)])
     if abs(value) >= 1 and metric in (*_RATIOS, "utility", "hosmer_lemeshow"):
         places = extra + max(0, 2 - math.floor(math.log10(abs(value))))
     return fixed(value, places, (-1, 1, *goals))
@@ -168,7 +168,7 @@ def p_value(p: float | None, confidence: float) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{_bounded(100 * share, 1, 100)}%"
+    return f"{bounded(100 * share, 1, 100)}%"
 
 
 def level(share: float) -> str:
@@ -210,7 +210,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def sample(counts: Record) -> str:
+def sample(counts: Mapping[str, Any]) -> str:
     """900 rows of 300 cases from 120 subjects, leaving out what does not apply."""
     rows = f"{counts['rows']:,} rows of " if counts["cases"] < counts["rows"] else ""
     subjects = f" from {counted(counts['subjects'], 'subject')}" if counts["subjects"] else ""

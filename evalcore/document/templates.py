@@ -1,74 +1,22 @@
-"""The Jinja environment of every page, whether or not it is of a study."""
+"""The Jinja environment of every template, and the rules for an author's own."""
 
-import string
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import jinja2
+from jinja2 import meta
 from jinja2.sandbox import SandboxedEnvironment
 
 from evalcore import resources
-from evalcore.document import numbers
-from evalcore.document.authored import data_uri
+from evalcore.document import estimates, numbers
+from evalcore.errors import InputError, nearest
 
-_FILTERS = (
-    *(numbers.value, numbers.details, numbers.interval, numbers.inline, numbers.counted),
-    *(numbers.spelt, numbers.percent, numbers.fixed, numbers.number, numbers.unit),
-    *(numbers.short, numbers.level, numbers.limit, numbers.goal, numbers.sample),
-    *(numbers.margin, numbers.variance, data_uri),
+_FORMATS = (
+    *(estimates.value, estimates.inline, estimates.with_level),
+    *(numbers.counted, numbers.spelt, numbers.percent, numbers.fixed, numbers.short),
+    *(numbers.level, numbers.sample),
 )
-
-
-class Numbering:
-    """Numbers things in the order of their first mention: tables, figures, notes, citations."""
-
-    def __init__(self) -> None:
-        self.items: list[str] = []
-
-    def number(self, item: str) -> int:
-        if item not in self.items:
-            self.items.append(item)
-        return self.items.index(item) + 1
-
-    def letter(self, item: str) -> str:
-        rounds, position = divmod(self.number(item) - 1, 26)
-        return f"{string.ascii_lowercase[position]}{rounds or ''}"
-
-
-def page_environment(templates: Mapping[str, str]) -> jinja2.Environment:
-    """For one page, since it keeps the numbering. `templates` come before the built-in ones."""
-    builtin = jinja2.FileSystemLoader(resources.TEMPLATES)
-    environment = SandboxedEnvironment(
-        loader=jinja2.ChoiceLoader([jinja2.DictLoader(templates), builtin]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"thousands": "{:,}".format, **{f.__name__: f for f in _FILTERS}}
-    environment.globals |= {name: Numbering() for name in ("tables", "figures", "citations")}
-    environment.globals["Numbering"] = Numbering
-    return environment
-
-
-def render_page(template: str | Path, provenance: dict[str, Any], **context: Any) -> str:
-    """A page that is of no study, from a built-in template's name or from a file elsewhere."""
-    environment = page_environment({})
-    page = (
-        environment.from_string(template.read_text("utf-8"))
-        if isinstance(template, Path)
-        else environment.get_template(template)
-    )
-    # The stylesheet takes the paper from the study, and the footer from the provenance.
-    return page.render(study={"report": {"paper": "a4"}}, provenance=provenance, **context)
-
-
-# MOVING: all above goes once the pages of diff, qualify and simulate are documents.
-_UPGRADE = (
-    "Since evalcore 0.5.0 a template holds only wording. Copy today’s from {folder}, and make "
-    "your change there again"
-)
+_FAILURES = (TypeError, ValueError, LookupError, ArithmeticError, RecursionError)
 
 
 def environment(overrides: Mapping[str, str]) -> jinja2.Environment:
@@ -80,15 +28,25 @@ def environment(overrides: Mapping[str, str]) -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
     made.filters |= {"thousands": "{:,}".format, **{f.__name__: f for f in _FORMATS}}
     return made
 
 
-_FORMATS = (
-    *(estimates.value, estimates.inline, numbers.counted, numbers.spelt, numbers.percent),
-    *(numbers.fixed, numbers.short, numbers.level, numbers.sample),
-)
+def check_overrides(overrides: Mapping[str, str]) -> None:
+    """Refuse those that cannot fit, before any figure is computed and even if they go unused."""
+    known = resources.template_files(resources.TEMPLATES)
+    for name, source in overrides.items():
+        if name not in known:
+            near = nearest(name, list(known))
+            raise _misfit(
+                f"{name} replaces nothing" + (f". Did you mean {near!r}?" if near else ".")
+            )
+        with blaming(overrides):
+            used = meta.find_referenced_templates(environment({}).parse(source, name))
+        for lacking in (each for each in used if each and each not in known):
+            raise _misfit(f"{name} uses {lacking}, and there is no such template.")
 
 
 @contextmanager
@@ -99,17 +57,16 @@ def blaming(overrides: Mapping[str, str]) -> Iterator[None]:
     except (jinja2.TemplateError, *_FAILURES) as error:
         if not overrides or isinstance(error, InputError):
             raise
+        place = ""
         if isinstance(error, jinja2.TemplateSyntaxError):
-            place = f"line {error.lineno} of {error.name}"
-            raise InputError(f"report.templates, {place}: {error}. Correct it.") from None
-        lacking = "there is no template " * isinstance(error, jinja2.TemplateNotFound)
-        raise InputError(
-            f"report.templates: {lacking}{error}. Correct the template. {upgrade_step()}."
-        ) from None
+            place = f"line {error.lineno} of {error.name}: "
+        elif isinstance(error, jinja2.TemplateNotFound):
+            place = "there is no template "
+        raise _misfit(f"{place}{str(error).splitlines()[0].rstrip('.')}.") from None
 
 
-_FAILURES = (TypeError, ValueError, LookupError, ArithmeticError, RecursionError)
-
-
-def upgrade_step() -> str:
-    return _UPGRADE.format(folder=resources.TEMPLATES)
+def _misfit(fault: str) -> InputError:
+    return InputError(
+        f"report.templates: {fault} Correct the template. If it was written for a release before "
+        f"0.5.0, copy today’s from {resources.TEMPLATES} and make your change there again."
+    )

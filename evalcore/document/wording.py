@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from evalcore.document.blocks import Block, Figure, Text
+from evalcore.document.blocks import Block, Figure, Paragraph, Text
 from evalcore.document.markup import MarkupError, read_blocks, read_text
 from evalcore.document.templates import environment
 
@@ -41,7 +41,16 @@ class Wording:
             raise MarkupError(f"in {template} or what it includes, {error}") from None
 
     def text(self, template: str, values: Mapping[str, Any]) -> Text:
+        """For a cell."""
         return read_text(self.markup(template, values))
+
+    def paragraphs(self, template: str, values: Mapping[str, Any]) -> list[Text]:
+        """For a cell, which can hold no other kind of block."""
+        found = self.blocks(template, values)
+        texts = [each.content for each in found if isinstance(each, Paragraph)]
+        if len(texts) < len(found):
+            raise MarkupError(f"{template} is for a cell, and may hold only paragraphs")
+        return texts
 
 
 def _table_number(table: str) -> Markup:

@@ -1,7 +1,7 @@
 """`author/`: what the author gave a report, published so that the page can be made again.
 
-Text and templates are copies, with the digests that the manifest gives. The logo and the findings
-are only as the page shows them, since their files may hold names, times and further columns.
+Text and templates are copies, with the digests that the manifest gives. The logo, the findings and
+Word's reference document keep only what a report uses, since they may hold names and times.
 """
 
 import base64
@@ -10,13 +10,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evalcore.document.authored import Authored, data_uri
+from evalcore.document.images import data_uri
+from evalcore.pipeline.analysis import analyses
 from evalcore.pipeline.steps import Files
+from evalcore.report.authored import Authored
+from evalcore.report.findings import as_findings
 from evalcore.store.disk import as_json
 from evalcore.store.stored_result import Stored
 from evalcore.study.schema import Study
 
 _LOGO, _FINDINGS, _TEMPLATES = "author/logo.png", "author/findings.json", "author/templates/"
+_WORD = "author/word.docx"
 
 
 def _text_file(section: str) -> str:
@@ -30,6 +34,8 @@ def published(authored: Authored, texts: Files, templates: Files) -> Files:
         files[_LOGO] = base64.b64decode(authored.logo.partition(",")[2])
     if authored.findings:
         files[_FINDINGS] = as_json(authored.findings)
+    if authored.word:
+        files[_WORD] = authored.word
     return files
 
 
@@ -45,8 +51,6 @@ def recovered(stored: Stored, study: Study, given: Mapping[str, Path]) -> Recove
 
     A copy that lacks the manifest's digest is left out, so the page will not be the same.
     """
-    from evalcore.analyses.audit.report.findings import as_findings
-
     report, sources = study.report, stored.manifest["author_files"]
 
     def content(name: str | None, copy: str = "") -> bytes | None:
@@ -63,13 +67,14 @@ def recovered(stored: Stored, study: Study, given: Mapping[str, Path]) -> Recove
         for name, sha256 in stored.files.items()
         if report.templates and name.startswith(_TEMPLATES) and sha256 in known
     }
-    kept = study.audit.findings if study.audit else None
-    table = content(kept)
-    findings = {kept: table} if kept and table is not None else {}
-    authored = Authored.of(
-        report.model_copy(update={"fonts": []}),
-        {"text": texts, "template": templates, "findings": findings, "logo": {}, "font": {}},
-    )
+    named = {kind: own for each in analyses() for kind, own in each.author_files(study).items()}
+    kept = named.get("findings", {})
+    findings = {role: table for role, name in kept.items() if (table := content(name)) is not None}
+    files = {"text": texts, "template": templates, "findings": findings}
+    if isinstance(report.word, str):
+        copy = stored.read(_WORD) if _WORD in stored.files else None
+        files["word"] = {"word": word} if (word := content(report.word) or copy) else {}
+    authored = Authored.of(report, files)
     authored = replace(authored, fonts=[*filter(None, map(content, report.fonts))])
     if kept and not findings and _FINDINGS in stored.files:
         authored = replace(authored, findings=as_findings(json.loads(stored.read(_FINDINGS))))

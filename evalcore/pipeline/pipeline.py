@@ -23,8 +23,6 @@ from evalcore.study.schema import Study
 #: Carries a job's label, and as `share` how much of it is done, or None once it has finished.
 PROGRESS = logging.getLogger("evalcore.progress")
 
-Job = PlanJob  # MOVING
-
 
 class Pipeline(Run):
     """A plan and its cache. Questions about jobs after the gate need the gate to have run."""

@@ -9,7 +9,6 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from evalcore.document.authored import Authored, template_files
 from evalcore.errors import InputError, each
 from evalcore.history.earlier_results import Earlier, as_lock, locked_facts
 from evalcore.history.freeze import caveats, freezes, standing
@@ -19,6 +18,8 @@ from evalcore.pipeline.analysis import analyses, earlier_keys, earlier_results, 
 from evalcore.pipeline.replacing import replaced_files
 from evalcore.pipeline.software import Software
 from evalcore.pipeline.sources import Code, Materials, Source, published_name, side_files
+from evalcore.report.authored import Authored
+from evalcore.resources import template_files
 from evalcore.store.disk import content_digest, key_of
 from evalcore.store.folder import is_output
 from evalcore.study import files

@@ -1,86 +1,81 @@
-"""The jobs from `results.json` to tables, figures, HTML and PDF."""
+"""The jobs from `results.json` to the document, and from the document to each format."""
 
-from collections.abc import Callable
-from typing import Any
+from pydantic import TypeAdapter
 
+from evalcore.document.blocks import Document, Picture
 from evalcore.errors import Exit
 from evalcore.pipeline import authorship
-from evalcore.pipeline.pipeline import Job
+from evalcore.pipeline.plan_step import PlanJob
 from evalcore.pipeline.steps import Files
-from evalcore.report import figures as drawing
-from evalcore.report.build import render_html
-from evalcore.results.queries import Results
+from evalcore.report import plots
+from evalcore.report.build import build_document, write_page
+from evalcore.report.data_tables import csv_files, data_tables
+from evalcore.results.format1 import Json
+from evalcore.results.result import Result
 from evalcore.store.cache import PROBLEM
 from evalcore.store.disk import as_json
-from evalcore.study.schema import Study
-from evalcore.writers import csv as exports
+from evalcore.writers.docx import write_docx
 from evalcore.writers.pdf import PangoMissing, render_pdf
-from evalcore.writers.xlsx import make_workbook
+from evalcore.writers.xlsx import write_xlsx
 
-#: By kind of figure, each panel's file, size and description.
-Index = dict[str, list[dict[str, Any]]]
-
-
-def _results(job: Job) -> Results:
-    return Results(job.inputs["results"].json("results.json"))
+_PICTURES = TypeAdapter(dict[str, list[Picture]])
+_DOCUMENT = TypeAdapter(Document)
 
 
-def table_files(results: Results) -> Files:
-    return {f"tables/{name}.csv": table for name, table in exports.tables(results).items()}
+def _result(job: PlanJob) -> Result:
+    return Result(job.inputs["results"].json("results.json"))
 
 
-def drawn(results: Results, study: Study) -> tuple[Index, Files]:
-    files: Files = {}
-    index = {}
-    for kind, panels in drawing.draw(results, study.report.extras).items():
-        index[kind] = [
-            panel.description(f"figures/{kind}-{n}.svg") for n, panel in enumerate(panels, 1)
-        ]
-        files |= {
-            entry["file"]: panel.svg for entry, panel in zip(index[kind], panels, strict=True)
-        }
-    return index, files
+def _provenance(job: PlanJob) -> Json:
+    digest = job.inputs["results"].digests()["results.json"]
+    return job.plan.provenance() | {"results_sha256": digest}
 
 
-def with_svg(index: Index, read: Callable[[str], bytes]) -> Index:
-    return {
-        kind: [panel | {"svg": read(panel["file"])} for panel in listed]
-        for kind, listed in index.items()
-    }
+def _document(job: PlanJob) -> Document:
+    return _DOCUMENT.validate_json(job.inputs["document"].read("document.json"))
 
 
-def tables(job: Job) -> Files:
-    return table_files(_results(job))
+def tables(job: PlanJob) -> Files:
+    return csv_files(_result(job))
 
 
-def figures(job: Job) -> Files:
-    index, files = drawn(_results(job), job.plan.study)
-    return {"index.json": as_json(index), **files}
+def figures(job: PlanJob) -> Files:
+    pictures = plots.draw(_result(job), job.plan.study)
+    return {"pictures.json": _PICTURES.dump_json(dict(pictures)), **plots.svg_files(pictures)}
 
 
-def html(job: Job) -> Files:
-    plan, entry, authored = job.plan, job.inputs["figures"], job.plan.authored()
-    provenance = plan.provenance()
-    provenance["results_sha256"] = job.inputs["results"].digests()["results.json"]
-    panels = with_svg(entry.json("index.json"), entry.read)
-    page = render_html(_results(job), plan.study, provenance, panels, authored)
+def document(job: PlanJob) -> Files:
+    plan, authored = job.plan, job.plan.authored()
+    pictures = _PICTURES.validate_json(job.inputs["figures"].read("pictures.json"))
+    built = build_document(_result(job), plan.study, _provenance(job), pictures, authored)
     texts, templates = (
         {role: source.read() for role, source in plan.assets[kind].items()}
         for kind in ("text", "template")
     )
-    return {"report.html": page.encode(), **authorship.published(authored, texts, templates)}
+    copies = authorship.published(authored, texts, templates)
+    return {"document.json": _DOCUMENT.dump_json(built), **copies}
 
 
-def workbook(job: Job) -> Files:
-    page = job.inputs["html"].read("report.html").decode()
-    return {"tables.xlsx": make_workbook(page, exports.records(_results(job)), job.plan.study.date)}
+def html(job: PlanJob) -> Files:
+    plan = job.plan
+    page = write_page(_document(job), _result(job), plan.study, _provenance(job), plan.authored())
+    return {"report.html": page.encode()}
 
 
-def pdf(job: Job) -> Files:
+def workbook(job: PlanJob) -> Files:
+    return {"tables.xlsx": write_xlsx(_document(job), data_tables(_result(job)))}
+
+
+def word(job: PlanJob) -> Files:
+    authored = job.plan.authored()
+    return {"report.docx": write_docx(_document(job), authored.word, authored.fonts)}
+
+
+def pdf(job: PlanJob) -> Files:
     page = job.inputs["html"].read("report.html").decode()
     try:
-        document, warning = render_pdf(page, job.plan.authored().fonts)
+        written, warning = render_pdf(page, job.plan.authored().fonts)
     except PangoMissing as error:
         return {PROBLEM: as_json({"exit": Exit.TOOL, "message": str(error)})}
     problem = {PROBLEM: as_json({"exit": Exit.OK, "message": warning})} if warning else {}
-    return {"report.pdf": document, **problem}
+    return {"report.pdf": written, **problem}

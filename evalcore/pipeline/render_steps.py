@@ -2,14 +2,24 @@
 
 from dataclasses import dataclass
 
+from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.plan_step import PlanStep
 from evalcore.pipeline.steps import Stage
+from evalcore.report.extension import all_extensions
 
 
 @dataclass(frozen=True, kw_only=True)
 class RenderStep(PlanStep):
     stage: Stage = "render"
     local: bool = True
+
+
+def _wants_word(plan: Plan) -> bool:
+    """Where the plan does not say, a report that is made to be signed has it."""
+    asked = plan.study.report.word
+    if asked is None:
+        asked = any(each.wants_word(plan.study) for each in all_extensions())
+    return plan.pdf and bool(asked)
 
 
 RENDER_STEPS = (
@@ -25,21 +35,28 @@ RENDER_STEPS = (
         label="Drawing figures",
         work="evalcore.pipeline.render:figures",
         needs=("results",),
-        outputs=("index.json",),
+        outputs=("pictures.json",),
         depends_on=lambda plan: [plan.software.templates_sha256, plan.study.report.extras],
+    ),
+    RenderStep(
+        name="document",
+        label="Composing the report",
+        work="evalcore.pipeline.render:document",
+        needs=("results", "figures"),
+        outputs=("document.json",),
     ),
     RenderStep(
         name="html",
         label="Writing the HTML",
         work="evalcore.pipeline.render:html",
-        needs=("results", "figures"),
+        needs=("results", "document"),
         outputs=("report.html",),
     ),
     RenderStep(
         name="workbook",
         label="Writing the workbook",
         work="evalcore.pipeline.render:workbook",
-        needs=("results", "html"),
+        needs=("results", "document"),
         outputs=("tables.xlsx",),
     ),
     RenderStep(
@@ -48,5 +65,13 @@ RENDER_STEPS = (
         work="evalcore.pipeline.render:pdf",
         needs=("html",),
         wanted=lambda plan: plan.pdf,
+    ),
+    RenderStep(
+        name="word",
+        label="Writing the Word document",
+        work="evalcore.pipeline.render:word",
+        needs=("document",),
+        outputs=("report.docx",),
+        wanted=_wants_word,
     ),
 )

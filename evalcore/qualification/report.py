@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from evalcore.document.templates import render_page
+from evalcore.document.old_pages import render_page
 from evalcore.errors import InputError
 from evalcore.pipeline.software import Software, tree_digest
 from evalcore.qualification import cases, coverage

@@ -7,7 +7,9 @@ from matplotlib.patches import Rectangle
 
 from evalcore.document import canvas, numbers
 from evalcore.document.canvas import LINE, Plot
-from evalcore.results.queries import Record, Results
+from evalcore.report.extension import Box, by_class, extensions_for
+from evalcore.results.layout import Counts
+from evalcore.results.result import Result
 
 _WIDTH, _GAP, _PAD, _INK = canvas.WIDTHS["full"], 0.2, 0.07, "#4b5563"
 _EXCLUDED = {
@@ -17,21 +19,15 @@ _EXCLUDED = {
     "immature": "Not yet mature",
 }
 
-#: A box's heading, and the lines under it.
-Box = list[str]
 
-
-def _classes(positives: int, negatives: int) -> str:
-    return f"{positives:,} positive, {negatives:,} negative"
-
-
-def _counted(label: str, counts: Record) -> str:
+def _counted(label: str, counts: Counts) -> str:
     subjects = f" ({numbers.counted(counts['subjects'], 'subject')})" if counts["subjects"] else ""
     return f"{label}: {counts['rows']:,}{subjects}"
 
 
-def _stages(flow: Record) -> list[tuple[Box, Box]]:
+def _stages(result: Result) -> list[tuple[Box, Box]]:
     """Each stage, and what leaves before the next."""
+    flow = result.flow
     splits, analysed, stages = flow["splits"], flow["analysed"], []
     if aside := flow["read"]["rows"] - splits["test"]["rows"]:
         names = {"train": "Training", "tune": "Tuning"}
@@ -43,37 +39,7 @@ def _stages(flow: Record) -> list[tuple[Box, Box]]:
     ]
     left = f"Excluded: {splits['test']['rows'] - analysed['rows']:,}"
     stages.append(([_counted("Test split", splits["test"])], [left, *reasons]))
-    return [
-        *stages,
-        (
-            [
-                _counted("Test set", analysed),
-                _classes(analysed["positives"], analysed["negatives"]),
-            ],
-            [],
-        ),
-    ]
-
-
-def _calls(results: Results) -> list[Box]:
-    if results.lead_threshold is None:
-        return []
-    table = results.table(results.lead, results.lead_threshold, None, None)
-    boxes = [
-        [f"Called {call}: {table[one] + table[other]:,}", _classes(table[one], table[other])]
-        for call, one, other in (("positive", "tp", "fp"), ("negative", "fn", "tn"))
-    ]
-    unscored = results.flow["unscored"][results.lead]
-    if unscored["rows"]:
-        kinds = results.no_result(results.lead).items()
-        boxes.append(
-            [
-                f"No result: {unscored['rows']:,}",
-                _classes(unscored["positives"], unscored["negatives"]),
-            ]
-            + [f"{kind.capitalize()}: {count:,}" for kind, count in kinds if count]
-        )
-    return boxes
+    return [*stages, ([_counted("Test set", analysed), by_class(result, analysed)], [])]
 
 
 def _height(box: Box) -> float:
@@ -93,8 +59,9 @@ def _arrow(axes: Any, start: tuple[float, float], end: tuple[float, float]) -> N
     axes.annotate("", end, start, arrowprops=head | {"mutation_scale": 8})
 
 
-def flow_diagram(results: Results) -> list[Plot]:
-    stages, calls = _stages(results.flow), _calls(results)
+def flow_diagram(result: Result) -> Plot:
+    stages = _stages(result)
+    calls = [box for each in extensions_for(result) for box in each.flow_ends(result)]
     steps = [_height(box) + max(_height(side) - _GAP, _GAP) for box, side in stages[:-1]]
     height = sum(steps) + _height(stages[-1][0]) + 0.04
     height += 2 * _GAP + max(map(_height, calls)) if calls else 0
@@ -121,4 +88,4 @@ def flow_diagram(results: Results) -> list[Plot]:
             _arrow(axes, (centre, fork), (centre, fork + _GAP))
             _draw(axes, box, centre - (each - 0.12) / 2, fork + _GAP, each - 0.12, "#f2f5f8")
     boxes = [*(box for stage in stages for box in stage if box), *calls]
-    return [canvas.panel(figure, "full", f"Flow of cases. {'. '.join(map('; '.join, boxes))}.")]
+    return canvas.panel(figure, "full", f"Flow of cases. {'. '.join(map('; '.join, boxes))}.")

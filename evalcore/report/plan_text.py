@@ -4,6 +4,7 @@ from typing import Any
 
 import yaml
 
+from evalcore.report.extension import all_extensions
 from evalcore.study.load import parse_study
 
 _EMPTY: tuple[Any, ...] = (None, [], {})
@@ -15,8 +16,8 @@ def plan_text(provenance: dict[str, Any]) -> str:
     plan, chosen = (study.model_dump(mode="json", exclude_defaults=each) for each in (False, True))
     shown = plan | {"report": {"extras": plan["report"]["extras"]}}
     chosen.pop("report", None)
-    if not plan["columns"]["reader"]:
-        del shown["readers"]
+    for each in all_extensions():
+        shown = each.printed_plan(shown)
     text = yaml.safe_dump(
         _pruned(shown, chosen),
         sort_keys=False,

@@ -1,10 +1,10 @@
 """A document as one HTML file that needs no network and no script."""
 
-import base64
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evalcore.document.blocks import Block, Document, Figure, Footnote, walk
+from evalcore.document.images import data_uri
 from evalcore.document.templates import blaming, environment
 
 #: A figure of more pictures takes over half a page, and may break between their rows.
@@ -19,14 +19,14 @@ def write_html(
 ) -> str:
     """`frame` is the template of the page, which is given the `document` and the `values`."""
     templates = environment(overrides or {})
-    templates.filters |= {"svg_address": svg_address, "footnotes": _footnotes, "is_long": _is_long}
+    templates.filters |= {"svg_address": _svg_address, "footnotes": _footnotes, "is_long": _is_long}
     templates.globals |= {"document": document, **values}
     with blaming(overrides or {}):
         return templates.get_template(frame).render()
 
 
-def svg_address(svg: str) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+def _svg_address(svg: str) -> str:
+    return data_uri(svg.encode())
 
 
 def _footnotes(blocks: Sequence[Block]) -> list[Footnote]:

@@ -13,7 +13,7 @@ from typing import Any
 import matplotlib
 
 from evalcore import resources
-from evalcore.document.authored import data_uri
+from evalcore.document.images import data_uri
 from evalcore.errors import EvalcoreError, InputError
 
 _DEJAVU = Path(matplotlib.get_data_path(), "fonts", "ttf")

@@ -1,8 +1,8 @@
 """The sentences of page one must be true of the data."""
 
 import numpy as np
-
 from evalcore.report.summary import sentences
+
 from evalcore.results.queries import Results
 from tests.helpers import evaluate, scored
 

@@ -10,7 +10,7 @@ from lxml import etree
 from PIL import Image, ImageDraw, PngImagePlugin
 
 from evalcore.document import blocks as b
-from evalcore.document.authored import data_uri
+from evalcore.document.images import data_uri
 from evalcore.writers.docx.elements import NAMESPACES
 
 DECLARED = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in NAMESPACES.items())

@@ -17,8 +17,8 @@ from evalcore.archive.comparing.releases import (
     Trait,
     number_of,
 )
+from evalcore.archive.comparing.wording import figures_in, wording
 from evalcore.archive.extension import features
-from evalcore.archive.files.reading import figures_in, wording
 from evalcore.results.queries import STATUS, verdict_word
 from evalcore.study.options import TOO_SMALL
 from evalcore.study.schema import Study

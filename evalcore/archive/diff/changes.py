@@ -9,7 +9,7 @@ from typing import Any
 from evalcore.archive.diff.naming import named
 from evalcore.archive.extension import features
 from evalcore.document import numbers
-from evalcore.document.templates import render_page
+from evalcore.document.old_pages import render_page
 from evalcore.inference import catalogue
 from evalcore.results.queries import STATUS, Record, Results
 

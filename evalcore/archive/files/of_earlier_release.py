@@ -6,7 +6,7 @@ the two pages have the same words or the same cell, they must have the same numb
 
 import csv
 import io
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -14,17 +14,40 @@ from typing import Any
 import jinja2
 import yaml
 
-from evalcore.archive.comparing.agreement import ABSENT, IDENTITY, paired
+from evalcore.archive.comparing.agreement import ABSENT, identities, paired
 from evalcore.archive.comparing.allowances import Allowances
-from evalcore.archive.files import reading
-from evalcore.archive.files.of_this_release import PAGE, PDF, WORKBOOK, StoredFiles, misprint
-from evalcore.archive.files.reading import Block, Page, figures_in, wording
-from evalcore.document.authored import data_uri
+from evalcore.archive.comparing.wording import figures_in, wording
+from evalcore.archive.extension import features
+from evalcore.archive.files import reading, restyling
+from evalcore.archive.files.reading import Block, Page
+from evalcore.archive.files.stored_files import PAGE, PDF, WORD, WORKBOOK, StoredFiles, misprint
+from evalcore.document.images import data_uri
 from evalcore.document.numbers import counted, fixed
-from evalcore.pipeline import render
-from evalcore.results.queries import Record, Results, figure_key
+from evalcore.errors import listed
+from evalcore.report import plots
+from evalcore.report.data_tables import data_tables
+from evalcore.results.format1 import Json
+from evalcore.results.result import Result
 from evalcore.store.stored_result import MALFORMED, RESULTS
-from evalcore.writers import csv as exports
+from evalcore.writers.csv import as_csv
+from evalcore.writers.docx import docx_text
+
+#: What the records of one figure, by its several methods, have in common.
+_FIGURE = (
+    "classifier",
+    "versus",
+    "metric",
+    "group",
+    "level",
+    "period",
+    "reader",
+    "at",
+    "versus_threshold",
+)
+
+
+def _figure(stored: Json) -> str:
+    return repr([stored.get(field) for field in _FIGURE])
 
 
 def completed(stored: Any, fresh: Any, path: str = "") -> Any:
@@ -34,30 +57,29 @@ def completed(stored: Any, fresh: Any, path: str = "") -> Any:
             key: completed(each, fresh.get(key), f"{path}.{key}".removeprefix("."))
             for key, each in stored.items()
         }
-        # What else an audit finds today would be lights that its page never had.
-        added = {} if path == "audit" else fresh
+        added = {} if any(path in each.never_completed for each in features()) else fresh
         return own | {key: each for key, each in added.items() if key not in stored}
     if not (isinstance(stored, list) and isinstance(fresh, list)):
         return stored
-    if path not in IDENTITY:
+    if path not in identities():
         alike = len(stored) == len(fresh)
         return (
             [completed(*pair, path) for pair in zip(stored, fresh, strict=True)]
             if alike
             else stored
         )
-    pairs = list(paired(stored, fresh, IDENTITY[path]))
+    pairs = list(paired(stored, fresh, identities()[path]))
     records = [completed(old, new) for _, old, new in pairs if old is not ABSENT]
     if path == "estimates":
-        held = set(map(figure_key, records))
-        records += [new for _, old, new in pairs if old is ABSENT and figure_key(new) not in held]
+        held = set(map(_figure, records))
+        records += [new for _, old, new in pairs if old is ABSENT and _figure(new) not in held]
     return records
 
 
 @dataclass
 class EarlierFiles(StoredFiles):
     #: The stored results, `completed`.
-    whole: Results
+    whole: Result
     allowances: Allowances
 
     def check(self) -> None:
@@ -65,6 +87,8 @@ class EarlierFiles(StoredFiles):
         tables = self._check_tables()
         figures = {name for name in stored.files if name.startswith("figures/")}
         known = {RESULTS, PAGE, PDF, WORKBOOK, *figures, *self.check_seal()}
+        if not self.allowances.added(WORD):
+            known.add(WORD)
         known |= {f"tables/{name}.csv" for name in tables}
         for name in sorted(stored.files.keys() - known):
             if not name.startswith("author/") or self.allowances.added(name):
@@ -75,20 +99,52 @@ class EarlierFiles(StoredFiles):
             page = stored.read(PAGE).decode()
             self._check_page(page, figures)
             due = WORKBOOK in stored.files or not self.allowances.added(WORKBOOK)
-            if due and self.has(WORKBOOK) and self.check_workbook(page, tables):
-                self.found.unchecked.append(f"how {WORKBOOK} is laid out. Its cells are right")
+            if due and self.has(WORKBOOK):
+                self.check_data_sheets(tables)
+                self._check_printed_sheets(page)
+            if WORD in known and WORD in stored.files:
+                self._check_word(page)
             if not self.found.faults:
                 self.check_pdf(page)
 
-    def _check_tables(self) -> dict[str, list[Record]]:
+    def _check_printed_sheets(self, page: str) -> None:
+        """Each has the words of its table on the page, and the contents have their captions."""
+        exhibits = reading.exhibit_words(page)
+        with self.reading(WORKBOOK):
+            sheets = reading.workbook_sheets(self.stored.read(WORKBOOK))
+            for name in sorted(each for each in {*sheets, *exhibits} if each.startswith("Table ")):
+                old = " ".join(" ".join(sheets.get(name, {}).values()).split())
+                if old != (new := " ".join(exhibits.get(name, ()))):
+                    self.fault(WORKBOOK, f"in {name}, {misprint(old, new)}")
+            captions = [" ".join(words) for words in exhibits.values()]
+            for text in sheets["Contents"].values():
+                is_name = text in sheets or text.startswith(("figures/", "tables/"))
+                if figures_in(text) and not (is_name or any(c.startswith(text) for c in captions)):
+                    self.fault(WORKBOOK, f"its contents have {text[:120]!r}, and the page has not")
+        self.found.unchecked.append(f"how {WORKBOOK} is laid out. Its text is the page's")
+
+    def _check_word(self, page: str) -> None:
+        """It has numbers of its own in its contents and captions, so only the page's are sought."""
+        with self.reading(WORD):
+            text = "\n".join(docx_text(self.stored.read(WORD)))
+            shown = "\n".join(b.text for b in Page.of(page).blocks if b.place != ("alt",))
+            lacking = Counter(figures_in(shown)) - Counter(figures_in(text))
+            if decimals := [each for each in lacking if "." in each]:
+                self.fault(WORD, f"it lacks {listed(decimals)}, which the page has")
+            elif fault := restyling.contradiction(text, shown):
+                self.fault(WORD, fault)
+        self.found.unchecked.append(
+            f"the wording and layout of {WORD}, which were another release's"
+        )
+
+    def _check_tables(self) -> dict[str, list[Json]]:
         """Gives the records of each stored table, with only the columns that it has."""
         tables, results = {}, self.stored.results
         with self.reading(RESULTS):
-            # Release 0.1.0 had fewer counts and curves.
+            # Release 0.1.0 had fewer counts.
             flow = {"no_result": {}, "joins": []} | results["flow"]
-            curves = [defaultdict(dict, each) for each in results["curves"]]
-            readable = Results(results | {"flow": flow, "curves": curves})
-            for table, records in exports.records(readable).items():
+            readable = Result(results | {"flow": flow})
+            for table, records in data_tables(readable).items():
                 name = f"tables/{table}.csv"
                 if name not in self.stored.files and self.allowances.added(name):
                     continue
@@ -98,11 +154,11 @@ class EarlierFiles(StoredFiles):
                         tables[table] = self._check_table(name, records)
         return tables
 
-    def _check_table(self, name: str, records: list[Record]) -> list[Record]:
+    def _check_table(self, name: str, records: list[Json]) -> list[Json]:
         header = next(csv.reader(io.StringIO(self.stored.read(name).decode("utf-8-sig"))), [])
         filled = {column for each in records for column, value in each.items() if value is not None}
         rows = [{column: each.get(column) for column in header} for each in records]
-        expected = exports.as_csv(header, (row.values() for row in rows))
+        expected = as_csv(header, (row.values() for row in rows))
         if not (filled <= set(header) and self.is_same(name, expected)):
             self.fault(name, f"it does not follow from {RESULTS}")
         return rows
@@ -133,16 +189,17 @@ class EarlierFiles(StoredFiles):
             unchecked.append(f"{PAGE} and its figures, since this release cannot read its plan")
             return
         try:
-            index, drawn = render.drawn(self.whole, self.study)
-            new = Page.of(self.page(self.whole, render.with_svg(index, drawn.__getitem__)))
-        except (*MALFORMED, StopIteration, RuntimeError, jinja2.TemplateError):
+            pictures = plots.draw(self.whole, self.study)
+            document = self.document(self.whole, pictures, stock=True)
+            new = Page.of(self.page(document, self.whole, stock=True))
+        except (*MALFORMED, StopIteration, AssertionError, RuntimeError, jinja2.TemplateError):
             unchecked.append(
                 f"{PAGE} and its figures, since this release cannot render its results"
             )
             return
-        self._check_figures(figures, drawn)
+        self._check_figures(figures, plots.svg_files(pictures))
         faults = [*_other_verdicts(old, new), *_other_figures(old.blocks, new.blocks)]
-        faults += _unfounded(old, new, self.whole.audit)
+        faults += _unfounded(old, new, self.whole)
         self.found.faults += (f"{PAGE}: {each}" for each in faults)
         known = set(map(_key, new.blocks))
         left = sum(bool(figures_in(each.text)) for each in old.blocks if _key(each) not in known)
@@ -227,14 +284,14 @@ def _other_verdicts(old: Page, new: Page) -> Iterator[str]:
         yield misprint(was_first.text if was_first else "", now_first.text)
 
 
-def _unfounded(old: Page, new: Page, audit: Record | None) -> Iterator[str]:
+def _unfounded(old: Page, new: Page, result: Result) -> Iterator[str]:
     """Decimals in page one's summary and reasons, however worded, that the results do not give."""
     printed = {each for block in new.blocks for each in figures_in(block.text)}
-    # A light's reason may give its size, its p-value or a limit, to any number of places.
-    values = [0.001, 0.999]
-    if audit:
-        values += [light[key] or 0 for light in audit["current"] for key in ("size", "p")]
-        values += [each for limit in audit["limits"].values() for each in limit.values()]
+    values = [
+        0.001,
+        0.999,
+        *(n for each in features() for n in each.summary_numbers(result.content)),
+    ]
     for block in old.blocks:
         if block.section == "summary" and ("lead" in block.classes or "text" in block.classes):
             for number in (each for each in figures_in(block.text) if "." in each):

@@ -2,33 +2,15 @@
 
 import io
 import re
-import zipfile
 from dataclasses import dataclass, field
 from html import unescape
 from html.parser import HTMLParser
 
-from evalcore.study.files import UNPACKED_BYTES, UNPACKED_TIMES
+from evalcore.writers.docx.zipped import unpacked
 
-_NUMBER = r"(?<![\w.])[+−-]?\d+(?:,\d{3})*(?:\.\d+)?(?!\w)"
-_WORDS = (
-    *("met", "tested", "passed", "failed", "waived", "warning", "checked"),
-    *("green", "grey", "amber", "red", "superior", "non-inferior"),
-    *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"),
-)
-_FIGURE = re.compile(rf"{_NUMBER}|\b(?:not\s)?(?:{'|'.join(_WORDS)})\b", re.IGNORECASE)
 _BLOCKS = {"p", "li", "dt", "dd", "th", "td", "figcaption", "h1", "h2", "h3", "div", "section"}
 #: Marks and cross-references, which move with the layout, and what is no part of the text.
 _PASSED_OVER = {"style", "title", "nav", "sup", "a", "pre"}
-
-
-def figures_in(text: str) -> list[str]:
-    """The numbers and verdicts."""
-    return [" ".join(each.split()) for each in _FIGURE.findall(text)]
-
-
-def wording(text: str) -> str:
-    """The text around them."""
-    return _FIGURE.sub("#", text)
 
 
 @dataclass(frozen=True)
@@ -117,6 +99,19 @@ class Page(HTMLParser):
         self._text, self._classes = [], ()
 
 
+def exhibit_words(html: str) -> dict[str, list[str]]:
+    """By the name that heads it, such as `Table 3`, all the words of a table or a figure."""
+    tables = re.findall(
+        r'(?s)<p class="caption".*?</table>\s*</div>\s*(?:<p class="notes">.*?</p>)?', html
+    )
+    found = {}
+    for markup in (*tables, *re.findall(r"(?s)<figcaption>.*?</figcaption>", html)):
+        marked = markup.replace("<sup>", " [").replace("</sup>", "]")
+        words = unescape(re.sub(r"<[^>]*>", "", re.sub(r"<(t[dh]|p)\b", r" \g<0>", marked))).split()
+        found[" ".join(words[:2]).rstrip(".")] = words
+    return found
+
+
 def page_text(content: bytes) -> list[str]:
     return [block.text for block in Page.of(content.decode()).blocks]
 
@@ -125,36 +120,30 @@ def figure_text(content: bytes) -> list[str]:
     return [unescape(each) for each in re.findall(r"<text\b[^>]*>([^<]*)", content.decode())]
 
 
-def workbook_parts(content: bytes) -> list[tuple[str, bytes]]:
-    """A workbook is a zip, whose packed bytes vary with the library that packed them."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        members = archive.infolist()
-        if sum(each.file_size for each in members) > max(
-            UNPACKED_BYTES, UNPACKED_TIMES * len(content)
-        ):
-            raise ValueError("it unpacks to more than any workbook of evalcore's")
-        if any(each.compress_type > zipfile.ZIP_DEFLATED for each in members):
-            raise ValueError("it is packed by a method other than store or deflate")
-        return [(each.filename, archive.read(each)) for each in members]
-
-
-def workbook_text(content: bytes) -> list[str]:
-    """Each cell that is not empty. No grid is built, since one far cell would make it vast."""
-    parts = {name: part.decode() for name, part in workbook_parts(content) if name.endswith(".xml")}
+def workbook_sheets(content: bytes) -> dict[str, dict[str, str]]:
+    """By sheet and place, each cell that is not empty. One far cell would make a grid vast."""
+    parts = {
+        name: part.decode() for name, part in unpacked(content).items() if name.endswith(".xml")
+    }
     strings = [
         unescape(re.sub(r"<[^>]*>", "", each))
         for each in re.findall(r"<si>(.*?)</si>", parts.get("xl/sharedStrings.xml", ""), re.DOTALL)
     ]
-    cells = []
-    for number, sheet in enumerate(
-        re.findall(r'<sheet name="([^"]*)', parts["xl/workbook.xml"]), 1
-    ):
+    sheets: dict[str, dict[str, str]] = {}
+    for number, name in enumerate(re.findall(r'<sheet name="([^"]*)', parts["xl/workbook.xml"]), 1):
+        cells = sheets.setdefault(name, {})
         xml = parts[f"xl/worksheets/sheet{number}.xml"]
         for place, kind, inside in re.findall(r'<c r="(\w+)"([^>]*)(?<!/)>(.*?)</c>', xml):
+            if place in cells:
+                raise ValueError(f"it has the cell {place} twice")
             value = re.sub(r"<[^>]*>", "", inside)
-            shared = 't="s"' in kind
-            cells.append(f"{sheet}!{place} {strings[int(value)] if shared else value}")
-    return cells
+            cells[place] = strings[int(value)] if 't="s"' in kind else value
+    return sheets
+
+
+def workbook_text(content: bytes) -> list[str]:
+    sheets = workbook_sheets(content).items()
+    return [f"{name}!{place} {text}" for name, cells in sheets for place, text in cells.items()]
 
 
 def pdf_pages(content: bytes) -> list[str]:

@@ -13,7 +13,7 @@ from typing import Any
 import tinycss2
 from tinycss2.color3 import parse_color
 
-from evalcore.archive.files.reading import figures_in
+from evalcore.archive.comparing.wording import figures_in
 
 #: The at-rules around a declaration and its selector; its property; its value.
 Declaration = tuple[tuple[str, ...], str, str]

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from evalcore.analyses.audit.report.queries import AuditResults
+from evalcore.analyses.audit.report.audit_results import AuditResults
 from evalcore.document import canvas
 from evalcore.document.canvas import Plot
 from evalcore.outcomes.binary.report.axes import look_of, round_ticks
-from evalcore.results.queries import Record
+from evalcore.results.records import Record
 
 #: Told apart in greyscale by their dashes.
 _LIMITS: dict[str, dict[str, Any]] = {
@@ -43,15 +44,16 @@ def trends(audit: AuditResults) -> list[Plot]:
     return [panel for panel in panels if panel]
 
 
-def _at(limit: Record) -> dict[str, list[float]]:
+def _at(limit: dict[str, float]) -> dict[str, list[float]]:
     return {colour: [size] for colour, size in limit.items()}
 
 
 def _ratio(record: Record | None) -> Record | None:
-    if not (record and record["versus_estimate"]):
+    if not (record and (predicted := record.versus_estimate)):
         return None
-    ends = ("estimate", "lower", "upper")
-    return {end: record[end] and record[end] / record["versus_estimate"] for end in ends}
+    ends = record.estimate, record.lower, record.upper
+    estimate, lower, upper = (each and each / predicted for each in ends)
+    return replace(record, estimate=estimate, lower=lower, upper=upper)
 
 
 def _trend(
@@ -62,23 +64,19 @@ def _trend(
     limits: dict[str, list[float]],
     scale: int = 1,
 ) -> Plot | None:
-    known = [(at, each) for at, each in enumerate(records) if each and each["estimate"] is not None]
+    known = [(at, each) for at, each in enumerate(records) if each and each.estimate is not None]
     if not known:
         return None
     figure, [axes] = canvas.sheet("half", 1.5, left=0.45, bottom=0.62, top=0.28)
-    look = look_of(audit.results, audit.champion) | {"linestyle": "solid"}
+    look = look_of(audit.result, audit.champion) | {"linestyle": "solid"}
     if reference is not None:
         axes.axhline(reference, color="#7b8494", linewidth=0.8, zorder=2)
     for colour, heights in limits.items():
         for height in heights:
             axes.axhline(height, **_LIMITS[colour], linewidth=1.1, zorder=2)
-    if ranges := [
-        (at, each["lower"], each["upper"]) for at, each in known if each["lower"] is not None
-    ]:
+    if ranges := [(at, each.lower, each.upper) for at, each in known if each.lower is not None]:
         axes.vlines(*zip(*ranges, strict=True), color=look["color"], linewidth=1, zorder=3)
-    heights = [
-        math.nan if not each or each["estimate"] is None else each["estimate"] for each in records
-    ]
+    heights = [math.nan if not each or each.estimate is None else each.estimate for each in records]
     axes.plot(heights, **look, linewidth=1, markersize=5 if len(records) < 20 else 3, zorder=4)
     _label(axes, audit.periods, scale)
     axes.set_title(title)

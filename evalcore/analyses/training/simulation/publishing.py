@@ -4,7 +4,7 @@ from typing import Any
 
 from evalcore.analyses.training.simulation import report as simulation
 from evalcore.analyses.training.simulation.results import simulate
-from evalcore.document.templates import render_page
+from evalcore.document.old_pages import render_page
 from evalcore.pipeline.publishing import with_manifest
 from evalcore.pipeline.software import Software
 from evalcore.store.disk import as_json, key_of

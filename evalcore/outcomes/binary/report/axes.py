@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator
 
 from evalcore.document import canvas
 from evalcore.document.canvas import LINE
-from evalcore.results.queries import Results
+from evalcore.results.result import Result
 
 LEFT, _BOTTOM = 0.52, 0.46
 MOST_CURVES = 12
@@ -50,9 +50,9 @@ def diagonal(axes: Any) -> None:
 
 
 def roc_square(
-    results: Results, size: str, *, legend: int = 0, title: str | None = None
+    result: Result, size: str, *, legend: int = 0, title: str | None = None
 ) -> tuple[Any, Any]:
-    x, y = results.said("1 − specificity"), results.said("Sensitivity")
+    x, y = result.said("1 − specificity"), result.said("Sensitivity")
     figure, axes = square(size, x, y, legend=legend, title=title)
     unit_square(axes, size)
     diagonal(axes)
@@ -67,12 +67,12 @@ def round_ticks(axis: Any, most: int, scale: int) -> None:
     )
 
 
-def look_of(results: Results, name: str) -> dict[str, Any]:
-    return canvas.look(results.classifiers.index(name))
+def look_of(result: Result, name: str) -> dict[str, Any]:
+    return canvas.look(result.classifiers.index(name))
 
 
-def line_of(results: Results, name: str) -> dict[str, Any]:
-    return look_of(results, name) | {"marker": ""}
+def line_of(result: Result, name: str) -> dict[str, Any]:
+    return look_of(result, name) | {"marker": ""}
 
 
 def hollow(colour: str) -> dict[str, Any]:

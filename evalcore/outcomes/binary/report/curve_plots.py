@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.ticker import MaxNLocator
 
-from evalcore.document import canvas, numbers
+from evalcore.document import canvas, estimates
 from evalcore.document.canvas import Plot
 from evalcore.outcomes.binary.report.axes import (
     GUIDE,
@@ -20,46 +20,53 @@ from evalcore.outcomes.binary.report.axes import (
     square,
     unit_square,
 )
-from evalcore.results.queries import Results
+from evalcore.outcomes.binary.report.binary_results import BinaryResults
 
 
-def _mark(axes: Any, results: Results, name: str, x: str, y: str) -> None:
+def _mark(axes: Any, binary: BinaryResults, name: str, x: str, y: str) -> None:
     """The operating points."""
-    for threshold in results.thresholds(name):
-        across, up = (results.get(name, metric, threshold)["estimate"] for metric in (x, y))
+    for threshold in binary.thresholds(name):
+        across, up = (binary.get(name, metric, threshold).estimate for metric in (x, y))
         if across is not None and up is not None:
             across = 1 - across if x == "specificity" else across
-            axes.plot(across, up, **look_of(results, name), markersize=6.5, zorder=4, clip_on=False)
+            axes.plot(
+                across, up, **look_of(binary.result, name), markersize=6.5, zorder=4, clip_on=False
+            )
 
 
-def _legend(figure: Any, results: Results, names: Sequence[str]) -> None:
+def _legend(figure: Any, binary: BinaryResults, names: Sequence[str]) -> None:
     """A key has a marker only if its curve has operating points."""
     keys = [
-        (name, look_of(results, name) if results.thresholds(name) else line_of(results, name))
+        (
+            name,
+            look_of(binary.result, name)
+            if binary.thresholds(name)
+            else line_of(binary.result, name),
+        )
         for name in names
     ]
     canvas.legend(figure, keys, LEFT)
 
 
-def roc(results: Results, names: Sequence[str], size: str, *, titled: bool = False) -> Plot:
+def roc(binary: BinaryResults, names: Sequence[str], size: str, *, titled: bool = False) -> Plot:
     """Several curves with a legend, or one with its band."""
     figure, axes = roc_square(
-        results, size, legend=0 if titled else len(names), title=names[0] if titled else None
+        binary.result, size, legend=0 if titled else len(names), title=names[0] if titled else None
     )
     for name in names:
-        curves, line = results.curves[name], line_of(results, name)
+        curves, line = binary.curves[name], line_of(binary.result, name)
         if len(names) == 1:
             band(axes, "fpr", curves["roc_band"], line["color"])
         axes.plot(curves["roc"]["fpr"], curves["roc"]["tpr"], **line, zorder=3)
-        _mark(axes, results, name, "specificity", "sensitivity")
+        _mark(axes, binary, name, "specificity", "sensitivity")
     if not titled:
-        _legend(figure, results, names)
-    areas = (f"{name}, AUC {numbers.value(results.get(name, 'auc'))}" for name in names)
+        _legend(figure, binary, names)
+    areas = (f"{name}, AUC {estimates.value(binary.get(name, 'auc'))}" for name in names)
     return canvas.panel(figure, size, f"ROC curve of {'; '.join(areas)}.")
 
 
 def precision_recall(
-    results: Results, names: Sequence[str], size: str, *, titled: bool = False
+    binary: BinaryResults, names: Sequence[str], size: str, *, titled: bool = False
 ) -> Plot:
     figure, axes = square(
         size,
@@ -69,26 +76,26 @@ def precision_recall(
         title=names[0] if titled else None,
     )
     unit_square(axes, size)
-    for prevalence in sorted({results.curves[name]["prevalence"] for name in names}):
+    for prevalence in sorted({binary.curves[name]["prevalence"] for name in names}):
         axes.plot([0, 1], [prevalence, prevalence], **GUIDE)
     for name in names:
-        curve = results.curves[name]["precision_recall"]
+        curve = binary.curves[name]["precision_recall"]
         if len(names) == 1:
-            limits = results.curves[name]["precision_recall_band"]
-            band(axes, "recall", limits, look_of(results, name)["color"])
+            limits = binary.curves[name]["precision_recall_band"]
+            band(axes, "recall", limits, look_of(binary.result, name)["color"])
         recall, precision = [0, *curve["recall"]], [curve["precision"][0], *curve["precision"]]
-        axes.step(recall, precision, where="pre", **line_of(results, name), zorder=3)
-        _mark(axes, results, name, "sensitivity", "ppv")
+        axes.step(recall, precision, where="pre", **line_of(binary.result, name), zorder=3)
+        _mark(axes, binary, name, "sensitivity", "ppv")
     if not titled:
-        _legend(figure, results, names)
+        _legend(figure, binary, names)
     return canvas.panel(figure, size, f"Precision-recall curve of {'; '.join(names)}.")
 
 
-def scores(results: Results, name: str, size: str) -> Plot:
+def scores(binary: BinaryResults, name: str, size: str) -> Plot:
     """Positives above the axis and negatives below, so that neither hides the other."""
-    scale = results.design["classifiers"][name]["scale"].capitalize()
+    scale = binary.design["classifiers"][name]["scale"].capitalize()
     figure, axes = square(size, scale, "Share of class (%)", title=name, height=1.6)
-    histogram, colour = results.curves[name]["histogram"], look_of(results, name)["color"]
+    histogram, colour = binary.curves[name]["histogram"], look_of(binary.result, name)["color"]
     edges = histogram["edges"]
     tallest = max(histogram["positive"] + histogram["negative"])
     for part, side, fill in (("positive", 1, colour), ("negative", -1, "#b6bcc6")):
@@ -107,9 +114,9 @@ def scores(results: Results, name: str, size: str) -> Plot:
         )
     axes.axhline(0, color=canvas.INK, linewidth=0.6, zorder=3)
     ratings = all(edge % 1 == 0.5 for edge in edges)
-    for threshold in results.thresholds(name):
+    for threshold in binary.thresholds(name):
         if ratings:  # between the bars that it parts, not through the middle of one
-            higher = results.design["classifiers"][name]["direction"] == "higher"
+            higher = binary.design["classifiers"][name]["direction"] == "higher"
             threshold = math.ceil(threshold) - 0.5 if higher else math.floor(threshold) + 0.5
         if edges[0] <= threshold <= edges[-1]:
             axes.axvline(
@@ -127,20 +134,22 @@ def scores(results: Results, name: str, size: str) -> Plot:
     return canvas.panel(figure, size, f"Histogram of the scores of {name} in each class.")
 
 
-def curve_panels(results: Results) -> dict[str, list[Plot]]:
-    names = list(results.curves)
+def curve_plots(binary: BinaryResults) -> dict[str, list[Plot]]:
+    names = list(binary.curves)
     size = panel_size(len(names))
     overlays = canvas.chunks(names, MOST_CURVES)
     return {
-        "roc": [roc(results, part, "half") for part in overlays],
+        "roc": [roc(binary, part, "half") for part in overlays],
         "precision-recall": [
-            precision_recall(results, part, "half") for part in overlays if results.has_prevalence
+            precision_recall(binary, part, "half")
+            for part in overlays
+            if binary.result.has_prevalence
         ],
-        "roc-band": [roc(results, [name], size, titled=True) for name in names if len(names) > 1],
+        "roc-band": [roc(binary, [name], size, titled=True) for name in names if len(names) > 1],
         "precision-recall-band": [
-            precision_recall(results, [name], size, titled=True)
+            precision_recall(binary, [name], size, titled=True)
             for name in names
-            if len(names) > 1 and results.has_prevalence
+            if len(names) > 1 and binary.result.has_prevalence
         ],
-        "scores": [scores(results, name, size) for name in names],
+        "scores": [scores(binary, name, size) for name in names],
     }

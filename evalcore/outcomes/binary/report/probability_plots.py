@@ -19,7 +19,7 @@ from evalcore.outcomes.binary.report.axes import (
     square,
     unit_square,
 )
-from evalcore.results.queries import Results
+from evalcore.outcomes.binary.report.binary_results import BinaryResults
 
 _BASELINE = {"color": "#7b8494", "linewidth": 2.6, "alpha": 0.45, "zorder": 1.5}
 
@@ -31,23 +31,23 @@ def _sheet(entries: int, height: float, **options: Any) -> tuple[Any, list[Any],
     return *canvas.sheet("full", height, bottom=below, **options), columns
 
 
-def against_prevalence(results: Results) -> list[Plot]:
+def against_prevalence(binary: BinaryResults) -> list[Plot]:
     """Each classifier at its first threshold."""
-    names = [name for name, curves in results.curves.items() if curves["against_prevalence"]]
-    return [_against_prevalence(results, part) for part in canvas.chunks(names, MOST_CURVES)]
+    names = [name for name, curves in binary.curves.items() if curves["against_prevalence"]]
+    return [_against_prevalence(binary, part) for part in canvas.chunks(names, MOST_CURVES)]
 
 
-def _against_prevalence(results: Results, names: Sequence[str]) -> Plot:
+def _against_prevalence(binary: BinaryResults, names: Sequence[str]) -> Plot:
     figure, grid, columns = _sheet(len(names) + 1, 1.7, left=LEFT, top=0.28, columns=3)
-    marked = [*results.design["prevalence"], *filter(None, [results.flow["prevalence"]])]
+    marked = [*binary.design["prevalence"], *filter(None, [binary.result.flow["prevalence"]])]
     least = max(min([0.001, *marked]), 1e-9)
     titles = {"ppv": "PPV", "npv": "NPV", "accuracy": "Accuracy"}
     for axes, (metric, title) in zip(grid, titles.items(), strict=True):
         for name in names:
-            curve = results.curves[name]["against_prevalence"]
+            curve = binary.curves[name]["against_prevalence"]
             count = curve["threshold"].count(curve["threshold"][0])
             x = curve["prevalence"][:count]
-            axes.plot(x, curve[metric][:count], **line_of(results, name), zorder=3)
+            axes.plot(x, curve[metric][:count], **line_of(binary.result, name), zorder=3)
         if metric != "ppv":
             axes.plot(x, curve["always_negative"][:count], **_BASELINE)
         for prevalence in marked:
@@ -60,20 +60,20 @@ def _against_prevalence(results: Results, names: Sequence[str]) -> Plot:
         shares = [0, 0.25, 0.5, 0.75, 1]
         axes.set_yticks(shares, [f"{share:.0%}" if metric == "ppv" else "" for share in shares])
         axes.set_title(title)
-    keys = [(name, line_of(results, name)) for name in names]
+    keys = [(name, line_of(binary.result, name)) for name in names]
     canvas.legend(figure, [*keys, ("Always negative", _BASELINE)], LEFT, columns)
     return canvas.panel(figure, "full", "Predictive values and accuracy against prevalence.")
 
 
-def calibration(results: Results) -> list[Plot]:
-    size = panel_size(len(results.forecasters))
-    return [_calibration(results, name, size) for name in results.forecasters]
+def calibration(binary: BinaryResults) -> list[Plot]:
+    size = panel_size(len(binary.forecasters))
+    return [_calibration(binary, name, size) for name in binary.forecasters]
 
 
-def _calibration(results: Results, name: str, size: str) -> Plot:
+def _calibration(binary: BinaryResults, name: str, size: str) -> Plot:
     figure, axes = square(size, "Predicted probability", "Observed share", title=name)
-    bins, curve = (results.curves[name][f"calibration_{part}"] for part in ("bins", "curve"))
-    look = look_of(results, name)
+    bins, curve = (binary.curves[name][f"calibration_{part}"] for part in ("bins", "curve"))
+    look = look_of(binary.result, name)
     unit_square(axes, size)
     # Rare outcomes would leave every bin in one corner.
     top = 1.3 * max(*bins["predicted"], *bins["observed"], *filter(None, bins["upper"]))
@@ -84,7 +84,7 @@ def _calibration(results: Results, name: str, size: str) -> Plot:
             axis.set_major_formatter(lambda tick, _: f"{100 * tick:g}%")
     diagonal(axes)
     band(axes, "predicted", curve, look["color"])
-    axes.plot(curve["predicted"], curve["observed"], **line_of(results, name), zorder=3)
+    axes.plot(curve["predicted"], curve["observed"], **line_of(binary.result, name), zorder=3)
     ranges = zip(bins["predicted"], bins["lower"], bins["upper"], strict=True)
     if known := [each for each in ranges if each[1] is not None]:
         axes.vlines(*zip(*known, strict=True), color="#4b5563", linewidth=0.7, zorder=3)
@@ -93,16 +93,16 @@ def _calibration(results: Results, name: str, size: str) -> Plot:
     return canvas.panel(figure, size, f"Calibration plot of {name}.")
 
 
-def net_benefit(results: Results) -> list[Plot]:
-    return [_net_benefit(results, part) for part in canvas.chunks(results.forecasters, MOST_CURVES)]
+def net_benefit(binary: BinaryResults) -> list[Plot]:
+    return [_net_benefit(binary, part) for part in canvas.chunks(binary.forecasters, MOST_CURVES)]
 
 
-def _net_benefit(results: Results, names: Sequence[str]) -> Plot:
+def _net_benefit(binary: BinaryResults, names: Sequence[str]) -> Plot:
     figure, [axes], columns = _sheet(len(names) + 1, 1.7, left=0.7)
-    curves = [results.curves[name]["net_benefit"] for name in names]
-    risks, top = curves[0]["risk"], max(results.curves[name]["prevalence"] for name in names)
+    curves = [binary.curves[name]["net_benefit"] for name in names]
+    risks, top = curves[0]["risk"], max(binary.curves[name]["prevalence"] for name in names)
     for name, curve in zip(names, curves, strict=True):
-        axes.plot(risks, curve["net_benefit"], **line_of(results, name), zorder=3)
+        axes.plot(risks, curve["net_benefit"], **line_of(binary.result, name), zorder=3)
     # Classifiers that scored different cases have different prevalences.
     for everyone in dict.fromkeys(tuple(curve["all_positive"]) for curve in curves):
         axes.plot(risks, everyone, **_BASELINE)
@@ -117,6 +117,6 @@ def _net_benefit(results: Results, names: Sequence[str]) -> Plot:
     axes.set(xlim=(0, right), ylim=(-0.2 * top, 1.08 * top), xlabel="Risk threshold (%)")
     axes.set_ylabel("Net benefit")
     round_ticks(axes.xaxis, 6, 100)
-    keys = [(name, line_of(results, name)) for name in names]
+    keys = [(name, line_of(binary.result, name)) for name in names]
     canvas.legend(figure, [*keys, ("All positive", _BASELINE)], LEFT, columns)
     return canvas.panel(figure, "full", "Net benefit against the risk threshold.")

@@ -1,0 +1,1 @@
+"""The comparison of classifiers in a report."""

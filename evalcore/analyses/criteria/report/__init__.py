@@ -1,0 +1,1 @@
+"""Verdicts in a report, and the appendices of a dossier."""

@@ -1,0 +1,98 @@
+"""The verdicts, on page one and in their own section."""
+
+from collections.abc import Sequence
+
+from evalcore.document import estimates, numbers
+from evalcore.document.blocks import Badge, Layout, Span, Text, Tone
+from evalcore.document.tables import TableBuilder, figure_cell, heading
+from evalcore.outcomes.binary.report import labels
+from evalcore.outcomes.binary.report.binary_results import BinaryResults
+from evalcore.report.cells import estimate_cell
+from evalcore.report.extension import Context, Values
+from evalcore.results.result import Deciding, verdict_word
+
+_MOST_ON_PAGE_ONE = 8
+#: The intervals that a plan may choose, and that pass falsely more often than the default.
+_LESS_SAFE = ("delong", "obuchowski", "bca", "percentile", "jeffreys")
+
+
+def overall(context: Context) -> Values:
+    """For the sentence that heads page one."""
+    result = context.result
+    reused = any(each["shared"] for each in result.other_runs)
+    untested = len({each.number for each in result.criteria if not each.tested})
+    return {
+        "total": len(context.study.criteria),
+        "missed": len({each.number for each in result.criteria if not each.met}) - untested,
+        "untested": untested,
+        "exploratory": len(result.exploratory),
+        "reused": reused,
+    }
+
+
+def on_page_one(context: Context) -> Values:
+    deciding = shown = context.result.deciding
+    if len(deciding) > _MOST_ON_PAGE_ONE:
+        misses_first = sorted(deciding, key=lambda each: each.verdict.met)
+        shown = sorted(misses_first[:_MOST_ON_PAGE_ONE], key=lambda each: each.verdict.number)
+    verdicts = _table(context, "verdicts", shown, "long")
+    return {"verdicts": verdicts, "shown": len(shown), "total": len(deciding)}
+
+
+def section(context: Context) -> Values:
+    result, every = context.result, context.result.criteria
+    return {
+        "several": len(context.study.criteria) > 1 or len(every) > 1,
+        "some_unscored": any(each.record.classifier in result.unscored for each in every),
+        "verdicts": _table(context, "criteria", [Deciding(each, 1) for each in every]),
+    }
+
+
+def _table(context: Context, name: str, rows: Sequence[Deciding], *layout: Layout) -> Values:
+    """The table, and what its note has to explain."""
+    table = TableBuilder(name, "verdicts", "stack", *layout)
+    table.head(["Criterion"], ["Estimate", "Limit", "Goal", "Verdict"])
+    for row in rows:
+        verdict = row.verdict
+        sign = "‡" if estimates.is_guarded(verdict) else "*" if verdict.worst_case else ""
+        tone: Tone = "pass" if verdict.met else "fail" if verdict.tested else "not_checked"
+        table.row(
+            heading(Span("order", [str(verdict.number)]), " ", *_claim(context, row)),
+            estimate_cell(table, verdict.record),
+            figure_cell(estimates.limit(verdict) + sign, value=verdict.limit, styles=("nowrap",)),
+            figure_cell(estimates.goal(verdict), value=verdict.bound, styles=("nowrap",)),
+            figure_cell(Badge(tone, verdict_word(verdict))),
+        )
+    verdicts = [row.verdict for row in rows]
+    records = [each.record for each in verdicts]
+    chosen = (labels.METHODS[each.method] for each in records if each.method in _LESS_SAFE)
+    return {
+        "table": table.done(),
+        "records": records,
+        "chosen_method": next(chosen, None),
+        "has_points": any(each.versus and estimates.unit(each) for each in records),
+        "has_worst_case": any(v.worst_case and not estimates.is_guarded(v) for v in verdicts),
+        "has_guarded": any(map(estimates.is_guarded, verdicts)),
+        "has_small": any(each.too_small for each in records),
+    }
+
+
+def _claim(context: Context, row: Deciding) -> Text:
+    record, thresholds = row.verdict.record, context.result.view(BinaryResults).thresholds
+
+    def rule(name: str | None, cut: float | None) -> str | None:
+        """Only where the classifier has several."""
+        several = cut is not None and len(thresholds(name)) > 1
+        return labels.rule(context, name, cut) if several else None
+
+    prevalence = record.point("prevalence")
+    values = {
+        "record": record,
+        "measure": labels.measure(context, record),
+        "prevalence": prevalence and numbers.level(prevalence),
+        "rule": rule(record.classifier, record.threshold),
+        "versus_rule": rule(record.versus, record.versus_threshold),
+        "levels": row.levels,
+        "is_exploratory": row.verdict.prespecified is False,
+    }
+    return context.wording.text("criteria/claim.html", values)

@@ -1,0 +1,1 @@
+"""A panel of readers in a report."""

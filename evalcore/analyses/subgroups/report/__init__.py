@@ -1,0 +1,1 @@
+"""Subgroups in a report."""

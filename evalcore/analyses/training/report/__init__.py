@@ -1,0 +1,1 @@
+"""The error from training in a report."""
