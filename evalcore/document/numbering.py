@@ -24,7 +24,7 @@ class Mentions:
 
 
 def numbered(document: Document) -> Document:
-    """The same document, with its tables, figures and footnotes numbered in the order of reading."""
+    """The same document, with its tables, figures and footnotes numbered as they come."""
     nodes, counts, tables = list(walk(document.blocks)), Counter[str](), {}
     for node in nodes:
         if isinstance(node, Figure | Footnote) or (isinstance(node, Table) and node.caption):

@@ -15,7 +15,7 @@ Caller = Callable[[], str]
 class Wording:
     """For one document. A template is given values that are ready to print, and selects nothing.
 
-    It places a table or a figure with `{% call exhibit(it) %}`, around a `<caption>` and a `<note>`.
+    It places an exhibit with `{% call exhibit(it) %}`, around a `<caption>` and a `<note>`.
     Where there is no such exhibit, that prints nothing.
     """
 

@@ -8,7 +8,7 @@ from evalcore.document.images import data_uri
 from evalcore.errors import InputError
 from evalcore.report.findings import KeptFinding, read_findings
 from evalcore.study.files import decode
-from evalcore.study.schema import Report
+from evalcore.study.keys import Report
 from evalcore.writers.docx import prepare_reference
 
 _FONT_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")

@@ -43,7 +43,7 @@ def build_document(
         document = Document(
             title=study.title,
             kind=first.kind,
-            date=study.date and (study.date.isoformat(), _printed(study.date)),
+            date=(study.date.isoformat(), _printed(study.date)) if study.date else None,
             logo=authored.logo,
             paper=study.report.paper,
             footer=f"evalcore {version} · run {provenance['run'][:12]}",
@@ -77,7 +77,7 @@ def _shared_values(
         "level": numbers.level(result.level),
         "alpha": numbers.level(1 - result.level),
         "half_alpha": numbers.level((1 - result.level) / 2),
-        "retested": any(each["changes"] for each in (result.freeze or {}).get("runs", [])),
+        "retested": result.freeze and any(run["changes"] for run in result.freeze.get("runs", [])),
         "TOO_SMALL": TOO_SMALL,
     }
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from markupsafe import Markup
@@ -31,7 +32,7 @@ class Passage(NamedTuple):
     """Wording for a place that another template keeps open with `additions(PLACE)`."""
 
     template: str
-    values: Values = {}
+    values: Values = MappingProxyType({})
     #: Among the passages for one place, the lowest comes first.
     position: int = 50
 

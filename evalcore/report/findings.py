@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypedDict, cast
 
 from evalcore.study.fields import one_line, plain
-from evalcore.study.schema import Read
+from evalcore.study.keys import Read
 
 _REQUIRED, _OPTIONAL = ("finding", "owner", "status"), ("id", "period", "measure", "due")
 _CLOSED = (

@@ -55,7 +55,7 @@ def build(context: Context) -> Values:
 
 
 def _merged(levels: list[MergedLevel]) -> dict[str, list[Values]]:
-    columns = defaultdict(list)
+    columns: dict[str, list[Values]] = defaultdict(list)
     for each in sorted(levels, key=lambda each: each["column"]):
         others = [spelling for spelling in each["spellings"] if spelling != each["level"]]
         named, rest = others[:_MOST_SPELLINGS], others[_MOST_SPELLINGS:]

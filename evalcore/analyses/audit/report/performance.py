@@ -71,7 +71,7 @@ def _predicted(record: Record) -> str | None:
 def grades(context: Context) -> Values:
     audit = context.result.view(AuditResults)
     if not audit.one(audit.periods[0], "event_rate", audit.champion):
-        return {"totals": None}
+        return {"audit": audit, "totals": None}
 
     def cells(table: TableBuilder, record: Record) -> list[Cell]:
         predicted = figure_cell(_predicted(record) or "–", value=record.versus_estimate)

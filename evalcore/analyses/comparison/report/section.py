@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from evalcore.analyses.comparison.report.comparison_results import MOST_PAIRS, ComparisonResults
+from evalcore.analyses.comparison.settings import settings_of
 from evalcore.document import estimates, numbers
 from evalcore.document.blocks import Cell, Table
 from evalcore.document.tables import (
@@ -90,7 +91,7 @@ def _margins(context: Context) -> Table:
     table.head(["Measure"], ["Difference", "Margin", "Non-inferior", "Superior"])
     for pair in compared.pairs[:MOST_PAIRS]:
         table.group(f"{pair.classifier} minus {pair.versus}")
-        for record in compared.differences(pair, context.study.comparison.margins):
+        for record in compared.differences(pair, settings_of(context.study).margins):
             table.row(
                 _measure(context, record),
                 estimate_cell(table, record),

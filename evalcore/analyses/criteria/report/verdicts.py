@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from evalcore.analyses.criteria.settings import settings_of
 from evalcore.document import estimates, numbers
 from evalcore.document.blocks import Badge, Layout, Span, Text, Tone
 from evalcore.document.tables import TableBuilder, figure_cell, heading
@@ -22,7 +23,7 @@ def overall(context: Context) -> Values:
     reused = any(each["shared"] for each in result.other_runs)
     untested = len({each.number for each in result.criteria if not each.tested})
     return {
-        "total": len(context.study.criteria),
+        "total": len(settings_of(context.study).criteria),
         "missed": len({each.number for each in result.criteria if not each.met}) - untested,
         "untested": untested,
         "exploratory": len(result.exploratory),
@@ -42,7 +43,7 @@ def on_page_one(context: Context) -> Values:
 def section(context: Context) -> Values:
     result, every = context.result, context.result.criteria
     return {
-        "several": len(context.study.criteria) > 1 or len(every) > 1,
+        "several": len(settings_of(context.study).criteria) > 1 or len(every) > 1,
         "some_unscored": any(each.record.classifier in result.unscored for each in every),
         "verdicts": _table(context, "criteria", [Deciding(each, 1) for each in every]),
     }

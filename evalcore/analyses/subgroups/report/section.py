@@ -57,7 +57,7 @@ class _Tables:
     def _rows(
         self, name: str, label: str, place: Place, contrast: Contrast | None = None
     ) -> Iterator[tuple[bool, Cell, list[Record | None]]]:
-        """For each threshold: whether it is the first, which has the AUC; its heading; its records."""
+        """Per threshold: whether it is the first, which has the AUC; its heading; its records."""
         cuts: Sequence[float | None] = self.binary.thresholds(name) or [None]
         get = partial(self.binary.get, name, place=place, contrast=contrast)
         for number, cut in enumerate(cuts):

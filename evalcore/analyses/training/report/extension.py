@@ -5,7 +5,7 @@ from typing import Any
 
 from evalcore.analyses.training.report import section
 from evalcore.analyses.training.report.training_results import TrainingResults, label
-from evalcore.analyses.training.settings import settings_of
+from evalcore.analyses.training.settings import classifiers_of, settings_of
 from evalcore.report.extension import (
     Context,
     DataTable,
@@ -42,7 +42,7 @@ class _TrainingReport(ReportExtension):
         result, settings = context.result, settings_of(context.study)
         described = result.view(TrainingResults).described
         match place:
-            case "source of scores" if context.study.classifiers[about].fitted:
+            case "source of scores" if classifiers_of(context.study)[about].fitted:
                 published = context.provenance["plan"]["classifiers"][about]
                 yield Passage("training/source.html", published)
             case "sentences" if described:

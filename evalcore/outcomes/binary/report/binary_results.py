@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cached_property
+from typing import Any, cast
 
 from evalcore.outcomes.binary.layout import BestPoint, BinaryDesign, Curves, Hull, TunedThreshold
 from evalcore.results.records import Confusion, Contrast, Record, Scenario
@@ -56,6 +57,10 @@ class BinaryResults:
             for record in self._primary[classifier, metric, None, None, OVERALL]
             if record.point("prevalence") == prevalence and record.threshold in (None, threshold)
         ]
+
+    def points(self, classifier: str, curve: str) -> dict[str, list[Any]]:
+        """The coordinates of one of a classifier's curves; none if it lacks that curve."""
+        return cast(Any, self.curves[classifier].get(curve) or {})
 
     def areas_by_method(self, classifier: str) -> list[Record]:
         """A classifier's AUC by every method, the primary one first."""

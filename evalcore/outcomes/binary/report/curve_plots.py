@@ -76,12 +76,12 @@ def precision_recall(
         title=names[0] if titled else None,
     )
     unit_square(axes, size)
-    for prevalence in sorted({binary.curves[name]["prevalence"] for name in names}):
+    for prevalence in sorted({binary.curves[name]["prevalence"] or 0 for name in names}):
         axes.plot([0, 1], [prevalence, prevalence], **GUIDE)
     for name in names:
-        curve = binary.curves[name]["precision_recall"]
+        curve = binary.points(name, "precision_recall")
         if len(names) == 1:
-            limits = binary.curves[name]["precision_recall_band"]
+            limits = binary.points(name, "precision_recall_band")
             band(axes, "recall", limits, look_of(binary.result, name)["color"])
         recall, precision = [0, *curve["recall"]], [curve["precision"][0], *curve["precision"]]
         axes.step(recall, precision, where="pre", **line_of(binary.result, name), zorder=3)
@@ -95,7 +95,7 @@ def scores(binary: BinaryResults, name: str, size: str) -> Plot:
     """Positives above the axis and negatives below, so that neither hides the other."""
     scale = binary.design["classifiers"][name]["scale"].capitalize()
     figure, axes = square(size, scale, "Share of class (%)", title=name, height=1.6)
-    histogram, colour = binary.curves[name]["histogram"], look_of(binary.result, name)["color"]
+    histogram, colour = binary.points(name, "histogram"), look_of(binary.result, name)["color"]
     edges = histogram["edges"]
     tallest = max(histogram["positive"] + histogram["negative"])
     for part, side, fill in (("positive", 1, colour), ("negative", -1, "#b6bcc6")):

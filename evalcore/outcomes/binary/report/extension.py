@@ -119,11 +119,10 @@ class BinaryReport(ReportExtension):
     def data_tables(self, result: Result) -> Iterator[DataTable]:
         binary = result.view(BinaryResults)
         for kind in _CURVES:
-            curves: dict[str, Any] = {name: own.get(kind) for name, own in binary.curves.items()}
+            curves = {name: binary.points(name, kind) for name in binary.curves}
             points = [
                 {"classifier": name, **dict(zip(curve, point, strict=True))}
                 for name, curve in curves.items()
-                if curve
                 for point in zip(*curve.values(), strict=True)
             ]
             yield DataTable(kind, points, 70)

@@ -44,7 +44,7 @@ def _against_prevalence(binary: BinaryResults, names: Sequence[str]) -> Plot:
     titles = {"ppv": "PPV", "npv": "NPV", "accuracy": "Accuracy"}
     for axes, (metric, title) in zip(grid, titles.items(), strict=True):
         for name in names:
-            curve = binary.curves[name]["against_prevalence"]
+            curve = binary.points(name, "against_prevalence")
             count = curve["threshold"].count(curve["threshold"][0])
             x = curve["prevalence"][:count]
             axes.plot(x, curve[metric][:count], **line_of(binary.result, name), zorder=3)
@@ -72,7 +72,7 @@ def calibration(binary: BinaryResults) -> list[Plot]:
 
 def _calibration(binary: BinaryResults, name: str, size: str) -> Plot:
     figure, axes = square(size, "Predicted probability", "Observed share", title=name)
-    bins, curve = (binary.curves[name][f"calibration_{part}"] for part in ("bins", "curve"))
+    bins, curve = (binary.points(name, f"calibration_{part}") for part in ("bins", "curve"))
     look = look_of(binary.result, name)
     unit_square(axes, size)
     # Rare outcomes would leave every bin in one corner.
@@ -99,8 +99,8 @@ def net_benefit(binary: BinaryResults) -> list[Plot]:
 
 def _net_benefit(binary: BinaryResults, names: Sequence[str]) -> Plot:
     figure, [axes], columns = _sheet(len(names) + 1, 1.7, left=0.7)
-    curves = [binary.curves[name]["net_benefit"] for name in names]
-    risks, top = curves[0]["risk"], max(binary.curves[name]["prevalence"] for name in names)
+    curves = [binary.points(name, "net_benefit") for name in names]
+    risks, top = curves[0]["risk"], max(binary.curves[name]["prevalence"] or 0 for name in names)
     for name, curve in zip(names, curves, strict=True):
         axes.plot(risks, curve["net_benefit"], **line_of(binary.result, name), zorder=3)
     # Classifiers that scored different cases have different prevalences.

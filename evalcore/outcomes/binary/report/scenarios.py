@@ -1,4 +1,4 @@
-"""Headline figures restated: with missing scores counted both ways, and without a waived overlap."""
+"""Headline figures restated: with missing scores counted both ways, or without an overlap."""
 
 from collections.abc import Iterator
 

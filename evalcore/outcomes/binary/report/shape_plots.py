@@ -25,7 +25,7 @@ def normal_deviate(binary: BinaryResults) -> list[Plot]:
 
 def _normal_deviate(binary: BinaryResults, name: str, size: str) -> Plot:
     figure, axes = square(size, "z(1 − specificity)", "z(sensitivity)", title=name)
-    roc, look = binary.curves[name]["roc"], look_of(binary.result, name)
+    roc, look = binary.points(name, "roc"), look_of(binary.result, name)
     inside = [p for p in zip(roc["fpr"], roc["tpr"], strict=True) if min(p) > 0 and max(p) < 1]
     x, y = ([_deviate(point[side]) for point in inside] for side in (0, 1))
     reach = max([3, *map(abs, x), *map(abs, y)]) + 0.2
@@ -35,7 +35,7 @@ def _normal_deviate(binary: BinaryResults, name: str, size: str) -> Plot:
     dots = {"linestyle": "", "markersize": 5 if len(x) < 20 else 2.5, "markeredgewidth": 0}
     axes.plot(x, y, **look | dots, zorder=3)
     a, b = (binary.get(name, f"binormal_{part}").estimate for part in "ab")
-    if a is not None:
+    if a is not None and b is not None:
         axes.plot(ends, [a + b * end for end in ends], color=canvas.INK, linewidth=0.8, zorder=4)
     return canvas.panel(figure, size, f"Normal-deviate plot of {name}.")
 
@@ -49,7 +49,7 @@ def _hull(binary: BinaryResults, hull: Hull, size: str) -> Plot:
     title = hull["classifier"] or "Hybrid"
     figure, axes = roc_square(binary.result, size, title=title)
     for name in [hull["classifier"]] if hull["classifier"] else binary.curves:
-        roc = binary.curves[name]["roc"]
+        roc = binary.points(name, "roc")
         axes.plot(roc["fpr"], roc["tpr"], **line_of(binary.result, name), linewidth=1, zorder=3)
     corners = [(1 - each["specificity"], each["sensitivity"]) for each in hull["vertices"]]
     axes.plot(*zip(*corners, strict=True), color=canvas.INK, linewidth=0.8, zorder=4)
