@@ -18,7 +18,7 @@ class Ran:
 
 class WithoutPages(Pipeline):
     def steps(self):
-        return [step for step in super().steps() if step not in ("figures", "html", "workbook")]
+        return [step for step in super().steps() if step not in ("figures", "document", "html", "workbook")]
 
 
 def run_directly(study, out=None, *, pages=True):
