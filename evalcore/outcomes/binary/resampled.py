@@ -10,12 +10,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from evalcore import registry
-from evalcore.inference import sample as samples
 from evalcore.inference.arrays import Floats
 from evalcore.inference.batches import Batch
 from evalcore.inference.bootstrap import acceleration, bootstrap_interval
 from evalcore.inference.estimate import Estimate, Inference, NotEstimable
 from evalcore.inference.resampling import Progress, Resampler
+from evalcore.inference.sample import Subset
 from evalcore.outcomes.binary.binary_metric import Derive
 from evalcore.outcomes.binary.task_planner import TaskPlanner
 from evalcore.outcomes.binary.tasks import Task, task_record
@@ -166,7 +166,7 @@ def _interval(
     if task.withheld:
         return task.failure(), []
     share, estimates, draws, dfs = task.metric.share, [], [], []
-    needed: list[samples.Part] = []
+    needed: list[Subset] = []
     for side in task.sides:
         basis, sample = side.basis, side.view.sample
         if not share:
