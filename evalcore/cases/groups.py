@@ -19,7 +19,7 @@ CROSSED = " × "
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class Grouping:
     """A subgroup column: the names of its levels, and each row's position among them."""
 
     name: str
@@ -35,7 +35,7 @@ class Group:
         return list(zip(self.levels, parts, strict=False))
 
 
-def groups_of(data: Dataset, study: Study, rows: Bools, *, crossed: bool = False) -> list[Group]:
+def groups_of(data: Dataset, study: Study, rows: Bools, *, crossed: bool = False) -> list[Grouping]:
     """The plan's subgroup columns on some rows, and the site if it is not among them."""
     cases, site = data.cases, study.columns.site
     planned = [
@@ -52,7 +52,7 @@ def groups_of(data: Dataset, study: Study, rows: Bools, *, crossed: bool = False
     return groups + [_crossed([by_name[name] for name in names]) for names in intersections]
 
 
-def _group(subgroup: Subgroup, values: pd.Series) -> Group:
+def _group(subgroup: Subgroup, values: pd.Series) -> Grouping:
     """The levels that occur in the test set, in reading order, with the unknown level last."""
     if subgroup.cuts:
         cuts = [
@@ -70,7 +70,7 @@ def _group(subgroup: Subgroup, values: pd.Series) -> Group:
     position = np.zeros(len(names), np.int16)
     position[used] = range(len(used))
     levels = [names[code] for code in used]
-    return Group(subgroup.column, levels, position[codes], exact=subgroup.exact)
+    return Grouping(subgroup.column, levels, position[codes], exact=subgroup.exact)
 
 
 def find_level(typed: str, levels: list[str], exact: bool | None = None) -> str | None:
@@ -90,7 +90,7 @@ def find_level(typed: str, levels: list[str], exact: bool | None = None) -> str 
     return found[0] if len(found) == 1 else None
 
 
-def _crossed(groups: list[Group]) -> Group:
+def _crossed(groups: list[Grouping]) -> Grouping:
     """The combinations of levels that occur."""
     name = CROSSED.join(group.name for group in groups)
     codes, levels = groups[0].codes, groups[0].levels
@@ -104,4 +104,4 @@ def _crossed(groups: list[Group]) -> Group:
         levels = [f"{levels[code // size]}{CROSSED}{group.levels[code % size]}" for code in used]
     said = {group.exact for group in groups}
     exact = next(each for each in (True, None, False) if each in said)
-    return Group(name, levels, codes.astype(np.int16), exact=exact)
+    return Grouping(name, levels, codes.astype(np.int16), exact=exact)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from evalcore.cases.dataset import SPLITS, Dataset, covariate
-from evalcore.cases.groups import Group, groups_of
+from evalcore.cases.groups import Grouping, groups_of
 from evalcore.cases.outcome import outcome_of
 from evalcore.results.layout import Population
 from evalcore.results.privacy import FEWEST
@@ -20,11 +20,11 @@ def population(data: Dataset, study: Study) -> list[Population]:
     return [_of_split(data, study, split, groups) for split in used]
 
 
-def _of_split(data: Dataset, study: Study, split: str, groups: list[Group]) -> Population:
+def _of_split(data: Dataset, study: Study, split: str, groups: list[Grouping]) -> Population:
     cases, rows = data.cases, data.in_split(split) & data.usable
     dates = cases["date"][rows].dropna()
 
-    def sizes(group: Group) -> dict[str, int]:
+    def sizes(group: Grouping) -> dict[str, int]:
         counts = np.bincount(group.codes[rows[data.usable]], minlength=len(group.levels))
         return dict(zip(group.levels, counts.tolist(), strict=True))
 

@@ -97,9 +97,11 @@ class Report(Model):
     @field_validator("word", mode="wrap")
     @classmethod
     def _switch_or_document(cls, given: Any, _: Any) -> bool | str:
-        if str(given).lower().endswith(".docx"):
+        if str(given).lower().endswith((".docx", ".dotx")):
             return str(given)
         try:
             return TypeAdapter(bool).validate_python(given)
         except ValidationError:
-            raise ValueError("this takes true, false or a .docx file. Give one of them") from None
+            raise ValueError(
+                "this takes true, false or a .docx or .dotx file. Give one of them"
+            ) from None

@@ -92,7 +92,8 @@ def test_faults_are_named(tmp_path, text, message):
 
 
 @pytest.mark.parametrize(
-    ("typed", "read"), [("true", True), ("no", False), ("", None), ("House.DOCX", "House.DOCX")]
+    ("typed", "read"),
+    [("true", True), ("no", False), ("", None), ("House.DOCX", "House.DOCX"), ("a.dotx", "a.dotx")],
 )
 def test_word_is_a_switch_or_a_document(tmp_path, typed, read):
     study = load(tmp_path, f"{MINIMAL}report:\n  word: {typed}")

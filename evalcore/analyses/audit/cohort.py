@@ -13,7 +13,7 @@ from evalcore.analyses.audit.settings import MOST_COVARIATES, champion_of, setti
 from evalcore.analyses.audit.statistics.backtests import event_rate
 from evalcore.analyses.audit.statistics.stability import Spread
 from evalcore.cases.dataset import Dataset, covariate, feature
-from evalcore.cases.groups import Group, groups_of
+from evalcore.cases.groups import Grouping, groups_of
 from evalcore.inference.arrays import Bools, Floats, Ints
 from evalcore.inference.estimate import Inference, NotEstimable
 from evalcore.outcomes.binary.selection import rows_of
@@ -88,7 +88,7 @@ class Cohort:
         return (self.column("excluded") != "immature").to_numpy()
 
     @cached_property
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[Grouping]:
         return groups_of(self._data, self.study, self._rows, crossed=True)
 
     @cached_property

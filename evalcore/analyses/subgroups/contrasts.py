@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from evalcore.analyses.subgroups.references import reference_of
-from evalcore.cases.groups import Group
+from evalcore.cases.groups import Grouping
 from evalcore.inference import catalogue
 from evalcore.inference.arrays import Floats
 from evalcore.inference.estimate import Estimate, Inference, NotEstimable, critical_value
@@ -23,7 +23,7 @@ from evalcore.results.records import Record
 
 
 def contrast_records(
-    planner: TaskPlanner, group: Group, views: list[ClassifierView]
+    planner: TaskPlanner, group: Grouping, views: list[ClassifierView]
 ) -> Iterator[Record]:
     """For each headline figure, the test of heterogeneity and each level minus the reference."""
     if len(views) < 2:

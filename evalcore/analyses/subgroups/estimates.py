@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from evalcore.analyses.subgroups.contrasts import contrast_records
-from evalcore.cases.groups import Group
+from evalcore.cases.groups import Grouping
 from evalcore.inference.arrays import Bools
 from evalcore.outcomes.binary.curve_records import confusion
 from evalcore.outcomes.binary.formulas import formula_records
@@ -26,7 +26,7 @@ def subgroups_part(planner: TaskPlanner) -> Part:
     return part
 
 
-def level_views(test: ScoredSplit) -> Iterator[tuple[Group, list[ClassifierView]]]:
+def level_views(test: ScoredSplit) -> Iterator[tuple[Grouping, list[ClassifierView]]]:
     """For each subgroup column and classifier, a view of each level."""
     for group in test.groups:
         levels = group.rows()

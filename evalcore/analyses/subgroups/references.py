@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from evalcore.cases.groups import Group, find_level
+from evalcore.cases.groups import Grouping, find_level
 from evalcore.cases.labels import UNKNOWN
 from evalcore.errors import InputError, suggestion
 from evalcore.study.schema import Study
 
 
-def reference_of(group: Group, study: Study) -> int:
+def reference_of(group: Grouping, study: Study) -> int:
     """The position of the level that the plan names or, without one, of the largest."""
     if (named := named_reference(group, study)) is not None:
         return group.levels.index(named)
@@ -16,7 +16,7 @@ def reference_of(group: Group, study: Study) -> int:
     return int(sizes.argmax())
 
 
-def named_reference(group: Group, study: Study) -> str | None:
+def named_reference(group: Grouping, study: Study) -> str | None:
     typed = next((each.reference for each in study.subgroups if each.column == group.name), None)
     if typed is None:
         return None

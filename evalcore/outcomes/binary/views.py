@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from evalcore.cases.groups import Group
+from evalcore.cases.groups import Grouping
 from evalcore.inference.arrays import Bools, Floats, Ints
 from evalcore.inference.last_result import kept
 from evalcore.outcomes.binary.layout import TunedThreshold
@@ -149,7 +149,7 @@ class ScoredSplit:
 
     sample: BinarySample
     classifiers: list[Scores]
-    groups: list[Group] = field(default_factory=list)
+    groups: list[Grouping] = field(default_factory=list)
     #: Whether the sizes of the classes were fixed by design.
     enriched: bool = False
     #: Whether the truth is only a comparator, with which a classifier can agree but not be right.
