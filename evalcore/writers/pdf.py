@@ -120,3 +120,6 @@ def _write(page: str, extra_fonts: Sequence[bytes]) -> bytes:
         raise InputError(
             f"report.templates: {error}. A report may load nothing; embed it as a data: URI."
         ) from None
+    finally:
+        # This removes its copies of the fonts, and the collector that would call it may never run.
+        fonts.__del__()
