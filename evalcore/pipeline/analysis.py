@@ -27,7 +27,7 @@ SCORES, RECORDS = "scores", "records"
 PART = "part.json"
 
 
-class Tables(Protocol):
+class CaseTables(Protocol):
     """Canonical tables. A key holds their digests, and only the job loads them."""
 
     def load(self) -> "Dataset": ...
@@ -57,7 +57,7 @@ class Run(ABC):
         return bool(self.verdict["passed"])
 
     @abstractmethod
-    def tables(self, *, scores: bool = True) -> Tables:
+    def tables(self, *, scores: bool = True) -> CaseTables:
         """All the cases, and their scores unless the job does without."""
 
     @property
@@ -66,7 +66,7 @@ class Run(ABC):
         """What the analysis that divides the data said of its portions."""
 
     @abstractmethod
-    def portion(self, name: str) -> Tables | None:
+    def portion(self, name: str) -> CaseTables | None:
         """None if the data have no portion of this name."""
 
 
@@ -74,7 +74,7 @@ class Run(ABC):
 class Cases:
     """What most jobs are given."""
 
-    tables: Tables
+    tables: CaseTables
     #: The classifiers that are judged as locked models.
     evaluated: list[str]
 
@@ -108,7 +108,7 @@ class AnalysisStep(Step):
     def given(self, run: Run, instance: str) -> object:
         """All that a job reads besides the study and the outputs that it needs.
 
-        It is made of JSON values, bytes, `Tables`, `Source`, `Code` and `Earlier`, in dataclasses
+        It is made of JSON values, bytes, `CaseTables`, `Source`, `Code` and `Earlier`, in dataclasses
         if need be. A `Path` may be among them, but it alone is left out of the key.
         """
         return Cases(run.tables(), run.verdict["evaluated"])

@@ -8,7 +8,7 @@ from evalcore.analyses.audit.layout import BaselineSource
 from evalcore.analyses.audit.settings import settings_of
 from evalcore.history.earlier_results import Earlier
 from evalcore.pipeline import masks
-from evalcore.pipeline.analysis import Analysis, AnalysisStep, Json, Run, Tables
+from evalcore.pipeline.analysis import Analysis, AnalysisStep, CaseTables, Json, Run
 from evalcore.pipeline.masks import Mask, hidden, if_given, shown
 from evalcore.pipeline.sources import Materials
 from evalcore.pipeline.steps import Step
@@ -26,7 +26,7 @@ class PeriodInputs:
     """A period's rows, the baseline's and those that a rule tunes on: no other period's."""
 
     #: By period or split. None for a split that the data lack.
-    rows: dict[str, Tables | None]
+    rows: dict[str, CaseTables | None]
     #: The baseline is one of those, or else an earlier result.
     baseline: str | None
     earlier: Earlier | None

@@ -19,7 +19,7 @@ from evalcore.analyses.training.settings import (
 from evalcore.errors import InputError, listed
 from evalcore.history.earlier_results import Earlier
 from evalcore.pipeline import masks
-from evalcore.pipeline.analysis import SCORES, Analysis, AnalysisStep, Run, Tables
+from evalcore.pipeline.analysis import SCORES, Analysis, AnalysisStep, CaseTables, Run
 from evalcore.pipeline.masks import Mask, hidden, if_given, only
 from evalcore.pipeline.sources import Code, Source
 from evalcore.pipeline.steps import Step
@@ -40,7 +40,7 @@ _AFTER_FITTING: Mask = {
 class FitInputs:
     """The cases, without any classifier's scores, and its own trainer's source alone."""
 
-    cases: Tables
+    cases: CaseTables
     code: Code
     folder: Path
     #: The model that a lock keeps, which takes the place of a fit.
@@ -51,7 +51,7 @@ class FitInputs:
 
 @dataclass(frozen=True)
 class TrainingInputs:
-    tables: Tables
+    tables: CaseTables
     #: By classifier, the files that hold the scores of refits made elsewhere.
     refit_scores: dict[str, list[Source]]
     batches: int
