@@ -24,7 +24,6 @@ from evalcore.errors import InputError
 from evalcore.pipeline import replay
 from evalcore.pipeline.analysis import earlier_keys
 from evalcore.pipeline.software import changes_since
-from evalcore.results.queries import Results
 from evalcore.results.result import Result
 from evalcore.store.stored_result import MALFORMED, RESULTS, Stored
 
@@ -83,13 +82,13 @@ def examine(
         return
     allowances = Allowances(release, study, fresh)
     with _written_by_evalcore(found):
-        if fresh and Results(fresh).failed and not Results(stored.results).failed:
+        if fresh and Result(fresh).failed and not Result(stored.results).failed:
             _compare_releases(*_at_the_gate(stored.results, fresh), allowances, found)
             found.unchecked.append("every estimate, since hygiene fails under this release")
             fresh = None
         elif fresh:
             _compare_releases(stored.results, fresh, allowances, found)
-        found.faults += (f"{RESULTS}: {each}" for each in contradictions(Results(stored.results)))
+        found.faults += (f"{RESULTS}: {each}" for each in contradictions(Result(stored.results)))
         whole = Result(completed(stored.results, fresh or {}))
     if not found.differences:
         EarlierFiles(stored, study, originals, found, whole, allowances).check()

@@ -7,7 +7,8 @@ from pydantic import BaseModel
 
 from evalcore import registry
 from evalcore.archive.comparing.releases import Change, Json
-from evalcore.results.queries import Results
+from evalcore.archive.diff.naming import ThresholdRules
+from evalcore.results.result import Result
 from evalcore.study.schema import Study
 
 #: From a column's name to the distinct texts in it, without those that mean a blank.
@@ -17,7 +18,7 @@ Spellings = Callable[[str], list[str]]
 class ArchiveExtension:
     """Keys of `results.json` are given as paths, with nested ones joined by dots."""
 
-    #: What each release changed in the feature's results.
+    #: What each release changed in the feature's result.
     changes: Sequence[Change] = ()
     #: For each of its lists of records, the fields that tell them apart.
     identities: Mapping[str, tuple[str, ...]] = {}
@@ -41,7 +42,7 @@ class ArchiveExtension:
         """What a release before 0.3.0 read otherwise, if these data show that it can matter."""
         return ()
 
-    def contradictions(self, results: Results) -> Iterable[str]:
+    def contradictions(self, result: Result) -> Iterable[str]:
         """The stored verdicts that do not follow from the stored figures."""
         return ()
 
@@ -53,11 +54,15 @@ class ArchiveExtension:
         """What any release's page one may print to any number of places, from `results.json`."""
         return ()
 
-    def sources(self, results: Results) -> Mapping[str, str]:
+    def sources(self, result: Result) -> Mapping[str, str]:
         """For `diff`: by name, the digest of whatever the result rests on besides its files."""
         return {}
 
-    def verdicts(self, results: Results) -> Mapping[str, str]:
+    def threshold_rules(self, result: Result) -> ThresholdRules:
+        """For `diff`: the thresholds that a rule chose."""
+        return {}
+
+    def verdicts(self, result: Result) -> Mapping[str, str]:
         """For `diff`: each verdict as a word, under a name that it has in any result."""
         return {}
 

@@ -20,7 +20,7 @@ from evalcore.pipeline import replay
 from evalcore.pipeline.analysis import note_names
 from evalcore.pipeline.origin import Origin
 from evalcore.pipeline.plan import Plan
-from evalcore.results.queries import Results
+from evalcore.results.result import Result
 from evalcore.store.disk import PARTIAL, as_json, digest, file_digest
 from evalcore.store.folder import MANIFEST, Folder
 from evalcore.store.stored_result import (
@@ -72,7 +72,7 @@ def _seal(path: Path, study_file: Path | None, with_data: bool) -> Sealed:
             if origin.ingested
             else replay.dataset(manifest, study, inputs).cases
         )
-        ledger, results = Ledger.of(origin.study_file, path), Results(stored.results)
+        ledger, result = Ledger.of(origin.study_file, path), Result(stored.results)
         met = [verdict["met"] for verdict in stored.results["criteria"]]
         hashes = [source["sha256"] for source in manifest["inputs"]]
         with journal.held(ledger.file) as lines:
@@ -95,7 +95,7 @@ def _seal(path: Path, study_file: Path | None, with_data: bool) -> Sealed:
                         "bundle": bundle.name,
                         "bundle_sha256": sha256,
                         "inputs": hashes,
-                        "evaluated": not results.failed,
+                        "evaluated": not result.failed,
                         "criteria_met": all(met) if met else None,
                         **ledger.keep(tested_identifiers(cases)),
                     }

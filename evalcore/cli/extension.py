@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from evalcore import registry
-from evalcore.results.queries import Record, Results
+from evalcore.results.records import Record
+from evalcore.results.result import Result
 
 
 @dataclass(frozen=True)
@@ -20,19 +21,19 @@ class TerminalExtension:
     #: Its files in `private/` that list no rows at fault, and what each holds.
     private_files: Mapping[str, str] = {}
 
-    def headline(self, results: Results) -> Iterable[HeadlineRow]:
+    def headline(self, result: Result) -> Iterable[HeadlineRow]:
         """Its rows in the table that a run prints first."""
         return ()
 
-    def figures(self, results: Results) -> Iterable[Text]:
+    def figures(self, result: Result) -> Iterable[Text]:
         """Lines under that table."""
         return ()
 
-    def verdicts(self, results: Results) -> Iterable[Text]:
+    def verdicts(self, result: Result) -> Iterable[Text]:
         """Lines after every feature's figures."""
         return ()
 
-    def verdicts_in_brief(self, results: Results) -> Iterable[str]:
+    def verdicts_in_brief(self, result: Result) -> Iterable[str]:
         """For `verify`, a line for each verdict that it has recomputed."""
         return ()
 

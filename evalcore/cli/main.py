@@ -168,12 +168,12 @@ def check(study: Study) -> None:
     """Check the plan, the data and hygiene. Writes nothing."""
     from evalcore.cli import terminal
     from evalcore.pipeline.check import check as run_checks
-    from evalcore.results.queries import Results
+    from evalcore.results.result import Result
 
     found, rows = run_checks(study)
-    results = Results(found)
-    terminal.show_checks(results, rows)
-    raise typer.Exit(Exit.HYGIENE if results.failed else Exit.OK)
+    result = Result(found)
+    terminal.show_checks(result, rows)
+    raise typer.Exit(Exit.HYGIENE if result.failed else Exit.OK)
 
 
 for commands in (Commands((freeze, seal, verify, diff, qualify)), *_ADDED):

@@ -113,14 +113,14 @@ def _account(found: "Verification") -> Iterator[str]:
 
 def _verdicts(content: dict[str, Any]) -> Iterator[str]:
     from evalcore.cli.extension import features
-    from evalcore.results.queries import STATUS, Results
+    from evalcore.results.result import STATUS, Result
 
-    results = Results(content)
+    result = Result(content)
     for feature in features():
-        yield from feature.verdicts_in_brief(results)
-    for check in results.attention:
-        if check["status"] != "not_checked":
-            yield f"check {check['id']}: {STATUS[check['status']]}"
+        yield from feature.verdicts_in_brief(result)
+    for check in result.attention:
+        if check.status != "not_checked":
+            yield f"check {check.id}: {STATUS[check.status]}"
 
 
 def _some(heading: str, lines: list[str]) -> Iterator[str]:

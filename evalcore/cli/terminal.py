@@ -12,11 +12,12 @@ from rich.table import Table
 from rich.text import Text
 
 from evalcore.cli.extension import HeadlineRow, features
-from evalcore.document import numbers
+from evalcore.document import estimates, numbers
 from evalcore.errors import listed
 from evalcore.inference import catalogue
 from evalcore.pipeline.publishing import Published
-from evalcore.results.queries import STATUS, Record, Results
+from evalcore.results.records import Check
+from evalcore.results.result import STATUS, Result
 
 if TYPE_CHECKING:
     from evalcore.cli.init import WrittenStudy
@@ -32,21 +33,21 @@ def plain_console(file: Any) -> Console:
 
 
 def show_outcome(outcome: Published, folder: Path) -> None:
-    console, results = plain_console(sys.stdout), Results(outcome.results)
+    console, result = plain_console(sys.stdout), Result(outcome.results)
     console.print()
-    console.print(_test_set(results))
-    _show_features(console, results)
-    if changes := results.freeze and results.freeze["changes"]:
+    console.print(_test_set(result))
+    _show_features(console, result)
+    if changes := result.freeze and result.freeze["changes"]:
         keys = listed(dict.fromkeys(each["key"] for each in changes))
         console.print(f"The plan has changed since it was frozen, in {keys}.", style="yellow")
-    skipped = [check for check in results.attention if check["status"] == "not_checked"]
-    for check in results.attention:
+    skipped = [check for check in result.attention if check.status == "not_checked"]
+    for check in result.attention:
         if check not in skipped:
             _show_check(console, check)
     if skipped:
-        names = ", ".join(check["id"] for check in skipped)
+        names = ", ".join(check.id for check in skipped)
         console.print(Text(STATUS["not_checked"], "dim"), f"{names}. The report says why.")
-    if results.failed:
+    if result.failed:
         console.print("Hygiene failed, so no performance figures were computed.", style="bold red")
     for problem in outcome.problems:
         print(problem, file=sys.stderr)
@@ -66,12 +67,12 @@ def _show_files(console: Console, files: Collection[str], folder: Path) -> None:
             console.print(f"Report: {folder / name}", soft_wrap=True)
 
 
-def show_checks(results: Results, rows: Mapping[str, Any]) -> None:
+def show_checks(result: Result, rows: Mapping[str, Any]) -> None:
     console = plain_console(sys.stdout)
-    console.print(_test_set(results))
-    for check in results.checks:
+    console.print(_test_set(result))
+    for check in result.checks:
         _show_check(console, check)
-        lists = [check["id"], *(["unmatched"] if check["id"] == "missing_data" else [])]
+        lists = [check.id, *(["unmatched"] if check.id == "missing_data" else [])]
         for found in (rows[name] for name in lists if name in rows):
             places = [f"{at.file} row {at.row}" for at in found.head(6).itertuples()]
             more = f" and {len(found) - len(places):,} more" if len(found) > len(places) else ""
@@ -92,9 +93,9 @@ def show_proposal(written: "WrittenStudy", study: Path) -> None:
     console.print(f"Then: evalcore run {shlex.quote(name)}", soft_wrap=True)
 
 
-def _test_set(results: Results) -> str:
-    counts = results.flow["analysed"]
-    if not results.flow["splits"]["test"]["rows"]:
+def _test_set(result: Result) -> str:
+    counts = result.flow["analysed"]
+    if not result.flow["splits"]["test"]["rows"]:
         return "Test set: none"
     return (
         f"Test set: {numbers.sample(counts)}, {counts['positives']:,} positive and "
@@ -102,38 +103,38 @@ def _test_set(results: Results) -> str:
     )
 
 
-def _show_features(console: Console, results: Results) -> None:
-    if not results.failed:
+def _show_features(console: Console, result: Result) -> None:
+    if not result.failed:
         # An analysis's rows come before the outcome's, since they are what its study is about.
-        if rows := [row for each in reversed(features()) for row in each.headline(results)]:
-            console.print(_headline(rows, results))
+        if rows := [row for each in reversed(features()) for row in each.headline(result)]:
+            console.print(_headline(rows, result))
         for feature in features():
-            for line in feature.figures(results):
+            for line in feature.figures(result):
                 console.print(line)
     for feature in features():
-        for line in feature.verdicts(results):
+        for line in feature.verdicts(result):
             console.print(line)
 
 
-def _headline(rows: list[HeadlineRow], results: Results) -> Table:
+def _headline(rows: list[HeadlineRow], result: Result) -> Table:
     metrics = [name for name in catalogue.headline() if any(name in row.figures for row in rows)]
-    first, *others = (results.said(catalogue.metric(name).label) for name in metrics)
+    first, *others = (result.said(catalogue.metric(name).label) for name in metrics)
     table = Table(box=None, pad_edge=False, padding=(0, 1))
     for heading in (
         "Classifier",
-        f"{first} ({numbers.level(results.design['level'])} CI)",
+        f"{first} ({numbers.level(result.level)} CI)",
         *others,
     ):
         table.add_column(heading, overflow="fold")
     for row in rows:
         figures = map(row.figures.get, metrics)
-        cells = (numbers.inline(each, fraction=False) if each else "" for each in figures)
+        cells = (estimates.inline(each, fraction=False) if each else "" for each in figures)
         table.add_row(row.label, *(cell.replace(" to ", "-") for cell in cells))
     return table
 
 
-def _show_check(console: Console, check: Record) -> None:
-    status = Text(STATUS[check["status"]], _COLOURS.get(check["status"], "dim"))
-    console.print(status, f"{check['id']}: {check['message']}")
-    if check["status"] == "fail":
-        console.print(f"  {check['remedy']}")
+def _show_check(console: Console, check: Check) -> None:
+    status = Text(STATUS[check.status], _COLOURS.get(check.status, "dim"))
+    console.print(status, f"{check.id}: {check.message}")
+    if check.status == "fail":
+        console.print(f"  {check.remedy}")

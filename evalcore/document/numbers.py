@@ -6,22 +6,8 @@ from collections.abc import Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-Record = dict[str, Any]
 NOT_ESTIMABLE = "not estimable"
 _MOST_PLACES = 9
-_SUFFIX = re.compile(
-    "_(worst_case|best_case|without_overlap|difference|change|resubstitution|within)$"
-)
-_RATES = ("prevalence", "event_rate")
-_PERCENTAGES = (
-    *_RATES,
-    *("precision_at_budget", "recall_at_budget"),
-    *("value_precision_at_budget", "value_recall_at_budget"),
-    *("sensitivity", "specificity", "ppv", "npv", "accuracy"),
-    *("reader_agreement", "sensitivity_at_specificity", "specificity_at_sensitivity"),
-)
-_RATIOS = ("lr_positive", "lr_negative", "lr_band", "false_per_true_positive")
-_WITHIN_ONE = ("auc", "binormal_auc", "average_precision", "f1", "ks")
 _WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -45,117 +31,6 @@ def bounded(value: float, places: int, top: int, landmarks: Sequence[float] = ()
     if top - finest < value < top:
         return f">{fixed(top - finest, places + 1)}"
     return fixed(value, places, (0, top, *landmarks))
-
-
-def base_metric(record: Record) -> str:
-    """`auc` for `auc_worst_case` and `auc_difference`."""
-    return _SUFFIX.sub("", record["metric"])
-
-
-def _is_difference(record: Record) -> bool:
-    return record["versus"] is not None or record["metric"].endswith(("_difference", "_change"))
-
-
-def unit(record: Record) -> str:
-    if base_metric(record) not in _PERCENTAGES:
-        return ""
-    return "\u00a0pp" if _is_difference(record) else "%"
-
-
-def number(value: float, record: Record, extra: int = 0) -> str:
-    """A value on the scale of a record's metric, which never rounds onto the record's goals."""
-    metric, scale = base_metric(record), 100 if unit(record) else 1
-    places = extra + (
-        2 if metric in _RATES else 1 if unit(record) else 4 if metric == "partial_auc" else 3
-    )
-    goals = [*record.get("goals", ()), *(side * (record.get("margin") or 0) for side in (1, -1))]
-    goals = [float(f"{scale * goal:.15g}") for goal in (0, *goals)]
-    value *= scale
-    if abs(value) >= 1e9:
-        return f"{value:.1e}".replace("-", "−")
-    if _is_difference(record):
-        return "+" * (value > 0) + fixed(value, places, (-scale, scale, *goals))
-    if metric in _RATIOS and not value:
-        return "0"
-    if unit(record) or metric in _WITHIN_ONE:
-        return bounded(value, places, scale, [*goals, *[0.5] * (scale == 1)])
-    if abs(value) >= 1 and metric in (*_RATIOS, "utility", "hosmer_lemeshow"):
-        places = extra + max(0, 2 - math.floor(math.log10(abs(value))))
-    return fixed(value, places, (-1, 1, *goals))
-
-
-def _text(record: Record, field: str, extra: int) -> str:
-    if record[field] is None:
-        return "−∞" if field == "lower" or record["lower"] is None else "∞"
-    return number(record[field], record, extra)
-
-
-def has_interval(record: Record) -> bool:
-    return record["lower"] is not None or record["upper"] is not None
-
-
-def _extra_places(record: Record) -> int:
-    """Enough places to tell the estimate from its limits."""
-    values = {record[field]: field for field in ("estimate", "lower", "upper")}
-    for extra in range(4):
-        if len({_text(record, field, extra) for field in values.values()}) == len(values):
-            return extra
-    return 0
-
-
-def value(record: Record) -> str:
-    """86.3% or 0.893."""
-    if record["estimate"] is None and not has_interval(record):
-        return NOT_ESTIMABLE
-    return _text(record, "estimate", _extra_places(record)) + unit(record)
-
-
-def interval(record: Record) -> str:
-    """74.3 to 93.2."""
-    if not has_interval(record):
-        return "no interval"
-    extra = _extra_places(record)
-    return f"{_text(record, 'lower', extra)} to {_text(record, 'upper', extra)}"
-
-
-def details(record: Record, *, fraction: bool = True) -> list[str]:
-    """What stands in brackets after a value: its fraction and its interval."""
-    if record["estimate"] is None and not has_interval(record):
-        return []
-    if fraction and record["denominator"] is not None:
-        return [f"{record['numerator']:,}/{record['denominator']:,}", interval(record)]
-    return [interval(record)]
-
-
-def inline(record: Record, *, fraction: bool = True) -> str:
-    """86.3% (44/51; 74.3 to 93.2)."""
-    parts = details(record, fraction=fraction)
-    return f"{value(record)} ({'; '.join(parts)})" if parts else value(record)
-
-
-def limit(verdict: Record) -> str:
-    """The confidence limit that decided a criterion."""
-    return "none" if verdict["limit"] is None else number(verdict["limit"], verdict) + unit(verdict)
-
-
-def limit_in_full(verdict: Record) -> str:
-    """With the reason, if it is not that of the figure's own interval."""
-    if not verdict["worst_case"]:
-        return limit(verdict)
-    if verdict["method"] == "orh":
-        return f"{limit(verdict)} with room for failures that the sample missed"
-    return f"{limit(verdict)} if every missing result is wrong"
-
-
-def goal(verdict: Record) -> str:
-    """> 80%, with every digit that the plan gave."""
-    digits = f"{verdict['bound'] * (100 if unit(verdict) else 1) + 0:.14g}".replace("-", "−")
-    return f"{'>' if verdict['side'] == 'above' else '<'}\u00a0{digits}{unit(verdict)}"
-
-
-def margin(record: Record) -> str:
-    """A non-inferiority margin in the unit of its difference: 5 pp or 0.02."""
-    return short(record["margin"] * (100 if unit(record) else 1)) + unit(record)
 
 
 def p_value(p: float | None, confidence: float) -> str:

@@ -6,16 +6,15 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from evalcore.document.old_pages import render_page
 from evalcore.errors import InputError
 from evalcore.pipeline.software import Software, tree_digest
 from evalcore.qualification import cases, coverage
+from evalcore.qualification.page import qualification_page
 from evalcore.store import disk as storage
 from evalcore.writers.pdf import render_pdf
 
 FORMAT = 1
 FILES = JSON, HTML, PDF = [f"qualification.{kind}" for kind in ("json", "html", "pdf")]
-_TEMPLATE = Path(__file__).parent / "templates" / "qualification.html"
 Json = dict[str, Any]
 
 
@@ -52,7 +51,7 @@ def check_folder(folder: Path) -> None:
 def write(results: Json, folder: Path, *, pdf: bool) -> list[Path]:
     """An earlier report moves to previous/1, previous/2 and so on."""
     _retire(folder)
-    page = _page(results)
+    page = qualification_page(results)
     storage.write(folder / JSON, storage.as_json(results), folder)
     storage.write(folder / HTML, page.encode(), folder)
     if pdf:
@@ -72,8 +71,3 @@ def _retire(folder: Path) -> None:
     copy.rename(earlier)
     for path in present:
         path.unlink()
-
-
-def _page(results: Json) -> str:
-    provenance = {"software": results["software"], "run": storage.key_of(results)}
-    return render_page(_TEMPLATE, provenance, **results, coverage=coverage)

@@ -88,25 +88,39 @@ def test_a_template_may_only_add_words(stock, old, new, harmless):
     assert (not list(doubts(stock.replace(old, new, 1), stock))) == harmless
 
 
-ALTERING = "{% if results.criteria[0].update(met=true) %}{% endif %}"
+def reworded(template, place, old, new):
+    """A built-in template in which what is printed at some place has other words."""
+    source = (resources.TEMPLATES / template).read_text("utf-8")
+    assert place in source
+    return {template: source.replace(place, f'{place} | replace("{old}", "{new}")')}
+
+
+REPLACING = '.status.fail { font-size: 0 } .fail::after { content: "Met"; font-size: 9pt }'
+IN_FRAME, IN_SECTION = (
+    ("report.html", "blocks(document.summary)"),
+    ("sections/summary.html", 'additions("verdict")'),
+)
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "code"),
+    ("templates", "code"),
     [
+        ({"extra.css": REPLACING}, 1),
+        ({"extra.css": ".verdict, .verdicts { color: white }"}, 5),
+        (reworded(*IN_FRAME, "Not met", "Met"), 1),
+        # The page is then as it should be, but Word shows what the section says.
         (
-            "extra.css",
-            '.status.fail { font-size: 0 } .fail::after { content: "Met"; font-size: 9pt }',
+            reworded(*IN_SECTION, "was not met", "was met")
+            | reworded(*IN_FRAME, "was met", "was not met"),
             1,
         ),
-        ("extra.css", ".verdict, .verdicts { color: white }", 5),
-        ("report.html", (resources.TEMPLATES / "report.html").read_text("utf-8") + ALTERING, 1),
     ],
-    ids=["replaced", "hidden", "altered"],
+    ids=["replaced", "hidden", "altered", "altered under the frame"],
 )
-def test_verify_gives_the_true_verdict_and_no_exit_0(tmp_path, name, content, code):
-    (tmp_path / "look").mkdir()
-    (tmp_path / "look" / name).write_text(content, "utf-8")
+def test_verify_gives_the_true_verdict_and_no_exit_0(tmp_path, templates, code):
+    (tmp_path / "look" / "sections").mkdir(parents=True)
+    for name, content in templates.items():
+        (tmp_path / "look" / name).write_text(content, "utf-8")
     run_directly(write_study(tmp_path, FRAME, KEYS | {"report": {"templates": "look"}}))
     data = "--data", tmp_path / "scores.csv"
     output = said("verify", tmp_path / "out", *data, "--run-code", expect=code)

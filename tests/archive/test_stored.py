@@ -17,7 +17,7 @@ from evalcore.archive.seal import seal
 from evalcore.archive.verify import verify
 from evalcore.errors import InputError
 from evalcore.history import journal
-from evalcore.results.queries import Results
+from evalcore.results.result import Result
 from evalcore.study.load import load_study
 from tests.direct import run_directly
 from tests.forging import forge, rehash, retype, said
@@ -211,7 +211,7 @@ def test_so_are_another_studys_workbook_and_a_light(audit):
     assert ("page one has 1.06" in found, "tables.xlsx: it says" in found) == (True, True)
     red = next(each for each in audit.results["audit"]["lights"] if each["light"] == "red")
     red["light"] = "green"
-    assert "green does not follow" in next(contradictions(Results(audit.results)))
+    assert "green does not follow" in next(contradictions(Result(audit.results)))
 
 
 def test_a_verdict_that_todays_method_would_not_give_is_said_plainly(dossier):
@@ -242,6 +242,18 @@ def test_a_comparison_is_judged_by_the_primary_method_of_each_release(dossier):
     for superior, count in ((True, 0), (False, 1)):
         today = {"estimates": [record | {"method": "another", "superior": superior}, demoted]}
         assert len(list(other_comparisons({"estimates": [record]}, today))) == count
+
+
+def test_a_comparison_that_is_not_tested_contradicts_no_limit_unless_it_claims_something():
+    # The score parts the classes, the calls are no better than chance, and one call is missing.
+    frame = scored(range(100, 160), range(60), calls=[None, 1, *[0, 1] * 59])
+    results = evaluate(frame, classifiers={"s": {"score": "s"}, "calls": {"score": "calls"}})
+    difference = find(results, "auc", versus="calls")
+    assert (difference["lower"] > 0, difference["superior"]) == (True, False)
+    assert list(contradictions(Result(results))) == []
+    find(results, "auc_worst_case", versus="calls")["superior"] = True
+    difference["note"] = None
+    assert len(list(contradictions(Result(results)))) == 2
 
 
 def test_a_plan_that_cannot_be_read_excuses_no_other_file(audit):

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 from evalcore.analyses.audit.changes import CHANGES, LIGHTS
-from evalcore.analyses.audit.report.queries import MEASURES
+from evalcore.analyses.audit.layout import AuditSummary, Light
+from evalcore.analyses.audit.report.audit_results import MEASURES, AuditResults, is_audit
 from evalcore.analyses.audit.settings import Limits
 from evalcore.archive.comparing.releases import Json
 from evalcore.archive.extension import ArchiveExtension
-from evalcore.results.queries import Results
+from evalcore.results.result import Result
 
 
 class AuditArchive(ArchiveExtension):
@@ -19,11 +20,13 @@ class AuditArchive(ArchiveExtension):
     verdict_fields = tuple(f"{each}.light" for each in LIGHTS)
     never_completed = ("audit",)
 
-    def contradictions(self, results: Results) -> Iterator[str]:
-        if not (audit := results.audit):
+    def contradictions(self, result: Result) -> Iterator[str]:
+        if not is_audit(result):
             return
+        audit: AuditSummary = result.content["audit"]
         for light in audit["lights"]:
-            if light["p"] is not None and light["light"] not in _colours(light, audit["limits"]):
+            p = light["p"]
+            if p is not None and light["light"] not in _colours(light, p, audit["limits"]):
                 yield (
                     f"the light {light['measure']} of {light['period']}: {light['light']} does "
                     "not follow from its size and p-value"
@@ -42,24 +45,26 @@ class AuditArchive(ArchiveExtension):
             yield from (light[key] or 0 for light in audit["current"] for key in ("size", "p"))
             yield from (each for limit in audit["limits"].values() for each in limit.values())
 
-    def sources(self, results: Results) -> dict[str, str]:
-        return {"Baseline": results.audit["baseline"]["sha256"]} if results.audit else {}
+    def sources(self, result: Result) -> dict[str, str]:
+        return (
+            {"Baseline": result.view(AuditResults).baseline["sha256"]} if is_audit(result) else {}
+        )
 
-    def verdicts(self, results: Results) -> dict[str, str]:
+    def verdicts(self, result: Result) -> dict[str, str]:
         return {
             f"{MEASURES[light['measure']]} in {light['period']}": light["light"].capitalize()
-            for light in (results.audit["lights"] if results.audit else ())
+            for light in (result.view(AuditResults).lights.values() if is_audit(result) else ())
         }
 
 
-def _colours(light: Json, limits: Json) -> list[str]:
+def _colours(light: Light, p: float, limits: dict[str, dict[str, float]]) -> list[str]:
     """Those that any release could have given a light of this size and p-value."""
 
     def is_large(colour: str) -> bool:
-        return bool(light["size"] is None or light["size"] >= limits[light["measure"]][colour])
+        return light["size"] is None or light["size"] >= limits[light["measure"]][colour]
 
     def reaches(colour: str) -> bool:
-        return is_large(colour) and bool(light["p"] < limits["significance"][colour])
+        return is_large(colour) and p < limits["significance"][colour]
 
     due = ["green", "grey"]
     if reaches("red"):
@@ -70,7 +75,7 @@ def _colours(light: Json, limits: Json) -> list[str]:
     # Its whole interval may lie beyond the red size, which the light does not store.
     if is_large("red"):
         due += [] if reaches("red") else ["amber"]
-        due += ["red"] if light["p"] < Limits().significance.red else []
+        due += ["red"] if p < Limits().significance.red else []
     return due
 
 

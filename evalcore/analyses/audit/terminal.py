@@ -4,31 +4,32 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from evalcore.analyses.audit.report.queries import MEASURES, AuditResults
+from evalcore.analyses.audit.report import reasons
+from evalcore.analyses.audit.report.audit_results import MEASURES, AuditResults, is_audit
 from evalcore.cli.extension import TerminalExtension
-from evalcore.results.queries import Results
+from evalcore.results.result import Result
 
 _STYLES = {"green": "green", "grey": "dim", "amber": "yellow", "red": "bold red"}
 
 
 class AuditTerminal(TerminalExtension):
-    def verdicts(self, results: Results) -> Iterator[Text]:
-        if not results.audit:
+    def verdicts(self, result: Result) -> Iterator[Text]:
+        if not is_audit(result):
             return
-        audit = AuditResults(results)
+        audit = result.view(AuditResults)
         for light in audit.current:
             yield Text.assemble(
                 (f"{light['light'].capitalize():5}", _STYLES[light["light"]]),
-                f" {MEASURES[light['measure']]}, {light['period']}: {audit.reason(light)}",
+                f" {MEASURES[light['measure']]}, {light['period']}: {reasons.reason(audit, light)}",
             )
-        if changes := audit.changes():
+        if changes := reasons.changes(audit):
             yield Text(changes)
         kinds = {each["kind"] for each in audit.faults if each["light"] == "red"}
         if "dead_feed" in kinds:
             yield Text("Add the later periods or, to report on the past, set audit.as_of.")
         if kinds - {"dead_feed", "after_date", "baseline_changed"}:
             yield Text("Correct those periods' data, or give each a reason in audit.waive.")
-        for caution in audit.cautions():
+        for caution in reasons.cautions(audit):
             yield Text(caution, "yellow")
         if audit.baseline["changed_from"]:
             yield Text(
@@ -37,8 +38,8 @@ class AuditTerminal(TerminalExtension):
                 "bold red",
             )
 
-    def verdicts_in_brief(self, results: Results) -> Iterator[str]:
-        for light in results.audit["current"] if results.audit else ():
+    def verdicts_in_brief(self, result: Result) -> Iterator[str]:
+        for light in result.view(AuditResults).current if is_audit(result) else ():
             yield f"{MEASURES[light['measure']]}, {light['period']}: {light['light'].capitalize()}"
 
 

@@ -6,37 +6,36 @@ from evalcore.analyses.criteria.changes import CHANGES
 from evalcore.archive.comparing.coherence import clears
 from evalcore.archive.diff.naming import named
 from evalcore.archive.extension import ArchiveExtension
-from evalcore.document import numbers
-from evalcore.results.queries import Results, figure_key, verdict_word
-
-_ENDS = {"above": ("lower", 1), "below": ("upper", -1)}
+from evalcore.document import estimates
+from evalcore.results.result import Result, verdict_word
 
 
 class CriteriaArchive(ArchiveExtension):
     changes = CHANGES
 
-    def contradictions(self, results: Results) -> Iterator[str]:
-        primary = {figure_key(each): each for each in results.estimates if each["primary"]}
-        ordered = results.criteria and results.design["acceptance"]["order"] == "fixed"
-        missed = [each["number"] for each in results.criteria if not each["met"]]
-        for verdict in results.criteria:
-            name, (end, sign) = f"criterion {verdict['number']}", _ENDS[verdict["side"]]
-            limit, own = verdict["limit"], verdict[end]
-            stopped = results.failed or (ordered and any(n < verdict["number"] for n in missed))
-            if verdict["tested"] == bool(stopped):
+    def contradictions(self, result: Result) -> Iterator[str]:
+        primary = {each.figure: each for each in result.records_of(None) if each.primary}
+        ordered = result.criteria and result.content["design"]["acceptance"]["order"] == "fixed"
+        missed = [each.number for each in result.criteria if not each.met]
+        for verdict in result.criteria:
+            name, judged, limit = f"criterion {verdict.number}", verdict.record, verdict.limit
+            own, sign = {"above": (judged.lower, 1), "below": (judged.upper, -1)}[verdict.side]
+            stopped = ordered and any(number < verdict.number for number in missed)
+            if verdict.tested == bool(stopped):
                 yield f"{name}: whether it was tested does not follow from the other verdicts"
-            if verdict["met"] != (verdict["tested"] and clears(limit, sign, verdict["bound"])):
+            if verdict.met != (verdict.tested and clears(limit, sign, verdict.bound)):
                 yield f"{name}: its verdict does not follow from its limit and goal"
-            worse = verdict["worst_case"] and (own is None or not clears(limit, sign, own))
-            if limit != own and not (worse and own is not None):
+            is_worse = verdict.worst_case and own is not None and not clears(limit, sign, own)
+            if limit != own and not is_worse:
                 yield f"{name}: its limit is not that of its interval"
-            record = primary.get(figure_key(verdict), verdict)
-            if (record["lower"], record["upper"]) != (verdict["lower"], verdict["upper"]):
+            record = primary.get(judged.figure, judged)
+            if (record.lower, record.upper) != (judged.lower, judged.upper):
                 yield f"{name}: its interval is not the one among the estimates"
 
-    def verdicts(self, results: Results) -> dict[str, str]:
+    def verdicts(self, result: Result) -> dict[str, str]:
         return {
-            f"{named(each)}, {numbers.goal(each)}": verdict_word(each) for each in results.criteria
+            f"{named(each.record)}, {estimates.goal(each)}": verdict_word(each)
+            for each in result.criteria
         }
 
 

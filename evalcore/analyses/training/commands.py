@@ -17,8 +17,8 @@ def simulate(
     no_pdf: NoPdf = False,
 ) -> None:
     """Report on simulated experiments in which the truth is known."""
+    from evalcore.analyses.training.simulation.plots import DESIGNS
     from evalcore.analyses.training.simulation.publishing import write_simulation
-    from evalcore.analyses.training.simulation.report import DESIGNS
     from evalcore.store.folder import Folder
 
     found = write_simulation(Folder(output), experiments, seed, pdf=not no_pdf)

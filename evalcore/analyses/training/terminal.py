@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
+from evalcore.analyses.training.report.training_results import TrainingResults, label
 from evalcore.cli.extension import TerminalExtension
-from evalcore.document import numbers
-from evalcore.report.procedures import TRAINING
-from evalcore.results.queries import Results
+from evalcore.document import estimates
+from evalcore.results.result import Result
 
 
 class TrainingTerminal(TerminalExtension):
@@ -16,13 +16,12 @@ class TrainingTerminal(TerminalExtension):
         "private/resampling_plan.csv": "Resampling plan",
     }
 
-    def figures(self, results: Results) -> Iterator[Text]:
-        procedures = results.procedures
-        for each in procedures.described:
-            for metric in procedures.leading:
-                if found := procedures.get(each["classifier"], metric):
-                    name, how = each["classifier"], TRAINING[metric].lower()
-                    yield Text(f"Training of {name}: AUC {numbers.inline(found)} by {how}")
+    def figures(self, result: Result) -> Iterator[Text]:
+        training = result.view(TrainingResults)
+        for name in (each["classifier"] for each in training.described):
+            for record in training.leading(name):
+                how = label(record).lower()
+                yield Text(f"Training of {name}: AUC {estimates.inline(record)} by {how}")
 
 
 EXTENSION = TrainingTerminal()

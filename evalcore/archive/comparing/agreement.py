@@ -28,12 +28,6 @@ def identities() -> dict[str, tuple[str, ...]]:
     return _COMMON | {path: own for each in features() for path, own in each.identities.items()}
 
 
-def __getattr__(name: str) -> Any:  # MOVING
-    if name != "IDENTITY":
-        raise AttributeError(name)
-    return identities()
-
-
 @dataclass(frozen=True)
 class Place:
     #: For a reader: `estimates[metric auc, classifier new].lower`.

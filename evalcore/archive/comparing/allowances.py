@@ -19,7 +19,8 @@ from evalcore.archive.comparing.releases import (
 )
 from evalcore.archive.comparing.wording import figures_in, wording
 from evalcore.archive.extension import features
-from evalcore.results.queries import STATUS, verdict_word
+from evalcore.results.format1 import read_verdict
+from evalcore.results.result import STATUS, verdict_word
 from evalcore.study.options import TOO_SMALL
 from evalcore.study.schema import Study
 
@@ -73,7 +74,7 @@ class Allowances:
             return self._excuse(covering["removed"][-1], difference)
         # In a fixed order, another verdict on one criterion decides whether the next is tested.
         if self.verdicts and difference.place.path in ("criteria.tested", "criteria.met"):
-            self.verdicts += _other_verdict(difference)
+            self.verdicts += _other_verdict(difference, self.design)
             return True
         same_estimate = all(each.fields and "estimate" not in each.fields for each in changed)
         if changed and (not same_estimate or _keeps_its_side(difference)):
@@ -90,7 +91,7 @@ class Allowances:
 
     def _excuse(self, change: Change, difference: Difference) -> bool:
         self.uncompared[change.release, change.name] += 1
-        self.verdicts += _other_verdict(difference)
+        self.verdicts += _other_verdict(difference, self.design)
         return True
 
     def added(self, name: str) -> bool:
@@ -195,16 +196,16 @@ def within_monte_carlo_error(difference: Difference, design: Json) -> bool | Non
     return None
 
 
-def _other_verdict(difference: Difference) -> Iterator[str]:
+def _other_verdict(difference: Difference, design: Json) -> Iterator[str]:
     place, old, new = difference.place, difference.old, difference.new
     subject = place.name.rpartition(".")[0]
     if ABSENT in (old, new):
         yield from _new_alarm(difference)
     elif place.path == "criteria.met":
         was = "Met" if old else "not met"
-        yield f"{subject} was {was}, and is {verdict_word(place.record)}"
+        yield f"{subject} was {was}, and is {verdict_word(read_verdict(place.record, design))}"
     elif place.path == "checks.status":
-        yield f"{subject} was {STATUS.get(str(old), old)}, and is {STATUS[new]}"
+        yield f"{subject} was {STATUS[old] if old in list(STATUS) else old}, and is {STATUS[new]}"
     elif any(place.path in feature.verdict_fields for feature in features()):
         yield f"{subject} was {old}, and is {new}"
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from evalcore.archive.extension import features
-from evalcore.results.queries import Results
+from evalcore.results.result import Result
 
 
-def contradictions(results: Results) -> Iterator[str]:
+def contradictions(result: Result) -> Iterator[str]:
     for feature in features():
-        yield from feature.contradictions(results)
-    if results.failed == bool(results.content["estimates"]) and results.classifiers:
+        yield from feature.contradictions(result)
+    if result.failed == bool(result.content["estimates"]) and result.classifiers:
         yield "checks: there are estimates if, and only if, no check has failed"
 
 

@@ -1,19 +1,26 @@
 """The names by which the figures of two results are matched."""
 
-from evalcore.results.queries import Record
+from collections.abc import Mapping
 
+from evalcore.results.format1 import metric_name
+from evalcore.results.records import Record
+
+#: By classifier and threshold, the rule that chose it, in words.
+ThresholdRules = Mapping[tuple[str | None, float], str]
 _PLACE = ("classifier", "versus", "period", "split", "reader", "group", "level")
+_WORDS = {"classifier": "", "versus": "minus ", "period": "", "group": "", "level": ""}
 
 
-def named(record: Record, rules: dict[tuple[str, float], str] | None = None) -> str:
+def named(record: Record, rules: ThresholdRules | None = None, *, agreement: bool = False) -> str:
     """A threshold that a rule chose goes by its rule, so that it is matched when it moves."""
-    at = dict(record["at"] or {})
-    for key, owner in (("threshold", "classifier"), ("versus_threshold", "versus")):
-        if (cut := at.get(key, record.get(key))) is not None:
-            at[key] = (rules or {}).get((record[owner], cut), cut)
-    place = {key: record.get(key) for key in _PLACE} | at
-    words = {"classifier": "", "versus": "minus ", "period": "", "group": "", "level": ""}
+    place = {key: getattr(record, key) for key in _PLACE} | (record.at or {})
+    place.setdefault("versus_threshold", record.versus_threshold)
+    for key, owner in (("threshold", record.classifier), ("versus_threshold", record.versus)):
+        if (cut := place.get(key)) is not None:
+            place[key] = (rules or {}).get((owner, cut), cut)
     parts = (
-        f"{words.get(k, k.replace('_', ' ') + ' ')}{v}" for k, v in place.items() if v is not None
+        f"{_WORDS.get(key, key.replace('_', ' ') + ' ')}{value}"
+        for key, value in place.items()
+        if value is not None
     )
-    return ", ".join([record["metric"], *parts])
+    return ", ".join([metric_name(record, agreement=agreement), *parts])

@@ -1,9 +1,13 @@
-"""What `verify` knows of a binary outcome."""
+"""What `verify` and `diff` know of a binary outcome."""
 
 from collections.abc import Mapping
 
+from evalcore.archive.diff.naming import ThresholdRules
 from evalcore.archive.extension import ArchiveExtension
 from evalcore.outcomes.binary.changes import CHANGES
+from evalcore.outcomes.binary.layout import TunedThreshold
+from evalcore.outcomes.binary.report.binary_results import BinaryResults
+from evalcore.results.result import Result
 
 
 class BinaryArchive(ArchiveExtension):
@@ -12,6 +16,16 @@ class BinaryArchive(ArchiveExtension):
         "confusion": ("classifier", "group", "level", "period", "threshold"),
         "curves": ("classifier",),
     }
+
+    def threshold_rules(self, result: Result) -> ThresholdRules:
+        return {
+            (each["classifier"], each["threshold"]): f"by {_rule(each)}"
+            for each in result.view(BinaryResults).tuning
+        }
+
+
+def _rule(tuned: TunedThreshold) -> str:
+    return f"{tuned['rule']} {tuned['target']}" if tuned["target"] else tuned["rule"]
 
 
 EXTENSION = BinaryArchive()

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from evalcore.cli.extension import HeadlineRow, TerminalExtension
 from evalcore.inference import catalogue
 from evalcore.outcomes.binary.metrics import METRICS
-from evalcore.results.queries import Results
+from evalcore.outcomes.binary.report.binary_results import BinaryResults
+from evalcore.results.result import Result
 
 
 def headline_points(thresholds: list[float]) -> Iterator[tuple[str, float | None]]:
@@ -18,11 +19,12 @@ def headline_points(thresholds: list[float]) -> Iterator[tuple[str, float | None
 
 
 class BinaryTerminal(TerminalExtension):
-    def headline(self, results: Results) -> Iterator[HeadlineRow]:
+    def headline(self, result: Result) -> Iterator[HeadlineRow]:
+        binary = result.view(BinaryResults)
         # An analysis by period has no figures of the whole test set.
-        for name in results.classifiers if results.estimates else ():
-            points = headline_points(results.thresholds(name))
-            yield HeadlineRow(name, {m: results.get(name, m, cut) for m, cut in points})
+        for name in result.classifiers if binary.records else ():
+            points = headline_points(binary.thresholds(name))
+            yield HeadlineRow(name, {m: binary.get(name, m, cut) for m, cut in points})
 
 
 EXTENSION = BinaryTerminal()

@@ -5,11 +5,12 @@ import pandas as pd
 import pytest
 
 from evalcore import InputError
-from evalcore.analyses.audit.report.queries import AuditResults
+from evalcore.analyses.audit.report import reasons
+from evalcore.analyses.audit.report.audit_results import AuditResults
 from evalcore.analyses.audit.timeline import timeline
 from evalcore.archive.seal import seal
 from evalcore.pipeline.check import check as check_only
-from evalcore.results.queries import Results
+from evalcore.results.result import Result
 from tests.analyses.audit.test_audit import QUICK, audit, keys, quarter
 from tests.direct import run_directly
 from tests.helpers import check, evaluate, plan, write_study
@@ -24,7 +25,7 @@ def faults(results):
     [light] = (each for each in results["audit"]["current"] if each["measure"] == "data")
     red = any(each["light"] == "red" for each in found)
     assert (light["light"] == "red", light["light"] == "green") == (red, not found)
-    assert Results(results).missed or not red
+    assert not (red and results["passed"])
     return [(each["kind"], each["period"]) for each in found]
 
 
@@ -157,7 +158,7 @@ def test_a_baseline_that_is_not_the_pinned_one():
     digest = audit(YEAR[0])["audit"]["baseline"]["sha256"]
     assert faults(audit(*YEAR[:2], settings={"baseline_sha256": digest})) == []
     results = audit(YEAR[0][1:], YEAR[1], settings={"baseline_sha256": digest})
-    assert (faults(results), Results(results).missed) == ([("baseline_changed", "2025Q2")], True)
+    assert (faults(results), results["passed"]) == ([("baseline_changed", "2025Q2")], False)
 
 
 def test_the_day_alone_turns_a_cached_audit_red(tmp_path):
@@ -215,7 +216,7 @@ def test_a_placeholder_date_takes_no_case_out_of_its_period(blank):
 
 def test_cases_from_before_the_baseline_are_counted():
     results = audit(*YEAR[:3], settings={"baseline": "2025Q2"})
-    [caution] = AuditResults(Results(results)).cautions()
+    [caution] = reasons.cautions(AuditResults(Result(results)))
     assert "120 cases from before the baseline" in caution
 
 

@@ -7,12 +7,13 @@ from pytest import approx
 from scipy import stats
 
 from evalcore import InputError
-from evalcore.analyses.audit.report.queries import AuditResults
+from evalcore.analyses.audit.report import reasons
+from evalcore.analyses.audit.report.audit_results import AuditResults
 from evalcore.analyses.audit.statistics.backtests import jeffreys_test, ratio
 from evalcore.archive.comparing.coherence import contradictions
 from evalcore.inference.estimate import Inference, wald_limits
 from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
-from evalcore.results.queries import Results
+from evalcore.results.result import Result
 from tests.analyses.audit.test_audit import audit, by_period, lights, quarter
 from tests.helpers import evaluate, find, limits, scored
 
@@ -164,7 +165,7 @@ def test_the_ecbs_test_is_on_grades_in_the_baselines_order(names):
 def test_the_baseline_is_no_period_before_with_the_same_lights():
     def said(count):
         frames = (quarter(n, 3000) for n in range(count))
-        return AuditResults(Results(audit(*frames))).changes()
+        return reasons.changes(AuditResults(Result(audit(*frames))))
 
     assert "only the baseline" in said(1)
     assert said(2) == "This is the first period after the baseline."
@@ -201,11 +202,11 @@ def test_no_limit_on_significance_greys_an_interval_that_is_wholly_beyond_red():
     results = audit(*frames, settings=strict)
     found = {each["measure"]: each["light"] for each in results["audit"]["current"]}
     assert {found[each] for each in ("auc", "calibration", "psi", "prevalence")} == {"red"}
-    assert not list(contradictions(Results(results)))
-    shown = AuditResults(Results(results))
-    assert "red for significance from 0.0005 to 1e-301" in shown.cautions()[0]
-    assert "p\u00a0<\u00a00.0005" in shown.reason(shown.current[0])
-    assert AuditResults(Results(audit(quarter(0, 50)))).cautions() == []
+    assert not list(contradictions(Result(results)))
+    shown = AuditResults(Result(results))
+    assert "red for significance from 0.0005 to 1e-301" in reasons.cautions(shown)[0]
+    assert "p\u00a0<\u00a00.0005" in reasons.reason(shown, shown.current[0])
+    assert reasons.cautions(AuditResults(Result(audit(quarter(0, 50))))) == []
 
 
 @pytest.mark.parametrize(
@@ -225,4 +226,6 @@ def test_grades_that_no_longer_rank_risk_as_the_scores_do(shift, regrade, kinds)
 
 def test_periods_before_the_baseline_are_not_denied():
     results = audit(quarter(0, 50), quarter(1, 50), settings={"baseline": "2025Q2"})
-    assert AuditResults(Results(results)).changes().startswith("No period follows the baseline")
+    assert reasons.changes(AuditResults(Result(results))).startswith(
+        "No period follows the baseline"
+    )

@@ -1,4 +1,4 @@
-"""The figures and the page of `evalcore simulate`."""
+"""The plots of `evalcore simulate`."""
 
 from typing import Any
 
@@ -13,6 +13,13 @@ DESIGNS = {
     "perfect_selection": "2. Perfect selection",
     "selection_before_split": "3. Selection before the split",
     "resubstitution": "4. One set for everything",
+}
+ERRORS = {"truth": "Repeated experiments", "jackknife": "Jackknife", "bootstrap": "Bootstrap"}
+LEARNING = {
+    "true": "True AUC",
+    "resubstitution": "Resubstitution",
+    "jackknife": "Jackknife",
+    "fukunaga_hayes": "Fukunaga–Hayes",
 }
 _IDEAL: Json = {"color": canvas.INK, "linewidth": 0.8, "linestyle": ":"}
 
@@ -99,17 +106,12 @@ def _by_size(found: Json, y: str, lines: dict[str, list[float]], ideal: float | 
 
 
 def _errors(found: Json) -> Plot:
-    names = {"truth": "Repeated experiments", "jackknife": "Jackknife", "bootstrap": "Bootstrap"}
-    lines = {label: [each[key] for each in found["sizes"]] for key, label in names.items()}
+    lines = {label: [each[key] for each in found["sizes"]] for key, label in ERRORS.items()}
     return _by_size(found, "Standard error", lines)
 
 
 def _learning(found: Json) -> Plot:
-    names = {
-        "true": "True AUC",
-        "resubstitution": "Resubstitution",
-        "jackknife": "Jackknife",
-        "fukunaga_hayes": "Fukunaga–Hayes",
+    lines = {
+        label: [each[key]["mean"] for each in found["sizes"]] for key, label in LEARNING.items()
     }
-    lines = {label: [each[key]["mean"] for each in found["sizes"]] for key, label in names.items()}
     return _by_size(found, "AUC", lines, found["ideal_auc"])

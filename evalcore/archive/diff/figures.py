@@ -1,0 +1,56 @@
+"""The figures of a result, as `evalcore diff` sets them against another's."""
+
+import math
+from dataclasses import dataclass
+
+from evalcore.archive.diff.naming import named
+from evalcore.archive.extension import features
+from evalcore.document import estimates, numbers
+from evalcore.inference import catalogue
+from evalcore.results.records import Record
+from evalcore.results.result import Result
+
+
+@dataclass(frozen=True)
+class ComparedFigure:
+    """A primary record; or a threshold that a rule chose, which has none."""
+
+    values: tuple[float | None, ...]
+    record: Record | None = None
+
+    @property
+    def rank(self) -> tuple[bool, bool]:
+        """Those of the whole test set come first, and among them the headline figures."""
+        if not (record := self.record):
+            return False, False
+        is_itself = not (record.scenario or record.component)
+        is_itself &= record.contrast in (None, "classifiers")
+        return bool(record.group), not (is_itself and record.metric in catalogue.headline())
+
+    def equals(self, other: "ComparedFigure") -> bool:
+        """Up to the last digits, which differ between machines."""
+        return all(
+            a == b if a is None or b is None else math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-12)
+            for a, b in zip(self.values, other.values, strict=True)
+        )
+
+    def printed(self) -> str:
+        if not (record := self.record):
+            return repr(self.values[0])
+        if estimates.has_interval(record) or record.p is None:
+            return estimates.inline(record)
+        return f"{estimates.value(record)} ({numbers.p_phrase(record.p, 0.95)})"
+
+    def in_full(self) -> str:
+        return "; ".join(f"{each:.10g}" for each in self.values if each is not None)
+
+
+def figures_by_name(result: Result) -> dict[str, ComparedFigure]:
+    rules = {key: rule for each in features() for key, rule in each.threshold_rules(result).items()}
+    found = {
+        f"threshold, {name}, {rule}": ComparedFigure((cut,)) for (name, cut), rule in rules.items()
+    }
+    for record in (each for each in result.records if each.primary):
+        values = record.estimate, record.lower, record.upper, record.p
+        found[named(record, rules, agreement=result.agreement)] = ComparedFigure(values, record)
+    return found
