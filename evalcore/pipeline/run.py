@@ -48,7 +48,9 @@ def _execute(call: Call, plan: Plan, folder: Folder) -> None:
     write(folder.cache / PLAN_FILE, plan.model_dump_json().encode(), folder.cache)
     if call(folder.log):
         return
-    if not failure.exists():
+    # A job that Ctrl-C cancels on a cluster takes itself to have failed.
+    interrupted = b"Terminating processes on user request" in folder.log.read_bytes()
+    if interrupted or not failure.exists():
         raise EvalcoreError(f"Snakemake failed or was interrupted. See {folder.log}.")
     cause = json.loads(failure.read_bytes())
     if cause["exit"] == Exit.INPUT:

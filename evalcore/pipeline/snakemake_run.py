@@ -104,7 +104,7 @@ class SnakemakeRun:
     def _is_own(self, output: Path) -> bool:
         return output.is_relative_to(self.cache) or self.folder.would_move(output)
 
-    def sources(self, listed: Sequence[str] | None) -> list[Path]:
+    def sources(self, listed: Sequence[str | Path] | None) -> list[Path]:
         """The study file and the files that it names. `listed` are the module's `inputs`."""
         assert self.study
         try:

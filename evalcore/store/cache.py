@@ -13,7 +13,7 @@ from evalcore.store.disk import as_json, digest, file_digest, write
 RECEIPT = "receipt.json"
 #: An output that says what the machine lacked. Its entry serves one run, and is then made again.
 PROBLEM = "problem.json"
-#: An output of a fit: what its trainer looked at, which no key can hold before the fit has run.
+#: An output that says what a user's code looked at, which no key can hold before it has run.
 LOOKED = "looked.json"
 
 
