@@ -20,4 +20,6 @@ include: "rules/publish.smk"
 rule all:
     default_target: True
     input:
-        flow.reports,
+        flow.published("report.html"),
+        flow.published("report.pdf"),
+        flow.published("results.json"),

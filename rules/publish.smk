@@ -19,23 +19,28 @@ rule publish:
         flow.publish(log[0])
 
 
-# These only give other rules the published files by their paths, once the study has passed.
-rule report:
-    input:
-        flow.marker("published"),
-    output:
-        [update(path) for path in flow.reports],
+# These only give other rules a published file by its path, once the study has passed. Each has one
+# output, so that asking for a file which the study does not make has Snakemake delete no other.
+for name in flow.report_names:
+
+    rule:
+        name:
+            name.replace(".", "_")
+        input:
+            flow.marker("published"),
+        output:
+            update(flow.published(name)),
 
 
 rule table:
     input:
         flow.marker("published"),
     output:
-        update(flow.exhibit("tables")),
+        update(flow.published("tables/{name}.csv")),
 
 
 rule plot:
     input:
         flow.marker("published"),
     output:
-        update(flow.exhibit("figures")),
+        update(flow.published("figures/{name}")),

@@ -21,7 +21,7 @@ from evalcore.pipeline.snakemake_run import SnakemakeRun
 from evalcore.pipeline.steps import GATE, Step, kind
 from evalcore.store.cache import RECEIPT
 from evalcore.store.disk import as_json, write
-from evalcore.store.folder import FAILURE, MANIFEST, PLAN_FILE, PUBLISHED, Folder, default_folder
+from evalcore.store.folder import FAILURE, PLAN_FILE, PUBLISHED, Folder, default_folder
 
 #: Gives a rule's inputs from its wildcards.
 Inputs = Callable[[Any], list[str]]
@@ -124,13 +124,12 @@ class Flow:
         return _final(self.state.marker(name).with_suffix(".log"))
 
     @property
-    def reports(self) -> list[str]:
-        """The single files that a study which passes has published."""
-        made = {MANIFEST, "report.pdf"}.union(*(step.outputs for step in catalogue().values()))
-        return [_final(self.state.folder.path / name) for name in PUBLISHED if name in made]
+    def report_names(self) -> list[str]:
+        """What may be published, other than folders."""
+        return [name for name in PUBLISHED if Path(name).suffix]
 
-    def exhibit(self, folder: str) -> str:
-        return _final(self.state.folder.path / folder / "{name,[^/]+}")
+    def published(self, name: str) -> str:
+        return _final(self.state.folder.path / name)
 
     # What they read.
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from evalcore.errors import InputError
-from evalcore.store.folder import is_output
+from evalcore.store.folder import MANIFEST, is_output
 
 _WILDCARD = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}")
 _GLOB = re.compile(r"\*+|\?|\[[^]]*\]")
@@ -58,6 +58,8 @@ class Upstream:
         is_glob = _is_glob(name, folder)
         if path.is_file() or (self._directory_of(path) if is_glob else self.made_as(path)):
             return [path]
+        if (path / MANIFEST).resolve() in self._fixed:  # An earlier result, from another module.
+            return [path / MANIFEST]
         pattern = name if is_glob else f"{glob.escape(name)}/**"
         matches = glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
         existing = [folder / each for each in sorted(matches)]

@@ -187,6 +187,9 @@ def test_rules_make_the_study_its_globs_and_its_text_under_a_prefix(tmp_path):
     assert b"Written by a rule." in files["report.html"]
     assert len(json.loads(files["manifest.json"])["inputs"]) == 2
     assert not (tmp_path / "out").exists()
+    # The study asks for no Word document, and asking Snakemake for one costs no other file.
+    make(tmp_path, "site/out/report.docx", "--latency-wait", 0, expect=1)
+    assert published(tmp_path / "site" / "out") == files
     # Unless Snakemake is told otherwise, each job runs in a process of its own.
     shutil.rmtree(tmp_path / "site" / "out" / ".cache" / "tables")
     (tmp_path / "site" / "out" / "report.pdf").unlink()

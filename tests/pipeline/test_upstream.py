@@ -33,6 +33,7 @@ def inputs(name, *outputs):
         ("../made/*.csv", [directory("made")], ["made"]),
         ("../made/in/a.csv", [directory("made")], ["made"]),
         ("../earlier", ["earlier/results.json"], ["earlier/results.json"]),
+        ("../earlier", ["earlier/manifest.json", "earlier/report.docx"], ["earlier/manifest.json"]),
     ],
 )
 def test_a_path_is_spelt_as_its_rule_spells_it(name, outputs, expected):
