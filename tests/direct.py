@@ -18,7 +18,8 @@ class Ran:
 
 class WithoutPages(Pipeline):
     def steps(self):
-        return [step for step in super().steps() if step not in ("figures", "document", "html", "workbook")]
+        steps = super().steps()
+        return steps[: steps.index("tables") + 1]
 
 
 def run_directly(study, out=None, *, pages=True):

@@ -108,8 +108,8 @@ class AnalysisStep(Step):
     def given(self, run: Run, instance: str) -> object:
         """All that a job reads besides the study and the outputs that it needs.
 
-        It is made of JSON values, bytes, `CaseTables`, `Source`, `Code` and `Earlier`, in dataclasses
-        if need be. A `Path` may be among them, but it alone is left out of the key.
+        It is made of JSON values, bytes, `CaseTables`, `Source`, `Code` and `Earlier`, in
+        dataclasses if need be. A `Path` may be among them, but it is left out of the key.
         """
         return Cases(run.tables(), run.verdict["evaluated"])
 
@@ -138,6 +138,10 @@ class Analysis:
     def author_files(self, study: Study) -> dict[str, dict[str, str]]:
         """The files that only its sections of the report read, by kind and then by role."""
         return {}
+
+    def is_signed(self, study: Study) -> bool:
+        """Whether it makes the report one to be signed, which by default comes in Word too."""
+        return False
 
     # The user's code.
 

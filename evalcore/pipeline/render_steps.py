@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from evalcore.pipeline.analysis import analyses
 from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.plan_step import PlanStep
 from evalcore.pipeline.steps import Stage
-from evalcore.report.extension import all_extensions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,7 +18,7 @@ def _wants_word(plan: Plan) -> bool:
     """Where the plan does not say, a report that is made to be signed has it."""
     asked = plan.study.report.word
     if asked is None:
-        asked = any(each.wants_word(plan.study) for each in all_extensions())
+        asked = any(each.is_signed(plan.study) for each in analyses())
     return plan.pdf and bool(asked)
 
 

@@ -119,10 +119,6 @@ class ReportExtension:
         """The plan without those of the feature's keys that have no bearing on this study."""
         return plan
 
-    def wants_word(self, study: Study) -> bool:
-        """Whether `report.docx` is written where the plan does not say."""
-        return False
-
     def table_of(self, record: Record) -> str | None:
         """The name of a data table of its own, for a record of its analysis."""
         return None

@@ -128,3 +128,19 @@ def test_a_new_analysis_runs_in_the_cache_and_in_memory_and_sees_only_its_key(tm
     again = run_directly(write_study(tmp_path, CASES, keys(6)), pages=False)
     assert "bootstrap" in again.made and "count" not in again.made
     assert "count" in run_directly(write_study(tmp_path, CASES[1:], keys(6)), pages=False).made
+
+
+@pytest.mark.parametrize(
+    ("keys", "written"),
+    [
+        ({}, False),
+        ({"report": {"word": True}}, True),
+        ({"dossier": {"status": "draft"}}, True),
+        ({"criteria": {"metric": "auc", "above": 0.5}}, True),
+        ({"criteria": {"metric": "auc", "above": 0.5}, "report": {"word": False}}, False),
+        ({"profile": "audit", "columns": {"date": "day"}}, True),
+    ],
+)
+def test_a_report_that_is_signed_comes_in_word_unless_the_plan_says(tmp_path, keys, written):
+    pipeline = Pipeline(Plan.of(write_study(tmp_path, CASES, plan(**keys))), tmp_path)
+    assert bool(pipeline.jobs("word")) == written

@@ -101,6 +101,9 @@ class AuditSteps(Analysis):
             mask |= shown("audit.baseline_sha256")
         return mask
 
+    def is_signed(self, study: Study) -> bool:
+        return self.applies(study)
+
     def author_files(self, study: Study) -> dict[str, dict[str, str]]:
         audit = settings_of(study)
         kept = audit.findings if audit else None

@@ -20,6 +20,9 @@ class CriteriaSteps(Analysis):
     def applies(self, study: Study) -> bool:
         return bool(settings_of(study).criteria)
 
+    def is_signed(self, study: Study) -> bool:
+        return study.submission is not None
+
     def mask(self, step: Step, study: Study) -> Mask:
         return {} if step.name in ("criteria", "results") else hidden("criteria", "acceptance")
 

@@ -71,9 +71,6 @@ class _AuditReport(ReportExtension):
             label = f"Baseline: {audit.baseline_label}"
             yield ListedFile(label, audit.baseline["sha256"], None, "author")
 
-    def wants_word(self, study: Study) -> bool:
-        return settings_of(study) is not None
-
     def data_tables(self, result: Result) -> Iterator[DataTable]:
         if is_audit(result):
             audit = result.view(AuditResults)

@@ -8,7 +8,6 @@ from evalcore.analyses.criteria.report import appendices, checklist, verdicts
 from evalcore.analyses.subgroups.report.subgroup_results import SubgroupResults
 from evalcore.outcomes.binary.report.binary_results import BinaryResults
 from evalcore.report.extension import Context, Passage, ReportExtension, SectionPlan
-from evalcore.study.schema import Study
 
 
 class _CriteriaReport(ReportExtension):
@@ -32,9 +31,6 @@ class _CriteriaReport(ReportExtension):
             yield Passage("criteria/verdict.html", verdicts.overall(context))
         if place == "verdicts" and context.result.criteria:
             yield Passage("criteria/deciding.html", verdicts.on_page_one(context))
-
-    def wants_word(self, study: Study) -> bool:
-        return study.submission is not None
 
 
 EXTENSION = _CriteriaReport()
