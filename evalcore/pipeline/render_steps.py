@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from evalcore.pipeline.analysis import analyses
+from evalcore.pipeline.masks import READING, only
 from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.plan_step import PlanStep
 from evalcore.pipeline.steps import Stage
@@ -36,7 +37,8 @@ RENDER_STEPS = (
         work="evalcore.pipeline.render:figures",
         needs=("results",),
         outputs=("pictures.json",),
-        depends_on=lambda plan: [plan.software.templates_sha256, plan.study.report.extras],
+        depends_on=lambda plan: plan.software.templates_sha256,
+        mask={**READING, "report": only("extras")},
     ),
     RenderStep(
         name="document",

@@ -144,3 +144,17 @@ def test_a_new_analysis_runs_in_the_cache_and_in_memory_and_sees_only_its_key(tm
 def test_a_report_that_is_signed_comes_in_word_unless_the_plan_says(tmp_path, keys, written):
     pipeline = Pipeline(Plan.of(write_study(tmp_path, CASES, plan(**keys))), tmp_path)
     assert bool(pipeline.jobs("word")) == written
+
+
+def test_figures_are_drawn_again_for_an_extra_and_not_for_a_title(tmp_path):
+    def run(**keys):
+        return run_directly(write_study(tmp_path, CASES, plan(**QUICK, **keys))).made
+
+    def figures():
+        return {path.name for path in (tmp_path / "out" / "figures").iterdir()}
+
+    run()
+    usual = figures()
+    assert "figures" not in run(title="Another", report={"paper": "letter"})
+    run(report={"extras": ["curve_shape"]})
+    assert figures() > usual
