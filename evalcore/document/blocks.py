@@ -186,7 +186,7 @@ class Group:
 class Cell:
     content: Text = field(default_factory=list)
     #: The number that the text rounds, if it is one.
-    value: float | None = None
+    value: int | float | None = None
     #: Whether it names its row or its column.
     is_heading: bool = False
     styles: tuple[CellStyle, ...] = ()
