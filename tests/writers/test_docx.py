@@ -181,8 +181,8 @@ def test_a_table_repeats_its_header_and_merges_cells():
     assert find(content, "//w:tr[w:trPr/w:tblHeader]/w:tc[1]//w:t/text()") == ["Group"]
     assert find(content, "//w:gridSpan/@w:val") == ["4"]
     assert sum(widths(content)) == 9071
-    # The header, the group's name, and the last row with the note.
-    assert len(find(content, "//w:tr[.//w:keepNext]")) == 3
+    # The header, the group's name, and the last two rows with the note.
+    assert len(find(content, "//w:tr[.//w:keepNext]")) == 4
 
 
 @pytest.mark.parametrize(("layout", "text"), [((), "85.2%\n(80.3"), (("inline",), "85.2% (80.3")])

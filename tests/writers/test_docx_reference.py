@@ -6,6 +6,7 @@ import pytest
 from docx.shared import Mm
 from PIL import Image
 
+from evalcore.document import blocks as b
 from evalcore.errors import InputError
 from evalcore.writers.docx import docx_text, prepare_reference, reference_doubts, write_docx, zipped
 from tests.writers import samples
@@ -137,6 +138,14 @@ def test_tables_and_plots_fit_the_company_s_page(german):
     assert all(abs(int(each) - text.twips) < 3 for each in find(german, "//w:tblW/@w:w"))
     for line in find(german, "//w:p[.//wp:inline]"):
         assert sum(int(each.get("cx")) for each in line.iter("{*}extent")) <= text
+
+
+def test_a_wide_typeface_gets_room_for_its_figures():
+    row = b.Row([b.Cell(["words " * 40]), b.Cell([">\u00a0−0.02"], styles=("figure",))])
+    blocks = document(b.Table("", [], [b.RowGroup([row])]))
+    content = write_docx(blocks, prepared(samples.german_company()), [])
+    # In Verdana these are 4.26 ems, here of 9 pt. A cell's margins take 160 twips.
+    assert int(find(content, "//w:gridCol/@w:w")[1]) >= 4.26 * 180 + 160
 
 
 def test_each_kind_of_page_keeps_its_letterhead_and_has_the_run_and_one_number(german):

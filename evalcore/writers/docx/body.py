@@ -161,7 +161,11 @@ class Body:
             return self.blocks(group.blocks, replace(place, is_authored=True))
         if group.style == "quotation":
             return self.blocks(group.blocks, replace(place, style="Quote"))
-        elements = self.blocks(group.blocks, place)
+        signed = [
+            replace(each, layout=("signatures",)) if isinstance(each, Table) else each
+            for each in group.blocks
+        ]
+        elements = self.blocks(signed, place)
         for paragraph in elements[:-1]:
             if paragraph.tag == W + "p":
                 put(paragraph[0], w("keepNext"))

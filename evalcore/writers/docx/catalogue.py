@@ -73,7 +73,7 @@ def _panel(name: str, base: str, rule: str, fill: str) -> Style:
 
 def _badge(name: str, colour: str, fill: str, rule: str) -> Style:
     badge = Style(f"Report Badge {name}", None, "character", bold=True, colour=colour, fill=fill)
-    return replace(badge, borders=(Border("bdr", rule, 0.5, 1),))
+    return replace(badge, borders=(Border("bdr", rule, 0.5),))
 
 
 def _table(name: str, padding: float, *borders: Border, fill: str | None = None) -> Style:
@@ -125,7 +125,7 @@ STYLES = (
     Style("Report Fact", _SMALL, size=14.5, bold=True, colour=ACCENT, space=(0, 0), line=1),
     Style("Report Fact Label", _SMALL, colour=MUTED, space=(0, 0)),
     Style("Report Aside", _SMALL, colour=MUTED, space=(0, 7)),
-    Style("Report Finding", _SMALL, indent=(72, 72, 0), keep_lines=True),
+    Style("Report Finding", _SMALL, indent=(80, 80, 0), keep_lines=True),
     _panel("Report Verdict Met", _SMALL, "17603A", "EEF7F1"),
     _panel("Report Verdict Caution", _SMALL, "C58A1B", "FDF3DC"),
     _panel("Report Verdict Missed", _SMALL, "A4161A", "FBEEEE"),
@@ -138,7 +138,15 @@ STYLES = (
         space=(6, 8),
         indent=(4.5, 0, 4.5),
     ),
-    Style("Report Code", _SMALL, font=MONO, fill=WASH, space=(0, 7)),
+    Style(
+        "Report Code",
+        _SMALL,
+        font=MONO,
+        fill=WASH,
+        borders=(Border("top left bottom right", WASH, 0.5, 4),),
+        space=(4, 8),
+        indent=(4.5, 0, 4.5),
+    ),
     Style("Report Rule", _SMALL, size=7, borders=(Border("bottom", RULE, 0.75),), space=(0, 8)),
     Style("Report Figure", _SMALL, space=(6, 0), line=1, align="center"),
     Style("Report Figure Caption", "caption", space=(5, 12)),

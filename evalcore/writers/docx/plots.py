@@ -4,13 +4,12 @@ import io
 import re
 import tempfile
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 import resvg_py
 
-from evalcore import resources
 from evalcore.writers.docx.elements import printable
+from evalcore.writers.docx.fonts import dejavu_sans, liberation_sans
 
 DPI = 300
 
@@ -22,7 +21,7 @@ _CLIPPED_PATH = re.compile(r'(<path d="([MLCQz\d\s.-]*)") clip-path="url\(#(\w+)
 
 def rasterised(svgs: Sequence[str], fonts: Sequence[bytes]) -> list[bytes]:
     """A PNG of each. A character comes from the first font that has it, as in the PDF."""
-    files = [*sorted(resources.FONTS.glob("LiberationSans-*.ttf")), _dejavu()]
+    files = [liberation_sans(bold=False), liberation_sans(bold=True), dejavu_sans(bold=False)]
     if not fonts:
         return [_png(svg, files) for svg in svgs]
     # resvg takes fonts only as files.
@@ -31,13 +30,6 @@ def rasterised(svgs: Sequence[str], fonts: Sequence[bytes]) -> list[bytes]:
             files.append(Path(folder, f"{number}.ttf"))
             files[-1].write_bytes(_without_woff(font))
         return [_png(svg, files) for svg in svgs]
-
-
-def _dejavu() -> Path:
-    """Matplotlib's copy, found without the cost of importing Matplotlib."""
-    found = find_spec("matplotlib")
-    assert found and found.origin
-    return Path(found.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
 
 
 def _without_woff(font: bytes) -> bytes:

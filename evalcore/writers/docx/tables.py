@@ -158,7 +158,8 @@ def _kept_with_next(table: Table) -> Iterator[bool]:
     rows = [(row, group) for group in table.body for row in group.rows]
     for (row, group), (after, its_group) in pairwise(rows):
         together = group is its_group and group.together and len(group.rows) <= _MOST_ROWS_KEPT
-        yield is_short or together or "heading" in row.styles or "continued" in after.styles
+        is_tied = "heading" in row.styles or "continued" in after.styles
+        yield is_short or together or is_tied or after is rows[-1][0]
     if rows:
         yield bool(table.notes)
 

@@ -183,12 +183,16 @@ class Runs:
 
     def _mention(self, link: Link, place: str, name: str, look: Look) -> list[Element]:
         """The number in "section 5" is a field, which follows when a writer adds a section."""
-        said, number = plain(link.content), self.bookmarks.sections.get(place)
-        is_plain = all(isinstance(each, str) for each in link.content)
-        if not (number and is_plain and said.split()[-1:] == [number] and said.endswith(number)):
+        number, found = self.bookmarks.sections.get(place), None
+        if number and all(isinstance(each, str) for each in link.content):
+            found = re.search(rf"(?<!\S){re.escape(number)}(?!\S)", plain(link.content))
+        if not found:
             return self.of(link.content, look)
-        before = self.of([said.removesuffix(number)], look)
-        return [*before, *self.field(rf"REF {name} \r \h", number, look)]
+        return [
+            *self.of([found.string[: found.start()]], look),
+            *self.field(rf"REF {name} \r \h", found[0], look),
+            *self.of([found.string[found.end() :]], look),
+        ]
 
 
 def _laid_out(text: Sequence[Inline], look: Look) -> Text:

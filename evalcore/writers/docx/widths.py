@@ -5,21 +5,23 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from PIL import ImageFont
 
-from evalcore import resources
-from evalcore.writers.docx.catalogue import STYLES
+from evalcore.writers.docx.catalogue import MONO, STYLES
 from evalcore.writers.docx.elements import TWIPS_PER_POINT, Element, W, twips, value
+from evalcore.writers.docx.fonts import dejavu_sans, liberation_sans
 from evalcore.writers.docx.styles import CELL_MARGIN, Styles
 
-#: Typefaces that are no wider than Liberation Sans, which we measure with.
-_NARROW = re.compile(r"(?i)arial$|helvetica|liberation s|times|calibri|cambria|garamond")
-#: Verdana is about this much wider, and few are wider still.
-_WIDE = 1.16
+#: Typefaces that every machine has, or has a twin of, and that are no wider than Liberation Sans.
+_NARROW = re.compile(r"Arial|Helvetica|Liberation S(ans|erif)|Times New Roman")
+#: Any other is measured as DejaVu Sans, which often stands in for it. Verdana is this much wider.
+_WIDE = 1.03
 #: In twips. Text is content with a column this wide, and a longer word in it may be broken.
-_TEXT, _LONGEST_WORD = 2000, 1500
-_SLACK = 30
+_TEXT, _LONGEST_WORD = 2000, 1700
+#: Against rounding; for the border of a badge; and between columns, where there is room.
+_SLACK, _BADGE, _AIR = 30, 80, 200
 _UNITS = 2048
 
 
@@ -42,7 +44,7 @@ class Ruler:
     def __init__(self, styles: Styles) -> None:
         self._styles = styles
         self._names = {styles.id(style.name): style.name for style in STYLES}
-        self._faces: dict[tuple[str | None, str | None], tuple[str, float]] = {}
+        self._faces: dict[tuple[str | None, str | None], tuple[Path | None, float]] = {}
         self._indents = {
             known_as: twips(value(styles.find(name, "w:pPr/w:ind"), ".", "left"))
             for known_as, name in self._names.items()
@@ -66,7 +68,10 @@ class Ruler:
             if content.tag in (W + "br", W + "tab"):
                 word = line = 0
             elif content.tag == W + "t":
-                face, scale = self._face(style, value(run, "w:rPr/w:rStyle"))
+                span = value(run, "w:rPr/w:rStyle")
+                face, scale = self._face(style, span)
+                if span and "Badge" in self._names[span]:
+                    word, line = word + _BADGE, line + _BADGE
                 for piece in re.split("( )", content.text):
                     width = _ems(piece, face) * scale
                     length += width
@@ -74,37 +79,37 @@ class Ruler:
                     longest_word, longest_line = max(longest_word, word), max(longest_line, line)
         return longest_word + self._indents[style], longest_line + self._indents[style], length
 
-    def _face(self, paragraph: str, span: str | None) -> tuple[str, float]:
-        """Which of our fonts stands for a run's, and the twips in its em."""
+    def _face(self, paragraph: str, span: str | None) -> tuple[Path | None, float]:
+        """Which of our fonts stands for a run's, if it is no typewriter's; and its em in twips."""
         if (paragraph, span) not in self._faces:
             styles = self._styles
             outer, inner = self._names[paragraph], self._names[span or paragraph]
             font = styles.font(inner) or styles.font(outer)
-            face = "Bold" if styles.has(inner, "b") or styles.has(outer, "b") else "Regular"
-            scale = styles.size(inner, styles.size(outer)) * TWIPS_PER_POINT
-            if "Courier" in font:
-                face = "Mono"
-            elif not _NARROW.match(font):
-                scale *= _WIDE
-            self._faces[paragraph, span] = face, scale
+            bold = styles.has(inner, "b") or styles.has(outer, "b")
+            em = styles.size(inner, styles.size(outer)) * TWIPS_PER_POINT
+            if font == MONO:
+                self._faces[paragraph, span] = None, em
+            elif _NARROW.fullmatch(font):
+                self._faces[paragraph, span] = liberation_sans(bold=bold), em
+            else:
+                self._faces[paragraph, span] = dejavu_sans(bold=bold), em * _WIDE
         return self._faces[paragraph, span]
 
 
-def _ems(text: str, face: str) -> float:
+def _ems(text: str, face: Path | None) -> float:
     return sum(_advance(character, face) for character in text)
 
 
 @cache
-def _advance(character: str, face: str) -> float:
+def _advance(character: str, face: Path | None) -> float:
     if unicodedata.east_asian_width(character) in "WF":
         return 1
-    return 0.6 if face == "Mono" else _font(face).getlength(character) / _UNITS
+    return _font(face).getlength(character) / _UNITS if face else 0.6
 
 
 @cache
-def _font(face: str) -> ImageFont.FreeTypeFont:
+def _font(file: Path) -> ImageFont.FreeTypeFont:
     """At one pixel to the font's unit, no version of FreeType rounds a width differently."""
-    file = resources.FONTS / f"LiberationSans-{face}.ttf"
     return ImageFont.truetype(file, _UNITS, layout_engine=ImageFont.Layout.BASIC)
 
 
@@ -119,12 +124,13 @@ def column_widths(needs: Sequence[Need], total: int, *, wide: bool) -> tuple[lis
     snug = _enough([(n, n.snug) for n in needs], least)
     # Without a limit, one long text would take all the room from a shorter one.
     full = _enough([(n, min(n.full, total)) for n in needs], snug)
-    spare = [full[0] + total, *full[1:]] if wide else [each + total for each in full]
+    airy = [each + _AIR for each in full]
+    spare = [airy[0] + total, *airy[1:]] if wide else [each + total for each in airy]
     shrink, widths = 1.0, [0.0] * count
     if sum(least) > total:
         margins = 2 * CELL_MARGIN * count
         shrink = (total - margins) / (sum(least) - margins)
-    for goal in (least, snug, full, spare):
+    for goal in (least, snug, full, airy, spare):
         if wanted := sum(goal) - sum(widths):
             share = min(1, (total - sum(widths)) / wanted)
             widths = [now + (then - now) * share for now, then in zip(widths, goal, strict=True)]
