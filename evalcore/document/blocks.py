@@ -169,7 +169,7 @@ class Preformatted:
 
 
 @dataclass
-class Rule:
+class Divider:
     kind: Literal["rule"] = "rule"
 
 
@@ -260,7 +260,7 @@ Block = Annotated[
     | Definitions
     | Facts
     | Preformatted
-    | Rule
+    | Divider
     | Group
     | Table
     | Figure,

@@ -122,7 +122,7 @@ class _Reader:
             case "pre":
                 return blocks.Preformatted(element.words)
             case "hr":
-                return blocks.Rule()
+                return blocks.Divider()
             case "blockquote":
                 return blocks.Group("quotation", self.blocks(children))
             case "div":

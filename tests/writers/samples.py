@@ -93,7 +93,7 @@ def dossier():
         b.Table("", [own], [b.RowGroup([own])]),
         b.Table("", [own], []),
         b.Preformatted("a:\n  b: 1\n"),
-        b.Rule(),
+        b.Divider(),
     ]
     mentions = paragraph(
         *("See Table ", b.Reference("sites", 1), " in ", b.Link("#results", ["section\u00a02"])),

@@ -18,11 +18,11 @@ def write_docx(document: Document, reference: bytes | None, fonts: Sequence[byte
 
 def prepare_reference(content: bytes, name: str) -> bytes:
     """A .docx or .dotx with nothing left but its styles, page, headers and footers."""
-    from evalcore.writers.docx.package import Package
+    from evalcore.writers.docx.package import WordPackage
     from evalcore.writers.docx.reference import read_reference
 
     # Unpacked, its bytes are the same whichever zlib a machine has.
-    return Package(read_reference(content, name)).saved([], compress=False)
+    return WordPackage(read_reference(content, name)).saved([], compress=False)
 
 
 def reference_doubts(reference: bytes) -> list[str]:

@@ -11,6 +11,7 @@ from PIL import Image as Bitmap
 from evalcore.document.blocks import (
     Block,
     Definitions,
+    Divider,
     Document,
     Facts,
     Figure,
@@ -22,7 +23,6 @@ from evalcore.document.blocks import (
     Paragraph,
     ParagraphStyle,
     Preformatted,
-    Rule,
     Table,
     Text,
     plain,
@@ -30,7 +30,7 @@ from evalcore.document.blocks import (
 from evalcore.writers.docx import catalogue
 from evalcore.writers.docx.elements import EMU_PER_TWIP, Element, W, printable, put, value, w, words
 from evalcore.writers.docx.numbering import LEVELS, LIST_STEP, UNNUMBERED, Numbering, numbered
-from evalcore.writers.docx.package import LONGEST_PROPERTY, Package
+from evalcore.writers.docx.package import LONGEST_PROPERTY, WordPackage
 from evalcore.writers.docx.plots import DPI
 from evalcore.writers.docx.styles import Styles
 from evalcore.writers.docx.tables import Tables
@@ -54,7 +54,7 @@ _ROOMY = 100
 
 
 @dataclass(frozen=True)
-class Place:
+class Surroundings:
     """What a block stands in."""
 
     runs: Runs
@@ -69,7 +69,11 @@ class Place:
 
 class Body:
     def __init__(
-        self, document: Document, template: Template, package: Package, plots: Mapping[str, bytes]
+        self,
+        document: Document,
+        template: Template,
+        package: WordPackage,
+        plots: Mapping[str, bytes],
     ) -> None:
         self.styles, self.page = Styles(template), template.page
         self.numbering = Numbering(template.numbering, self.styles)
@@ -81,7 +85,7 @@ class Body:
         #: The styles that keep their distance from a table above them.
         self._roomy = {self.styles.id(n) for n in names if self.styles.space_before(n) >= _ROOMY}
 
-    def blocks(self, blocks: Sequence[Block], place: Place) -> list[Element]:
+    def blocks(self, blocks: Sequence[Block], place: Surroundings) -> list[Element]:
         return [element for block in blocks for element in self._block(block, place)]
 
     def spaced(self, elements: Sequence[Element]) -> Iterator[Element]:
@@ -93,7 +97,7 @@ class Body:
             ):
                 yield self.runs.paragraph("Report Table End", [])
 
-    def _block(self, block: Block, place: Place) -> Iterator[Element]:
+    def _block(self, block: Block, place: Surroundings) -> Iterator[Element]:
         tables = Tables(place.runs, self._ruler, self.page.text_width)
         match block:
             case Paragraph():
@@ -112,7 +116,7 @@ class Body:
                 yield tables.facts(block)
             case Preformatted():
                 yield self._preformatted(block.text, place)
-            case Rule():
+            case Divider():
                 yield place.runs.paragraph("Report Rule", [])
             case Group():
                 yield from self._group(block, place)
@@ -121,11 +125,13 @@ class Body:
             case Figure():
                 yield from self._figure(block, place.runs)
 
-    def _paragraph(self, style: str, text: Text, place: Place, *own: Element | None) -> Element:
+    def _paragraph(
+        self, style: str, text: Text, place: Surroundings, *own: Element | None
+    ) -> Element:
         style = _style(style, place)
         return place.runs.paragraph(style, place.runs.of(text, Look(style)), *own)
 
-    def _heading(self, heading: Heading, place: Place) -> Element:
+    def _heading(self, heading: Heading, place: Surroundings) -> Element:
         style = f"heading {min(max(heading.level - 1, 1), 5)}"
         has_number = value(self.styles.find(style, "w:pPr//w:numId")) not in (None, "0")
         keeps_it = place.numbers_headings and heading.level > 2
@@ -134,7 +140,7 @@ class Body:
         paragraph[1:] = self.bookmarks.around(heading.id, paragraph[1:])
         return paragraph
 
-    def _list(self, items: ItemList, place: Place) -> Iterator[Element]:
+    def _list(self, items: ItemList, place: Surroundings) -> Iterator[Element]:
         level = min(place.depth, LEVELS - 1)
         if items.style == "findings":
             style, series = "Report Finding", None
@@ -151,12 +157,12 @@ class Body:
             yield first
             yield from self.blocks(rest, inside)
 
-    def _preformatted(self, text: str, place: Place) -> Element:
+    def _preformatted(self, text: str, place: Surroundings) -> Element:
         lines = text.rstrip("\n").expandtabs(4).split("\n")
         runs = [w("r", w("br") if n else None, words(line)) for n, line in enumerate(lines)]
         return place.runs.paragraph(_style("Report Code", place), runs)
 
-    def _group(self, group: Group, place: Place) -> list[Element]:
+    def _group(self, group: Group, place: Surroundings) -> list[Element]:
         if group.style == "authored":
             return self.blocks(group.blocks, replace(place, is_authored=True))
         if group.style == "quotation":
@@ -171,7 +177,7 @@ class Body:
                 put(paragraph[0], w("keepNext"))
         return elements
 
-    def _table(self, table: Table, tables: Tables, place: Place) -> Iterator[Element]:
+    def _table(self, table: Table, tables: Tables, place: Surroundings) -> Iterator[Element]:
         if table.caption:
             label = self._label("Table", table.number, f"table {table.id}", place.runs, "caption")
             text = place.runs.of([" ", *table.caption], Look("caption"))
@@ -220,7 +226,7 @@ class Body:
         text, rest = _first_paragraph(Item(note.blocks))
         mark = runs.run(w("footnoteRef"), look.within("footnote reference"))
         first = runs.paragraph(look.paragraph, [mark, *runs.of([" ", *text], look)])
-        others = self.spaced(self.blocks(rest, Place(runs, look.paragraph)))
+        others = self.spaced(self.blocks(rest, Surroundings(runs, look.paragraph)))
         number = len(runs.story.root) + 1
         runs.story.root.append(w("footnote", first, *others, id=number))
         return number
@@ -241,7 +247,7 @@ def size_of(png: bytes) -> tuple[int, int]:
         return image.size
 
 
-def _style(name: str, place: Place) -> str:
+def _style(name: str, place: Surroundings) -> str:
     return catalogue.authored(name) if place.is_authored and name in catalogue.AUTHORED else name
 
 

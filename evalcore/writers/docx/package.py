@@ -28,7 +28,7 @@ _IMAGE_TYPES = {"png": CONTENT_TYPE.PNG, "emf": CONTENT_TYPE.X_EMF, "wmf": CONTE
 _SEPARATORS = {"separator": -1, "continuationSeparator": 0}
 
 
-class Package:
+class WordPackage:
     def __init__(self, template: Template) -> None:
         self.body, self.footnotes = Story(w("body")), Story(w("footnotes"))
         self._template = template

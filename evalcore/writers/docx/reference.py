@@ -22,7 +22,7 @@ from evalcore.writers.docx.elements import (
     w,
 )
 from evalcore.writers.docx.letterhead import reduced_margin
-from evalcore.writers.docx.template import PAPERS, Edge, Page, Pages, Template
+from evalcore.writers.docx.template import PAPERS, Edge, Pages, PageSetup, Template
 from evalcore.writers.docx.zipped import packed, unpacked
 
 _MAIN_TYPES = (
@@ -117,14 +117,14 @@ def _template(main: Part) -> Template:
     return template
 
 
-def _page(section: Element) -> Page:
+def _page(section: Element) -> PageSetup:
     usual = PAPERS["a4"]
     margins = {
         side: twips(value(section, "w:pgMar", side), getattr(usual, side))
         for side in ("top", "bottom", "left", "right", "header", "footer", "gutter")
     }
     width, height = (value(section, "w:pgSz", side) for side in "wh")
-    return Page(twips(width, usual.width), twips(height, usual.height), **margins)
+    return PageSetup(twips(width, usual.width), twips(height, usual.height), **margins)
 
 
 def _standard(root: Element, tag: str) -> Element:

@@ -20,7 +20,7 @@ from evalcore.writers.docx.elements import (
     twips,
     value,
 )
-from evalcore.writers.docx.template import Edge, Image, Page, Story
+from evalcore.writers.docx.template import Edge, Image, PageSetup, Story
 
 #: In twips: a line of a header, and the overlap that is allowed.
 _LINE = 240
@@ -54,7 +54,7 @@ class _Extent:
         return first + (last - first - self.size) * share
 
 
-def covers_text(story: Story, edge: Edge, page: Page) -> bool:
+def covers_text(story: Story, edge: Edge, page: PageSetup) -> bool:
     floating = (
         ".//wp:anchor | .//w:framePr | .//w:tblpPr | "
         ".//w:pict[not(ancestor::mc:Fallback)]/v:*[contains(@style, 'absolute')]"
@@ -89,7 +89,7 @@ def covers_text(story: Story, edge: Edge, page: Page) -> bool:
     return False
 
 
-def _placed(shape: Element, page: Page) -> tuple[_Extent, _Extent, float]:
+def _placed(shape: Element, page: PageSetup) -> tuple[_Extent, _Extent, float]:
     """Across, down, and how far it is turned."""
     if shape.tag.startswith(W):
         return _of_frame(shape, "x"), _of_frame(shape, "y"), 0

@@ -13,7 +13,7 @@ DRAWN_WIDTH = 9071
 
 
 @dataclass(frozen=True)
-class Page:
+class PageSetup:
     """In twips. A header and a footer are at their distance from the paper's edge."""
 
     width: int
@@ -37,8 +37,8 @@ class Page:
 
 
 PAPERS = {
-    "a4": Page(11906, 16838, top=1361, bottom=1247, left=1417, right=1418),
-    "letter": Page(12240, 15840, top=1247, bottom=1134, left=1584, right=1585),
+    "a4": PageSetup(11906, 16838, top=1361, bottom=1247, left=1417, right=1418),
+    "letter": PageSetup(12240, 15840, top=1247, bottom=1134, left=1584, right=1585),
 }
 
 
@@ -65,7 +65,7 @@ class Story:
 
 @dataclass
 class Template:
-    page: Page
+    page: PageSetup
     styles: Element = field(default_factory=lambda: w("styles"))
     numbering: Element = field(default_factory=lambda: w("numbering"))
     theme: Element | None = None

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from evalcore.document.blocks import Document, Figure, Heading, Section, plain, walk
-from evalcore.writers.docx.body import Body, Place, picture, size_of
+from evalcore.writers.docx.body import Body, Surroundings, picture, size_of
 from evalcore.writers.docx.elements import (
     Element,
     W,
@@ -19,7 +19,7 @@ from evalcore.writers.docx.elements import (
     words,
 )
 from evalcore.writers.docx.numbering import numbered
-from evalcore.writers.docx.package import Package
+from evalcore.writers.docx.package import WordPackage
 from evalcore.writers.docx.plots import rasterised
 from evalcore.writers.docx.template import PAPERS, Story, Template
 from evalcore.writers.docx.text import Look
@@ -35,13 +35,13 @@ def write(document: Document, reference: Template | None, fonts: Sequence[bytes]
     template = reference or Template(PAPERS[document.paper])
     figures = [node for node in walk(document.blocks) if isinstance(node, Figure)]
     svgs = list(dict.fromkeys(picture.svg for each in figures for picture in each.pictures))
-    package = Package(template)
+    package = WordPackage(template)
     body = Body(document, template, package, dict(zip(svgs, rasterised(svgs, fonts), strict=True)))
     elements = [
         *_title(document, body),
         *_summary(document, body),
         *_contents(document, body),
-        *body.blocks(document.guide, Place(body.runs)),
+        *body.blocks(document.guide, Surroundings(body.runs)),
     ]
     for section in document.sections:
         starts_page = section.is_appendix or section is document.sections[0]
@@ -74,7 +74,7 @@ def _title(document: Document, body: Body) -> Iterator[Element]:
 
 
 def _summary(document: Document, body: Body) -> list[Element]:
-    elements = body.blocks(document.summary, Place(body.runs))
+    elements = body.blocks(document.summary, Surroundings(body.runs))
     # A company's sections may each start a page, but page one must hold together.
     if body.styles.find("heading 1", "w:pPr/w:pageBreakBefore") is not None:
         for element in elements:
@@ -114,7 +114,10 @@ def _section(section: Section, body: Body, *, starts_page: bool) -> list[Element
         numbered(body.numbering.appendices) if section.is_appendix else None,
     )
     numbers = body.numbering.is_companys and not section.is_appendix
-    return [heading, *body.blocks(section.blocks, Place(body.runs, numbers_headings=numbers))]
+    return [
+        heading,
+        *body.blocks(section.blocks, Surroundings(body.runs, numbers_headings=numbers)),
+    ]
 
 
 def _fill_margins(template: Template, document: Document, body: Body) -> None:
