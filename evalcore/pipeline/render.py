@@ -5,6 +5,7 @@ from pydantic import TypeAdapter
 from evalcore.document.blocks import Document, Picture
 from evalcore.errors import Exit
 from evalcore.pipeline import authorship
+from evalcore.pipeline.own_process import in_own_process
 from evalcore.pipeline.plan_step import PlanJob
 from evalcore.pipeline.steps import Files
 from evalcore.report import plots
@@ -68,7 +69,9 @@ def workbook(job: PlanJob) -> Files:
 
 def word(job: PlanJob) -> Files:
     authored = job.plan.authored()
-    return {"report.docx": write_docx(_document(job), authored.word, authored.fonts)}
+    # Beside the PDF, it then adds almost nothing to a run.
+    written = in_own_process(write_docx, _document(job), authored.word, authored.fonts)
+    return {"report.docx": written}
 
 
 def pdf(job: PlanJob) -> Files:
