@@ -118,7 +118,7 @@ class Folder:
         ]
         return not entries or (entries == [self.cache] and not any(self.cache.iterdir()))
 
-    def foreign(self, notes: Iterable[str] = ("baseline.sha256",)) -> list[str]:  # MOVING
+    def foreign(self, notes: Iterable[str]) -> list[str]:
         """The visible files and folders here, other than the result and these notes beside it."""
         names = {each.name for each in self.path.iterdir() if not each.name.startswith(".")}
         return sorted(names - {*PUBLISHED, self.previous.name, *notes})

@@ -129,7 +129,7 @@ class Stored:
         if newer:
             raise InputError(f"{path} was written by a newer evalcore. Install that one.")
 
-    def foreign(self, notes: Iterable[str] = ("baseline.sha256",)) -> list[str]:  # MOVING
+    def foreign(self, notes: Iterable[str]) -> list[str]:
         """What else a folder holds, such as a signed copy of the report."""
         own = {SEAL, *(name.partition("/")[0] for name in self.files)}
         others = [] if self._archive else Folder(self.path).foreign(notes)

@@ -31,7 +31,8 @@ from tests.helpers import (
 DEMO = resources.EXAMPLES / "wisconsin.yaml"
 BASE = scored([2, 4], [1, 3])
 ANALYSES = {"metrics", "compare", "bootstrap"}
-EVERYTHING = {"ingest", "hygiene", *ANALYSES, "results", "tables", "figures", "html", "workbook"}
+PAGES = {"document", "html", "workbook"}
+EVERYTHING = {"ingest", "hygiene", *ANALYSES, "results", "tables", "figures", *PAGES}
 
 
 def jobs_run(study, *args, **options):
@@ -136,16 +137,11 @@ def test_a_change_reruns_what_depends_on_it_and_no_more(tmp_path):
     assert not (tmp_path / "out" / "previous").exists()
 
     keys["title"] = "Another title"
-    assert jobs_run(write_study(tmp_path, None, keys), pdf=True) == {"html", "workbook", "pdf"}
+    assert jobs_run(write_study(tmp_path, None, keys), pdf=True) == {*PAGES, "pdf"}
     assert published(tmp_path / "out" / "previous") == first
 
     shuffled = frame.sample(frac=1, random_state=1).assign(unused=1)
-    assert jobs_run(write_study(tmp_path, shuffled, keys)) == {
-        "ingest",
-        "hygiene",
-        "html",
-        "workbook",
-    }
+    assert jobs_run(write_study(tmp_path, shuffled, keys)) == {"ingest", "hygiene", *PAGES}
     assert published(tmp_path / "out")["results.json"] == first["results.json"]
     assert not (tmp_path / "out" / "report.pdf").exists()
     assert published(tmp_path / "out" / "previous" / "earlier" / "1") == first
@@ -161,7 +157,7 @@ def test_new_bytes_under_an_old_mtime_are_seen(tmp_path):
     write_study(tmp_path, BASE.assign(y=1 - BASE.y), plan())
     os.utime(data, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert data.stat().st_size == before.st_size
-    assert jobs_run(study) == EVERYTHING
+    assert jobs_run(study) == EVERYTHING - {"compare"}
     assert find(run(study), "auc")["estimate"] == 0.25
 
 
