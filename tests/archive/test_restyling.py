@@ -126,6 +126,7 @@ def test_verify_gives_the_true_verdict_and_no_exit_0(tmp_path, templates, code):
     output = said("verify", tmp_path / "out", *data, "--run-code", expect=code)
     assert "Recomputed: criterion 1, auc of s: Not met (limit" in output
     assert "the study did NOT pass." in output
+    assert ("Differs: report.html: with the author's CSS or templates" in output) == (code == 1)
 
 
 def test_an_earlier_releases_templates_are_said_to_be_unchecked(tmp_path):

@@ -247,7 +247,12 @@ def test_a_comparison_is_judged_by_the_primary_method_of_each_release(dossier):
 def test_a_comparison_that_is_not_tested_contradicts_no_limit_unless_it_claims_something():
     # The score parts the classes, the calls are no better than chance, and one call is missing.
     frame = scored(range(100, 160), range(60), calls=[None, 1, *[0, 1] * 59])
-    results = evaluate(frame, classifiers={"s": {"score": "s"}, "calls": {"score": "calls"}})
+    classifiers = {"s": {"score": "s"}, "calls": {"score": "calls"}}
+    results = evaluate(
+        frame,
+        classifiers=classifiers,
+        criteria=[{"classifier": "s", "metric": "auc", "above": 0.5}],
+    )
     difference = find(results, "auc", versus="calls")
     assert (difference["lower"] > 0, difference["superior"]) == (True, False)
     assert list(contradictions(Result(results))) == []

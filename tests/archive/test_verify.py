@@ -9,7 +9,8 @@ import zipfile
 import pytest
 from PIL import Image
 
-from evalcore.archive.files import of_this_release as rerender
+from evalcore import __version__
+from evalcore.archive.files import stored_files
 from evalcore.archive.seal import seal
 from evalcore.archive.verify import verify
 from evalcore.history.freeze import freeze
@@ -130,6 +131,17 @@ def test_another_studys_workbook_is_found(out, differences, tmp_path):
     assert differences().startswith("tables.xlsx: it says")
 
 
+@pytest.mark.parametrize("release", [__version__, "9.0.0"])
+def test_an_edited_word_report_is_found(out, differences, release):
+    with zipfile.ZipFile(out / "report.docx") as original:
+        parts = {name: original.read(name) for name in original.namelist()}
+    with zipfile.ZipFile(out / "report.docx", "w") as edited:
+        for name, content in parts.items():
+            edited.writestr(name, content.replace(b"0.875", b"0.975"))
+    forge(out, "manifest.json", lambda each: each["software"]["versions"].update(evalcore=release))
+    assert "report.docx: " in differences()
+
+
 def test_a_pdf_of_an_edited_page_is_found(out, differences):
     page = (out / "report.html").read_text("utf-8").replace(NOT_MET, MET)
     (out / "report.pdf").write_bytes(render_pdf(page, [])[0])
@@ -151,7 +163,7 @@ def test_without_pango_the_pdf_is_not_checked(sealed, monkeypatch):
     def missing(*_):
         raise PangoMissing
 
-    monkeypatch.setattr(rerender, "render_pdf", missing)
+    monkeypatch.setattr(stored_files, "render_pdf", missing)
     output = said("verify", sealed[0], "--data", sealed[1], expect=5)
     assert "Not checked: report.pdf, since Pango is missing" in output
 
@@ -163,6 +175,11 @@ def test_columns_cannot_be_swapped_by_the_order_of_a_records_fields(out, differe
 
     forge(out, "results.json", swap)
     assert "stored in another order" in differences()
+
+
+def test_a_features_part_of_the_manifest_is_validated_too(out, differences):
+    forge(out, "manifest.json", lambda each: each["records"]["freezes"][0].update(trainers=[7]))
+    assert differences() == "manifest.json: evalcore did not write it"
 
 
 def test_a_frozen_plan_must_have_its_digest(out, differences):
