@@ -245,8 +245,8 @@ def test_a_comparison_is_judged_by_the_primary_method_of_each_release(dossier):
 
 
 def test_a_comparison_that_is_not_tested_contradicts_no_limit_unless_it_claims_something():
-    # The score parts the classes, the calls are no better than chance, and one call is missing.
-    frame = scored(range(100, 160), range(60), calls=[None, 1, *[0, 1] * 59])
+    # The score parts the classes, the calls are no better than chance, and one score is missing.
+    frame = scored([None, *range(101, 160)], range(60), calls=[0, 1] * 60)
     classifiers = {"s": {"score": "s"}, "calls": {"score": "calls"}}
     results = evaluate(
         frame,
