@@ -15,7 +15,5 @@ for step in flow.steps("fit"):
         resources:
             mem_mb=flow.memory,
             runtime=flow.minutes(step.name),
-        params:
-            step=step.name,
         run:
-            flow.run(params.step, wildcards, log[0], threads)
+            flow.run(output, log[0], threads)

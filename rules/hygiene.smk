@@ -10,4 +10,4 @@ checkpoint hygiene:
         mem_mb=flow.memory,
         runtime=flow.minutes("hygiene"),
     run:
-        flow.run("hygiene", wildcards, log[0])
+        flow.run(output, log[0])

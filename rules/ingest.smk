@@ -10,4 +10,4 @@ rule ingest:
         mem_mb=flow.memory,
         runtime=flow.minutes("ingest"),
     run:
-        flow.run("ingest", wildcards, log[0])
+        flow.run(output, log[0])

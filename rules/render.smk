@@ -11,7 +11,5 @@ for step in flow.steps("render"):
         log:
             flow.log(step.name),
         localrule: True
-        params:
-            step=step.name,
         run:
-            flow.run(params.step, wildcards, log[0], threads)
+            flow.run(output, log[0], threads)

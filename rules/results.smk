@@ -7,4 +7,4 @@ rule results:
         flow.log("results"),
     localrule: True
     run:
-        flow.run("results", wildcards, log[0])
+        flow.run(output, log[0])

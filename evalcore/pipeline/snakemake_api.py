@@ -166,13 +166,10 @@ class Flow:
     def needs(self, step: str) -> Inputs:
         return lambda wildcards: self._needs(step, wildcards)
 
-    def _job(self, step: str, wildcards: Any) -> str | None:
-        folder = "-".join(filter(None, (wildcards.get(step), wildcards.key)))
-        return self.state.pipeline.named(step, folder)
-
     @_input_function
     def _needs(self, step: str, wildcards: Any) -> list[str]:
-        job = self._job(step, wildcards)
+        entry = "-".join(filter(None, (wildcards.get(step), wildcards.key)))
+        job = self.state.pipeline.named(step, entry)
         return self._outputs_of(self.state.pipeline.needs(job) if job else [])
 
     @_input_function
@@ -222,9 +219,11 @@ class Flow:
         with self._logged("Listing the sources", log):
             write(Path(marker), "".join(f"{each}\n" for each in inputs).encode(), self.state.cache)
 
-    def run(self, step: str, wildcards: Any, log: str, cores: int = 1) -> None:
+    def run(self, outputs: Sequence[str], log: str, cores: int = 1) -> None:
+        """Do the job that makes these outputs."""
+        step, entry = Path(outputs[-1]).parent.parts[-2:]
         with self._logged(catalogue()[step].label, log):
-            if not (job := self._job(step, wildcards)):
+            if not (job := self.state.pipeline.named(step, entry)):
                 raise InputError("The study or its files changed during the run. Run again.")
             self.state.pipeline.run(job, cores)
 

@@ -313,6 +313,7 @@ def test_the_command_passes_on_what_snakemake_shows(tmp_path):
     study, out = write_study(tmp_path, BASE, plan()), tmp_path / "out"
     arguments = ["run", study, "-o", out, "--no-pdf", "--"]
     assert "hygiene" in command(*arguments, "--dag").stdout
+    assert "Congratulations" in command(*arguments, "--lint").stdout
     run(study)
     expected = published(out)
     assert "/report.html" in command(*arguments, "--summary").stdout
