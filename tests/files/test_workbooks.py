@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from evalcore import InputError
-from evalcore.analyses.audit.report.findings import read_findings
+from evalcore.report.findings import read_findings
 from evalcore.files.formats import read_file
 from evalcore.study.keys import Read
 from tests.helpers import plan
