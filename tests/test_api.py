@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 import evalcore
-from tests.helpers import ROOT, SIMULATED_PLAN, run, simulated, write_study
+from tests.support.commands import run
+from tests.support.paths import ROOT
+from tests.support.studies import SIMULATED_PLAN, simulated, write_study
 
 TRUTH, SCORE = [1, 1, 0, 0], [2, 4, 1, 3]
 

@@ -4,8 +4,8 @@ import pytest
 
 from evalcore.archive.diff.command import compare, write_page
 from evalcore.errors import InputError
-from tests.direct import run_directly
-from tests.helpers import plan, scored, write_study
+from tests.support.direct import run_directly
+from tests.support.studies import plan, scored, write_study
 
 #: The first bytes of a page that release 0.4.0 wrote.
 EARLIER_PAGE = """<!DOCTYPE html>

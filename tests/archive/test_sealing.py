@@ -21,9 +21,12 @@ from evalcore.pipeline.check import check as run_checks
 from evalcore.pipeline.plan import Plan
 from evalcore.store.disk import digest
 from evalcore.store.stored_result import open_result
-from tests.direct import run_directly
-from tests.forging import forge, said
-from tests.helpers import ROOT, check, command, find, plan, published, run, scored, write_study
+from tests.support.commands import command, published, run
+from tests.support.direct import run_directly
+from tests.support.forging import forge, said
+from tests.support.paths import STORED
+from tests.support.results import check, find
+from tests.support.studies import plan, scored, write_study
 
 FRAME = scored([2, 4, 5, 6], [0, 1, 3, 3.5], id=[f"MRN-{n}" for n in range(8)])
 GOAL = {"metric": "auc", "above": 0.99}
@@ -268,7 +271,7 @@ def test_what_is_no_result_is_refused(tmp_path):
 
 
 def test_records_and_a_bundle_of_format_1_still_open(tmp_path):
-    shutil.unpack_archive(ROOT / "tests" / "stored" / "records-format-1.zip", tmp_path)
+    shutil.unpack_archive(STORED / "records-format-1.zip", tmp_path)
     [bundle] = tmp_path.glob("out-*.zip")
     assert verify(bundle).agrees
     current = Plan.of(tmp_path / "study.yaml")
@@ -292,7 +295,7 @@ def test_joined_files_of_one_name_are_put_back_in_their_places(tmp_path):
 
 
 def test_a_signed_copy_is_named_as_left_out_and_a_signed_original_has_a_remedy(tmp_path):
-    shutil.unpack_archive(ROOT / "tests" / "stored" / "result-0.1.0.zip", tmp_path)
+    shutil.unpack_archive(STORED / "result-0.1.0.zip", tmp_path)
     out, study = tmp_path / "out", tmp_path / "study.yaml"
     shutil.copy(out / "report.html", out / "signed.html")
     assert seal(out, study_file=study).left_out == ["signed.html"]

@@ -19,11 +19,12 @@ from evalcore.errors import InputError
 from evalcore.history import journal
 from evalcore.results.result import Result
 from evalcore.study.load import load_study
-from tests.direct import run_directly
-from tests.forging import forge, rehash, retype, said
-from tests.helpers import ROOT, check, evaluate, find, run, scored
-
-STORED = ROOT / "tests" / "stored"
+from tests.support.commands import run
+from tests.support.direct import run_directly
+from tests.support.forging import forge, rehash, retype, said
+from tests.support.paths import STORED
+from tests.support.results import check, find
+from tests.support.studies import evaluate, scored
 
 
 class Project:

@@ -16,9 +16,12 @@ from evalcore.archive.verify import verify
 from evalcore.history.freeze import freeze
 from evalcore.pipeline.software import Software
 from evalcore.writers.pdf import PangoMissing, render_pdf
-from tests.direct import run_directly
-from tests.forging import forge, rehash, retype, said
-from tests.helpers import ROOT, command, find, plan, run, scored, write_study
+from tests.support.commands import command, run
+from tests.support.direct import run_directly
+from tests.support.forging import forge, rehash, retype, said
+from tests.support.paths import ROOT
+from tests.support.results import find
+from tests.support.studies import plan, scored, write_study
 
 FRAME = scored([2, 4, 5, 6], [0, 1, 3, 3.5])
 KEYS = plan(

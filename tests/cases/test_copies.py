@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from evalcore import InputError
-from tests.helpers import plan, scored
-from tests.saving import FORMATS, load, save
+from tests.support.saving import FORMATS, load, save
+from tests.support.studies import plan, scored
 
 ALL = plan(data="*.dat")
 SAVED = FORMATS | {

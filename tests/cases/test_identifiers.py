@@ -11,8 +11,8 @@ from evalcore.files.formats import read_arrays
 from evalcore.history.ledger import Ledger
 from evalcore.hygiene.checks import run_gate
 from evalcore.hygiene.finding import Evidence
-from tests.helpers import plan, scored
-from tests.saving import load
+from tests.support.saving import load
+from tests.support.studies import plan, scored
 
 SPELLINGS = [
     *("1000.0", "1000.00", "1000.000000", "1000,00", "1,000", "1,000.00", "1e3", "1E+03", "1e+03"),

@@ -15,8 +15,10 @@ from evalcore.outcomes.binary.truth import positive
 from evalcore.pipeline.in_memory import evaluate
 from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.reading import read_data
-from tests.helpers import check, command, find, plan, run, scored, write_study
-from tests.saving import rows_of, workbook
+from tests.support.commands import command, run
+from tests.support.results import check, find
+from tests.support.saving import rows_of, workbook
+from tests.support.studies import plan, scored, write_study
 
 CLEAN = "id,y,s,site\na,cancer,0.5,Zürich\nb,normal,0.07,NA\nc,cancer,,Zürich\nd,normal,-0.25,\n"
 KEYS = plan(truth={"column": "y", "positive": "cancer"}, columns={"case": "id"}, subgroups=["site"])

@@ -7,8 +7,11 @@ from evalcore import InputError
 from evalcore.cases.scales import check_scales
 from evalcore.study.load import parse_study
 from evalcore.study.schema import Study
-from tests.helpers import ROOT, command, evaluate, find, plan, scored, write_study
-from tests.saving import load
+from tests.support.commands import command
+from tests.support.paths import TRAINERS
+from tests.support.results import find
+from tests.support.saving import load
+from tests.support.studies import evaluate, plan, scored, write_study
 
 PERCENT = ["42.1%", "7%", "50%", "81%"]
 SHARES = [0.421, 0.07, 0.5, 0.81]
@@ -110,7 +113,7 @@ def test_cuts_of_a_column_of_percentages_need_their_sign():
 
 def test_a_fitted_classifiers_threshold_is_checked_once_it_has_scores():
     frame = scored([5, 6, 7, 8], [1, 2, 3, 4], part=["train", "test"] * 4)
-    trainer = f"{ROOT / 'tests' / 'trainers.py'}:Neighbour"
+    trainer = f"{TRAINERS}:Neighbour"
     fitted = {"score": None, "trainer": trainer, "features": "s", "threshold": 50}
     with pytest.raises(InputError, match=r"s\.threshold: .*0 (to|and) 1"):
         evaluate(frame, fitted, columns={"split": "part"})

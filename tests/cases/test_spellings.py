@@ -6,8 +6,10 @@ import pytest
 
 import evalcore
 from evalcore import InputError
-from tests.helpers import evaluate, find, plan, run, scored, write_study
-from tests.saving import load
+from tests.support.commands import run
+from tests.support.results import find
+from tests.support.saving import load
+from tests.support.studies import evaluate, plan, scored, write_study
 
 GENOTYPES = ["AA", "Aa", "aa"]
 #: Each level has two cases of each class. They are ranked rightly, half rightly, and wrongly.

@@ -7,8 +7,8 @@ import pytest
 
 import evalcore
 from evalcore import InputError
-from tests.helpers import evaluate, plan, scored
-from tests.saving import FORMATS, load
+from tests.support.saving import FORMATS, load
+from tests.support.studies import evaluate, plan, scored
 
 REFUSED = r"column 'Usage': it holds .* takes every row as test.*not_splits: \[Usage\]"
 

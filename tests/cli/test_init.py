@@ -11,9 +11,10 @@ from evalcore import InputError, resources
 from evalcore.cli.init import init
 from evalcore.study.keys import Read
 from evalcore.study.load import load_study
-from tests.cases.test_layouts import LAYOUTS, NAMES
-from tests.helpers import command, scored
-from tests.saving import save
+from tests.support.commands import command
+from tests.support.layouts import LAYOUTS, NAMES
+from tests.support.saving import save
+from tests.support.studies import scored
 
 
 def written(folder, files, truth=None, positive=()):

@@ -6,8 +6,8 @@ import sys
 from types import SimpleNamespace
 
 from evalcore.cli import terminal
-from tests.forging import said
-from tests.helpers import evaluate, scored
+from tests.support.forging import said
+from tests.support.studies import evaluate, scored
 
 
 def printed(results, files, folder, capsys):

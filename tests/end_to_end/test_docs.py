@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from evalcore.study import reference
-from tests.helpers import ROOT
+from tests.support.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -13,7 +13,7 @@ from evalcore import InputError
 from evalcore.pipeline.pipeline import Pipeline
 from evalcore.pipeline.plan import Options, Plan
 from evalcore.pipeline.steps import GATE
-from tests.helpers import write_study
+from tests.support.studies import write_study
 
 WORDS = ["a", "B ", "<b>", "=1+1", "$x_1$", "日本", "{{ 7 }}", "", "unknown", "0"]
 THRESHOLDS = [0.5, [0, 1], -1e9, {"specificity": 0.9, "split": "train"}, {"sensitivity": 0.99}]

@@ -13,14 +13,14 @@ import pytest
 from pytest import approx
 
 import evalcore
-from tests.helpers import ROOT, evaluate, find, limits, run, scored, write_study
+from tests.support.commands import run
+from tests.support.paths import ROOT
+from tests.support.readers import COLUMNS, find_mean
+from tests.support.results import exactly, find, limits
+from tests.support.studies import evaluate, scored, write_study
 
 REFERENCE = Path(os.environ.get("EVALCORE_REFERENCE", ROOT.parent / "shared" / "reference"))
 pytestmark = pytest.mark.skipif(not REFERENCE.is_dir(), reason="the reference data are absent")
-
-
-def exactly(expected):
-    return approx(expected, abs=1e-9, rel=0)
 
 
 def run_reference(folder, name, classifiers=None, **keys):
@@ -278,3 +278,37 @@ def test_proportions(tmp_path, level, method):
             own, place = evaluate(scored([cell["x"]], [0]), intervals=keys["intervals"]), None
         for each in ("wilson", method):
             assert limits(find(own, "sensitivity", level=place, method=each)) == exactly(cell[each])
+
+
+@pytest.mark.parametrize("covariance", ["jackknife", "delong", "unbiased"])
+def test_van_dyke(covariance):
+    reference = json.loads((REFERENCE / "vandyke.json").read_bytes())
+    expected, frame = reference["orh"][covariance], pd.read_csv(REFERENCE / "vandyke.csv")
+    keys = {"truth": "truth", "columns": COLUMNS | {"classifier": "modality"}}
+    keys["classifiers"] = {name: {"score": "rating"} for name in "12"}
+    results = evalcore.evaluate(frame, keys | {"readers": {"covariance": covariance}})
+    found = find_mean(results, "auc", "1", versus="2", method="orh")
+    assert [found[key] for key in ("estimate", "se", "df", "p")] == exactly(
+        [expected[key] for key in ("difference_1_minus_2", "se", "ddf", "p")]
+    )
+    assert limits(found) == exactly(expected["ci"])
+    assert find_mean(results, "auc_modalities_equal", None)["estimate"] == exactly(expected["F"])
+    for name, value in expected["variance_components"].items():
+        metric = f"auc_{name.replace('var_', 'variance_')}"
+        assert find_mean(results, metric, None)["estimate"] == approx(value, rel=1e-9)
+    for name in "12":
+        own = find_mean(results, "auc", name, method="orh")
+        single = expected["single_modality"][f"modality_{name}"]
+        assert [own["estimate"], own["se"], own["df"], *limits(own)] == exactly(
+            [single["auc"], single["se"], single["df"], *single["ci"]]
+        )
+        each = [find_mean(results, "auc", name, reader=reader)["estimate"] for reader in "12345"]
+        assert each == exactly(reference["reader_auc"][f"modality_{name}"])
+    keys["readers"] = {"covariance": covariance, "effect": "fixed"}
+    found, fixed = (
+        find_mean(evalcore.evaluate(frame, keys), "auc", "1", versus="2"),
+        expected["fixed_readers"],
+    )
+    assert [found["se"], found["p"], *limits(found)] == exactly(
+        [fixed["se"], fixed["p"], *fixed["ci"]]
+    )

@@ -9,8 +9,8 @@ import pytest
 
 from evalcore import InputError
 from evalcore.outcomes.binary.truth import positive
-from tests.helpers import plan, scored
-from tests.saving import load, with_xml, workbook
+from tests.support.saving import load, with_xml, workbook
+from tests.support.studies import plan, scored
 
 ROWS = [["y", "s"], [0, 0.25], [1, 0.5]]
 

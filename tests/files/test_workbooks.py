@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from evalcore import InputError
-from evalcore.report.findings import read_findings
 from evalcore.files.formats import read_file
+from evalcore.report.findings import read_findings
 from evalcore.study.keys import Read
-from tests.helpers import plan
-from tests.saving import load, with_xml, workbook
+from tests.support.saving import load, with_xml, workbook
+from tests.support.studies import plan
 
 ROWS = [["y", "s", "note"], [0, 0.25], [1, 0.5]]
 FORMULA = workbook({"a": [*ROWS, [1, "=1/2"]]})

@@ -10,32 +10,16 @@ from evalcore.archive.verify import verify
 from evalcore.history.freeze import freeze
 from evalcore.pipeline.check import check as run_checks
 from evalcore.pipeline.plan import Options, Plan
-from tests.direct import run_directly
-from tests.forging import forge
-from tests.helpers import check, published, write_study
-from tests.history.test_frozen_runs import (
-    AUDIT,
-    FRAME,
-    KEYS,
-    QUARTERS,
-    RELABELLED,
-    edited,
-    frozen_and_run,
-)
+from tests.support.commands import published
+from tests.support.direct import run_directly
+from tests.support.forging import forge
+from tests.support.frozen import AUDIT, FRAME, KEYS, QUARTERS, RELABELLED, edited, frozen_and_run
+from tests.support.results import check
+from tests.support.studies import write_study
 
 EASIER = KEYS | {"data": "future.csv", "criteria": [{"metric": "auc", "above": 0.5}]}
 BY_SEX = {"score": "sex", "ratings": ["f", "m"]}
 FRESH = FRAME.assign(id="new-" + FRAME.id, s=np.random.default_rng(2).normal(FRAME.y).round(6))
-
-
-@pytest.fixture(scope="module")
-def original(tmp_path_factory):
-    return frozen_and_run(tmp_path_factory.mktemp("copied") / "project")
-
-
-@pytest.fixture
-def home(original, tmp_path):
-    return shutil.copytree(original, tmp_path / "moved")
 
 
 def frozen_copy(home, frame, keys=EASIER):

@@ -10,7 +10,7 @@ from evalcore.history import freeze
 from evalcore.history.deviations import deviations
 from evalcore.pipeline.plan import Plan
 from evalcore.study.load import load_study, parse_study
-from tests.helpers import evaluate, plan, scored, write_study
+from tests.support.studies import evaluate, plan, scored, write_study
 
 AUC = {"classifier": "a", "metric": "auc", "above": 0.7}
 SENSITIVITY = {"classifier": "b", "metric": "sensitivity", "above": 0.7}

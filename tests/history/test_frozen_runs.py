@@ -13,49 +13,24 @@ from evalcore.history.freeze import freeze, record_of
 from evalcore.history.ledger import Ledger
 from evalcore.pipeline.check import check as run_checks
 from evalcore.pipeline.plan import Plan
-from tests.direct import run_directly
-from tests.helpers import ROOT, check, command, plan, published, run, write_study
-
-SIZE = 60
-RANDOM = np.random.default_rng(1)
-FRAME = pd.DataFrame({"id": [f"MRN-{n}" for n in range(SIZE)], "y": np.arange(SIZE) % 2})
-FRAME = FRAME.assign(s=RANDOM.normal(FRAME.y).round(6), sex=RANDOM.choice(["f", "m"], SIZE))
-KEYS = plan(
-    columns={"case": "id"},
-    subgroups=["sex"],
-    criteria=[{"metric": "auc", "above": 0.95}],
-    intervals={"replicates": 100},
+from tests.support.commands import command, published, run
+from tests.support.direct import run_directly
+from tests.support.frozen import (
+    AUDIT,
+    FRAME,
+    KEYS,
+    QUARTERS,
+    RELABELLED,
+    edited,
+    frozen_and_run,
 )
-
-
-def edited(frame, column, rows, value):
-    frame = frame.copy()
-    frame.loc[rows, column] = value
-    return frame
-
-
-# Two each way, so that the number of positives does not show it.
-RELABELLED = edited(FRAME, "y", [0, 1, 2, 3], [1, 0, 1, 0])
-
-
-def frozen_and_run(home, frame=FRAME, keys=KEYS):
-    freeze(write_study(home, None, keys))
-    run_directly(write_study(home, frame, keys), pages=False)
-    return home
+from tests.support.paths import ROOT, STORED
+from tests.support.results import check
+from tests.support.studies import plan, write_study
 
 
 def reuse(home, frame, keys=KEYS):
     return check(run_checks(write_study(home, frame, keys))[0], "test_reuse")
-
-
-@pytest.fixture(scope="module")
-def original(tmp_path_factory):
-    return frozen_and_run(tmp_path_factory.mktemp("frozen") / "project")
-
-
-@pytest.fixture
-def home(original, tmp_path):
-    return shutil.copytree(original, tmp_path / "moved")
 
 
 @pytest.mark.parametrize(
@@ -181,10 +156,6 @@ def test_a_fresh_checkout_regains_the_private_trace(home):
     assert Ledger(home / "evalcore-ledger").holds(trace)
 
 
-AUDIT = plan(profile="audit", audit={}, columns={"case": "id", "period": "quarter"})
-QUARTERS = pd.concat([FRAME.assign(quarter=f"2025Q{n}") for n in (1, 2, 3)], ignore_index=True)
-
-
 @pytest.mark.parametrize("case", ["id", None])
 def test_an_audit_may_grow_but_not_change(tmp_path, case):
     keys = AUDIT | {"columns": {"case": case, "period": "quarter"}}
@@ -212,7 +183,7 @@ def test_a_training_only_study_can_be_frozen(tmp_path):
 
 @pytest.mark.parametrize("name", ["study", "audit"])
 def test_the_freezes_of_release_0_3_0_read_as_unchanged(tmp_path, name):
-    shutil.unpack_archive(ROOT / "tests" / "stored" / "freezes-0.3.0.zip", tmp_path)
+    shutil.unpack_archive(STORED / "freezes-0.3.0.zip", tmp_path)
     study = tmp_path / f"{name}.yaml"
     lines = [json.loads(line) for line in record_of(study).read_text().splitlines()]
     assert freeze(study) == (lines[0], False)

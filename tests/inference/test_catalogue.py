@@ -11,15 +11,14 @@ import pytest
 from pytest import approx
 from statsmodels.stats.proportion import proportion_confint
 
-from evalcore import resources
 from evalcore.inference import catalogue
 from evalcore.inference.deferred import DeferredModule
 from evalcore.inference.metric import A_TEST, by_name
 from evalcore.outcomes.binary import metrics as binary
 from evalcore.report.references import PAPERS
 from evalcore.results.format1 import read_record
-from tests.direct import run_directly
-from tests.helpers import ROOT, find, limits
+from tests.support.paths import ROOT
+from tests.support.results import find, limits
 
 
 def python(code, *arguments):
@@ -71,8 +70,8 @@ def test_a_metric_without_errors_cannot_be_compared():
 
 
 @pytest.mark.parametrize("example", ["submission", "readers", "training", "audit"])
-def test_every_record_has_a_declared_metric_and_lies_in_its_range(example, tmp_path):
-    results = run_directly(resources.EXAMPLES / f"{example}.yaml", tmp_path, pages=False).results
+def test_every_record_has_a_declared_metric_and_lies_in_its_range(example, demo_output):
+    results = json.loads((demo_output(example) / "results.json").read_bytes())
     for stored in results["estimates"]:
         record = read_record(stored, results["design"])
         least, most = catalogue.metric(record.metric).within

@@ -7,6 +7,7 @@ from scipy import stats
 from sklearn import metrics
 
 from evalcore.inference.arrays import canonical_order, stable_order
+from evalcore.inference.batches import Batch
 from evalcore.inference.bootstrap import acceleration
 from evalcore.inference.kernel import LANES, poisson_table
 from evalcore.inference.resampling import Resampler
@@ -136,3 +137,14 @@ def test_ties_keep_their_order(digits):
     order, starts = stable_order(key)
     assert (order == np.argsort(key, kind="stable")).all()
     assert (key[order][starts] == np.unique(key)).all()
+
+
+def test_batches_of_replicates_make_the_whole_bootstrap():
+    sample = BinarySample(np.arange(50) < 20)
+    design = {"stratified": True, "replicates": 300, "seed": 3}
+    whole = Resampler(sample, **design)
+    sweeps = [Ranking(sample, np.arange(50.0) % 7).sweep(whole.slots, precision=True)]
+    for jobs in range(1, 6):
+        batches = (Batch(sample, **design, number=n, jobs=jobs) for n in range(jobs))
+        parts = [each.run(sweeps, jackknife=False)[0] for each in batches]
+        assert np.array_equal(np.hstack(parts), whole.run(sweeps, jackknife=False)[0])

@@ -16,7 +16,9 @@ from evalcore.outcomes.binary.metrics import METRICS
 from evalcore.outcomes.binary.statistics import auc, table
 from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.ranking import Ranking
-from tests.helpers import command, evaluate, find, limits, plan, scored
+from tests.support.commands import command
+from tests.support.results import find, limits
+from tests.support.studies import evaluate, plan, scored
 
 WEIGHTED = {"columns": {"weight": "w"}}
 TWO = {"truth": "y", "classifiers": {"s": {"score": "s"}, "b": {"score": "b"}}}

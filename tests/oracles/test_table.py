@@ -1,12 +1,12 @@
 """The table in README.md names an outside check for every method that a demo uses."""
 
+import json
 import re
 from fnmatch import fnmatch
 
 import pytest
 
-from tests.direct import run_directly
-from tests.helpers import ORACLES, ROOT
+from tests.support.paths import ORACLES
 
 README = (ORACLES / "README.md").read_text("utf-8")
 DEMOS = ["audit", "readers", "submission", "training", "wisconsin"]
@@ -43,8 +43,8 @@ def plain_name(metric):
 
 
 @pytest.mark.parametrize("demo", DEMOS)
-def test_every_method_of_a_demo_is_in_the_table(tmp_path, demo):
-    results = run_directly(ROOT / "config" / f"{demo}.yaml", tmp_path / "out", pages=False).results
+def test_every_method_of_a_demo_is_in_the_table(demo_output, demo):
+    results = json.loads((demo_output(demo) / "results.json").read_bytes())
     assert results["estimates"]
     assert not unlisted(results["estimates"])
 

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from evalcore import resources
-from tests.helpers import command, plan, published, scored, write_study
+from tests.support.commands import command, published
+from tests.support.studies import plan, scored, write_study
 
 
 @pytest.fixture

@@ -8,7 +8,9 @@ import pytest
 
 from evalcore import resources
 from evalcore.pipeline.catalogue import catalogue
-from tests.helpers import command, find, plan, published, scored, write_study
+from tests.support.commands import command, published
+from tests.support.results import find
+from tests.support.studies import plan, scored, write_study
 
 MODULE = f"""
 module evalcore:

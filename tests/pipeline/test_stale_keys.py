@@ -16,7 +16,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from evalcore.analyses.training.fitting import worker
 from evalcore.pipeline import in_memory, masks
 from evalcore.pipeline.pipeline import Pipeline
 from evalcore.pipeline.plan import Plan
@@ -24,9 +23,11 @@ from evalcore.pipeline.reading import read_data
 from evalcore.pipeline.steps import GATE
 from evalcore.resources import FONTS
 from evalcore.study import reference
-from tests import trainers
-from tests.direct import run_directly
-from tests.helpers import ROOT, published, write_study
+from tests.support import trainers
+from tests.support.commands import published
+from tests.support.direct import run_directly
+from tests.support.paths import ROOT
+from tests.support.studies import write_study
 
 COMMON = {"data": "cases.csv", "truth": {"column": "y"}, "intervals": {"replicates": 100}}
 PLAIN = COMMON | {
@@ -320,15 +321,6 @@ def home(tmp_path_factory):
     refits = pd.read_csv(home / "earlier" / "private" / "resampling_plan.csv").query("to_score > 0")
     refits.assign(score=np.arange(len(refits)) % 7).to_csv(home / "refits.csv")
     return home
-
-
-@pytest.fixture
-def fits_in_process(monkeypatch):
-    def run(request):
-        make = getattr(trainers, request.trainer.rpartition(":")[2])
-        return [worker.attempt(make, request, fit) for fit in request.fits]
-
-    monkeypatch.setattr(worker, "run", run)
 
 
 def made(pipeline, step):

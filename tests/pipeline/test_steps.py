@@ -21,11 +21,11 @@ from evalcore.pipeline.software import Software
 from evalcore.results.part import Part
 from evalcore.results.records import Record
 from evalcore.study.load import parse_study
-from tests.direct import run_directly
-from tests.helpers import find, plan, scored, write_study
+from tests.support.direct import run_directly
+from tests.support.results import find
+from tests.support.studies import QUICK, plan, scored, write_study
 
 CASES = scored([3, 5, 6, 8], [1, 2, 4, 7])
-QUICK = {"intervals": {"replicates": 100}}
 
 
 def test_each_step_comes_after_those_that_it_needs():

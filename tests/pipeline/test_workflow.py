@@ -5,8 +5,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
@@ -15,21 +13,10 @@ from evalcore import resources
 from evalcore.pipeline.pipeline import Pipeline
 from evalcore.pipeline.plan import Options, Plan
 from evalcore.store.folder import Folder
-from tests.helpers import (
-    ROOT,
-    SIMULATED_PLAN,
-    command,
-    find,
-    plan,
-    published,
-    run,
-    scored,
-    simulated,
-    write_study,
-)
+from tests.support.commands import command, published, run, snakemake
+from tests.support.results import find
+from tests.support.studies import FOUR_CASES, SIMULATED_PLAN, plan, scored, simulated, write_study
 
-DEMO = resources.EXAMPLES / "wisconsin.yaml"
-BASE = scored([2, 4], [1, 3])
 ANALYSES = {"metrics", "compare", "bootstrap"}
 PAGES = {"document", "html", "workbook"}
 EVERYTHING = {"ingest", "hygiene", *ANALYSES, "results", "tables", "figures", *PAGES}
@@ -46,71 +33,8 @@ def jobs_run(study, *args, **options):
     return set(found) - {"rendered"}
 
 
-def snakemake(*args, cwd, expect=0):
-    return command("--cores", "all", *args, module="snakemake", cwd=cwd, expect=expect)
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    cwd = tmp_path_factory.mktemp("demo")
-    done = command("demo", "--cores", 2, cwd=cwd)
-    assert done.stdout.endswith(f"Report: {os.path.join('results', 'wisconsin', 'report.pdf')}\n")  # noqa: PTH118
-    assert "AUC (95% CI)" in done.stdout
-    assert "jobid" not in done.stdout + done.stderr
-    return published(cwd / "results" / "wisconsin")
-
-
-def test_the_manifest_lists_every_published_file(demo):
-    digests = {name: hashlib.sha256(content).hexdigest() for name, content in demo.items()}
-    del digests["manifest.json"]
-    manifest = json.loads(demo["manifest.json"])
-    assert manifest["files"] == digests
-    assert {"report.html", "report.pdf", "tables.xlsx", "tables/estimates.csv"} <= set(digests)
-    data = DEMO.with_suffix(".csv").read_bytes()
-    assert manifest["inputs"][0]["sha256"] == hashlib.sha256(data).hexdigest()
-
-
-def test_another_folder_core_count_and_time_zone_give_the_same_bytes(demo, tmp_path):
-    folder = tmp_path / "site B's data" / "run {1}"
-    shutil.copytree(resources.EXAMPLES, folder)
-    environment = os.environ | {"TZ": "Asia/Tokyo", "LC_ALL": "C", "PYTHONHASHSEED": "7"}
-    command("run", folder / DEMO.name, "-o", folder / "out {x}", "--cores", 1, env=environment)
-    assert published(folder / "out {x}") == demo
-
-
-def test_snakemake_alone_gives_the_same_bytes_and_restores_a_deleted_file(demo, tmp_path):
-    out = tmp_path / "results" / "wisconsin"
-    snakemake("--snakefile", resources.SNAKEFILE, cwd=tmp_path)
-    assert published(out) == demo
-    (out / "report.pdf").unlink()
-    snakemake("--snakefile", resources.SNAKEFILE, "--configfile", DEMO, cwd=tmp_path)
-    assert published(out) == demo
-
-
-def test_a_built_wheel_gives_the_same_bytes(demo, tmp_path):
-    site = tmp_path / "site packages"
-    command(
-        "install",
-        "--no-deps",
-        "--no-build-isolation",
-        "--no-index",
-        "--target",
-        site,
-        ROOT,
-        module="pip",
-    )
-    environment = os.environ | {"PYTHONPATH": str(site)}
-    where = [sys.executable, "-c", "from evalcore import resources; print(resources.SNAKEFILE)"]
-    assert "_workflow" in subprocess.check_output(where, env=environment, cwd=tmp_path, text=True)
-    command("demo", "-o", "out", env=environment, cwd=tmp_path)
-    assert published(tmp_path / "out") == demo
-    command("qualify", "--no-pdf", env=environment, cwd=tmp_path)
-    command("seal", "out", env=environment, cwd=tmp_path)
-    assert list(tmp_path.rglob("ledger.jsonl")) == [tmp_path / "evalcore-ledger" / "ledger.jsonl"]
-
-
 def test_as_a_snakemake_module(tmp_path):
-    write_study(tmp_path, BASE, plan())
+    write_study(tmp_path, FOUR_CASES, plan())
     (tmp_path / "Snakefile").write_text(
         f"module evalcore:\n    snakefile: {str(resources.SNAKEFILE)!r}\n"
         "    config: {'study': 'study.yaml', 'output': 'report'}\n"
@@ -151,10 +75,10 @@ def test_a_change_reruns_what_depends_on_it_and_no_more(tmp_path):
 
 
 def test_new_bytes_under_an_old_mtime_are_seen(tmp_path):
-    study, data = write_study(tmp_path, BASE, plan()), tmp_path / "scores.csv"
+    study, data = write_study(tmp_path, FOUR_CASES, plan()), tmp_path / "scores.csv"
     assert find(run(study), "auc")["estimate"] == 0.75
     before = data.stat()
-    write_study(tmp_path, BASE.assign(y=1 - BASE.y), plan())
+    write_study(tmp_path, FOUR_CASES.assign(y=1 - FOUR_CASES.y), plan())
     os.utime(data, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert data.stat().st_size == before.st_size
     assert jobs_run(study) == EVERYTHING - {"compare"}
@@ -162,7 +86,7 @@ def test_new_bytes_under_an_old_mtime_are_seen(tmp_path):
 
 
 def test_damaged_files_are_made_again(tmp_path):
-    study, out = write_study(tmp_path, BASE, plan()), tmp_path / "out"
+    study, out = write_study(tmp_path, FOUR_CASES, plan()), tmp_path / "out"
     run(study)
     expected = published(out)
     for pattern in ("ingest/*/scores.parquet", "html/*/report.html", "metrics/*/receipt.json"):
@@ -178,7 +102,7 @@ def test_damaged_files_are_made_again(tmp_path):
 
 
 def test_a_run_refused_by_the_lock_touches_nothing(tmp_path):
-    study, out = write_study(tmp_path, BASE, plan()), tmp_path / "out"
+    study, out = write_study(tmp_path, FOUR_CASES, plan()), tmp_path / "out"
     run(study)
     expected = published(out)
     with Folder(out).locked():
@@ -189,7 +113,7 @@ def test_a_run_refused_by_the_lock_touches_nothing(tmp_path):
 
 
 def test_a_folder_of_other_files_is_refused(tmp_path):
-    study = write_study(tmp_path, BASE, plan())
+    study = write_study(tmp_path, FOUR_CASES, plan())
     expected = sorted(tmp_path.iterdir())
     assert "empty output folder" in command("run", study, "-o", tmp_path, expect=2).stderr
     assert sorted(tmp_path.iterdir()) == expected
@@ -199,13 +123,13 @@ def test_a_folder_of_other_files_is_refused(tmp_path):
     ("data", "keys", "message"),
     [
         ("y,s\n1,high\n", plan(), "row 2 ('high'). Correct the value"),
-        (BASE, plan(titel="x"), "Did you mean 'title'"),
+        (FOUR_CASES, plan(titel="x"), "Did you mean 'title'"),
         (None, plan(data="gone.csv"), "gone.csv does not exist"),
     ],
 )
 def test_bad_input_exits_2_and_leaves_nothing_old_in_place(tmp_path, data, keys, message):
     out = tmp_path / "out"
-    run(write_study(tmp_path, BASE, plan()))
+    run(write_study(tmp_path, FOUR_CASES, plan()))
     expected = published(out)
     study = write_study(tmp_path, data, keys)
     said = command("run", study, "-o", out, expect=2).stderr
@@ -252,7 +176,7 @@ def test_joined_files_are_hashed_counted_and_published_without_their_paths(tmp_p
     other, out = tmp_path / "other.csv", tmp_path / "study" / "out"
     other.write_text("id,s\nd,1\nc,2\nb,3\na,4\nMRN-9,5\n")
     keys = plan({"file": str(other)}, columns={"case": "id"})
-    study = write_study(tmp_path / "study", BASE.assign(id=list("abcd")), keys)
+    study = write_study(tmp_path / "study", FOUR_CASES.assign(id=list("abcd")), keys)
     assert find(run(study), "auc")["estimate"] == 1
     files = published(out)
     assert files.pop("private/unmatched.csv").endswith(b"other.csv,6\n")
@@ -278,7 +202,7 @@ def test_check_writes_nothing(tmp_path):
 
 
 def test_arguments_reach_snakemake(tmp_path):
-    study, out = write_study(tmp_path, BASE, plan()), tmp_path / "out"
+    study, out = write_study(tmp_path, FOUR_CASES, plan()), tmp_path / "out"
     run(study)
     expected = published(out)
     assert jobs_run(study, "--", "--forcerun", "figures") >= {"figures"}
@@ -289,7 +213,7 @@ def test_arguments_reach_snakemake(tmp_path):
 
 
 def test_a_profile_applies_only_when_it_is_asked_for(tmp_path):
-    study, profile = write_study(tmp_path, BASE, plan()), tmp_path / "profile"
+    study, profile = write_study(tmp_path, FOUR_CASES, plan()), tmp_path / "profile"
     profile.mkdir()
     (profile / "config.yaml").write_text("dry-run: true\n")
     arguments = ["run", study, "-o", tmp_path / "out", "--no-pdf"]
@@ -310,7 +234,7 @@ def test_a_local_run_loads_no_executor_plugin(tmp_path):
 
 
 def test_the_command_passes_on_what_snakemake_shows(tmp_path):
-    study, out = write_study(tmp_path, BASE, plan()), tmp_path / "out"
+    study, out = write_study(tmp_path, FOUR_CASES, plan()), tmp_path / "out"
     arguments = ["run", study, "-o", out, "--no-pdf", "--"]
     assert "hygiene" in command(*arguments, "--dag").stdout
     assert "Congratulations" in command(*arguments, "--lint").stdout
@@ -323,7 +247,7 @@ def test_the_command_passes_on_what_snakemake_shows(tmp_path):
 
 
 def test_without_pango_the_html_is_still_written(tmp_path):
-    study, out = write_study(tmp_path, BASE, plan()), tmp_path / "out"
+    study, out = write_study(tmp_path, FOUR_CASES, plan()), tmp_path / "out"
     (tmp_path / "weasyprint.py").write_text("raise OSError('cannot load library pango')")
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     done = command("run", study, "-o", out, env=environment, expect=1)
@@ -339,7 +263,7 @@ def test_without_pango_the_html_is_still_written(tmp_path):
 
 def test_outputs_are_never_inputs(tmp_path):
     out = tmp_path / "out"
-    write_study(tmp_path, BASE, plan())
+    write_study(tmp_path, FOUR_CASES, plan())
     study = write_study(tmp_path, None, plan(data="**/*.csv"))
     assert run(study) == run(study)
     shutil.copy(tmp_path / "scores.csv", out / "tables" / "mine.csv")
@@ -349,7 +273,7 @@ def test_outputs_are_never_inputs(tmp_path):
 
 
 def test_data_lie_beside_the_study_that_a_link_leads_to(tmp_path):
-    write_study(tmp_path, BASE, plan())
+    write_study(tmp_path, FOUR_CASES, plan())
     write_study(tmp_path / "real", scored([1, 2, 3], [0]), plan())
     (tmp_path / "real" / "inner").mkdir()
     (tmp_path / "link").symlink_to(tmp_path / "real" / "inner")
@@ -357,7 +281,7 @@ def test_data_lie_beside_the_study_that_a_link_leads_to(tmp_path):
 
 
 def test_snakemake_alone_ignores_no_setting_and_names_a_fault(tmp_path):
-    study = write_study(tmp_path, BASE, plan(titel="x"))
+    study = write_study(tmp_path, FOUR_CASES, plan(titel="x"))
     arguments = ["-s", resources.SNAKEFILE, "--configfile", study]
     done = snakemake(*arguments, "--config", "data=other.csv", cwd=tmp_path, expect=1)
     assert "cannot set 'data'" in done.stderr
@@ -368,7 +292,7 @@ def test_snakemake_alone_ignores_no_setting_and_names_a_fault(tmp_path):
 
 @pytest.mark.parametrize(("cluster", "jobs"), [(False, 0), (True, 10)])
 def test_a_large_bootstrap_is_split_only_on_a_cluster(tmp_path, cluster, jobs):
-    study = write_study(tmp_path, BASE, plan())
+    study = write_study(tmp_path, FOUR_CASES, plan())
     pipeline = Pipeline(Plan.of(study, None, Options(cluster=cluster)), tmp_path)
     # 200 of the 2,000 replicates make a job's 20 billion.
     gate = {"passed": True, "flow": {"analysed": {"rows": 100_000_000}}, "evaluated": ["s"]}

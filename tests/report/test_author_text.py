@@ -1,10 +1,10 @@
 import pytest
 
 from evalcore.study.schema import section_names
-from tests.analyses.audit.test_audit import QUICK, keys, quarter
-from tests.direct import run_directly
-from tests.helpers import plan, write_study
-from tests.report.test_report import page_text
+from tests.support.audits import keys, quarter
+from tests.support.direct import run_directly
+from tests.support.pages import page_text
+from tests.support.studies import QUICK, plan, write_study
 
 STUDIES = {
     "study": (quarter(0, 40), QUICK),

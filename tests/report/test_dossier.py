@@ -7,19 +7,13 @@ import zipfile
 import pytest
 from python_calamine import CalamineWorkbook
 
-from tests.analyses.criteria.test_criteria import CALLS, table
-from tests.helpers import command, plan, run, write_study
-from tests.report.test_report import page_text, pdf_pages
+from tests.support.commands import run
+from tests.support.pages import page_text, pdf_pages
+from tests.support.studies import CALLS, plan, three_classifiers, write_study
 
 
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    out = tmp_path_factory.mktemp("submission")
-    command("demo", "submission", "-o", out)
-    return out
-
-
-def test_the_demo_is_a_whole_dossier(demo):
+def test_the_demo_is_a_whole_dossier(demo_output):
+    demo = demo_output("submission")
     pages, results = pdf_pages(demo), json.loads((demo / "results.json").read_bytes())
     for expected in ("simulated", "All four acceptance criteria were met", "not frozen", "> 75%"):
         assert expected in pages[0]
@@ -91,7 +85,7 @@ def test_a_missed_criterion_exits_4_and_a_draft_shows_its_gaps(tmp_path):
 
 
 def test_a_report_on_agreement_claims_no_accuracy(tmp_path):
-    frame = table().assign(split=["tune", "test"] * 200)
+    frame = three_classifiers().assign(split=["tune", "test"] * 200)
     frame.loc[1, "s"] = None
     keys = plan(
         truth={"column": "y", "reference_standard": False},

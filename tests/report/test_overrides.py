@@ -7,8 +7,9 @@ import pytest
 from evalcore import InputError, resources
 from evalcore.archive.files.reading import workbook_text
 from evalcore.pipeline.plan import Plan
-from tests.direct import run_directly
-from tests.helpers import ROOT, plan, scored, write_study
+from tests.support.direct import run_directly
+from tests.support.paths import ROOT
+from tests.support.studies import plan, scored, write_study
 
 
 def study_with(folder, templates):

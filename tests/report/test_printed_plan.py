@@ -12,8 +12,9 @@ from evalcore import resources
 from evalcore.archive.seal import seal
 from evalcore.report.plan_text import plan_text
 from evalcore.study.load import load_study, parse_study
-from tests.direct import run_directly
-from tests.helpers import ROOT, plan, scored, write_study
+from tests.support.direct import run_directly
+from tests.support.paths import ROOT
+from tests.support.studies import plan, scored, write_study
 
 ODD = [
     {"truth": {"column": "y", "reference_standard": False}},

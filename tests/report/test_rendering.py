@@ -4,14 +4,14 @@ import re
 
 from sklearn.metrics import roc_auc_score
 
-from tests import helpers
-from tests.analyses.readers.test_readers import plan, readings
-from tests.helpers import command, run, scored, write_study
-from tests.report.test_report import page_text
+from tests.support.commands import command, run
+from tests.support.pages import page_text
+from tests.support.readers import reader_plan, readings
+from tests.support.studies import plan, scored, write_study
 
 
 def test_a_margin_of_readers_is_in_the_unit_of_its_difference(tmp_path):
-    keys = plan(comparison={"margins": {"auc": 0.05, "sensitivity": 0.07}})
+    keys = reader_plan(comparison={"margins": {"auc": 0.05, "sensitivity": 0.07}})
     run(write_study(tmp_path, readings(), keys))
     text = page_text(tmp_path / "out")
     assert "inferior at 7 pp" in text
@@ -21,7 +21,7 @@ def test_a_margin_of_readers_is_in_the_unit_of_its_difference(tmp_path):
 
 def test_page_one_sets_a_panel_and_a_classifier_side_by_side_on_the_same_cases(tmp_path):
     frame = readings().assign(a=lambda table: table.a.where(table.case < 20))
-    keys = plan(["a", "ai"], readers={"standalone": "ai"})
+    keys = reader_plan(["a", "ai"], readers={"standalone": "ai"})
     run(write_study(tmp_path, frame, keys))
     text, read = page_text(tmp_path / "out"), frame[frame.case < 20]
     assert "The panel read only 20 of these cases, 8 of them positive" in text
@@ -29,7 +29,7 @@ def test_page_one_sets_a_panel_and_a_classifier_side_by_side_on_the_same_cases(t
 
 
 def test_the_guidance_of_a_study_of_readers_points_to_what_it_has(tmp_path):
-    keys = plan(dossier={"guidance": ["fda_cad", "stard", "ivdr"]})
+    keys = reader_plan(dossier={"guidance": ["fda_cad", "stard", "ivdr"]})
     run(write_study(tmp_path, readings(), keys))
     text = page_text(tmp_path / "out")
     assert re.search("Standalone performance ?Not in this study", text)
@@ -39,7 +39,7 @@ def test_the_guidance_of_a_study_of_readers_points_to_what_it_has(tmp_path):
 
 def test_a_goal_that_was_moved_after_freezing_is_exploratory_wherever_it_is_met(tmp_path):
     def study(goal):
-        keys = helpers.plan(criteria=[{"metric": "auc", "above": goal}])
+        keys = plan(criteria=[{"metric": "auc", "above": goal}])
         return write_study(tmp_path, scored(range(20, 60), range(40)), keys)
 
     command("freeze", study(0.95))

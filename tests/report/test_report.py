@@ -3,7 +3,6 @@ import csv
 import html
 import io
 import re
-import time
 
 import numpy as np
 import pandas as pd
@@ -12,28 +11,11 @@ import pytest
 from PIL import Image
 
 from evalcore import resources
-from evalcore.writers.csv import as_csv
-from evalcore.writers.pdf import render_pdf
-from tests.helpers import command, plan, published, run, scored, write_study
+from tests.support.commands import command, published, run
+from tests.support.pages import page_text, pdf_pages
+from tests.support.studies import FOUR_CASES, plan, scored, write_study
 
-BASE = scored([2, 4], [1, 3])
 LEVELS = ["<b>x</b>", "{{7*7}}", "=1+1", "a/../b", "$x_1$", "≥65", "long " * 39 + "label"]
-
-
-def page_text(out):
-    page = re.sub(r"<style>.*?</style>", "", (out / "report.html").read_text("utf-8"), flags=re.S)
-    return " ".join(html.unescape(re.sub(r"<[^>]+>", "", page)).split())
-
-
-def pdf_pages(out):
-    return [
-        " ".join(page.extract_text().split()) for page in pypdf.PdfReader(out / "report.pdf").pages
-    ]
-
-
-def test_spreadsheets_run_no_text():
-    content = as_csv(["a"], [["=1+1"], ["@x"], ["-1+A1"], ["-1"], [-0.5]]).decode("utf-8-sig")
-    assert content.split() == ["a", "'=1+1", "'@x", "'-1+A1", "-1", "-0.5"]
 
 
 def test_page_one_gives_the_answer_and_the_pdf_is_navigable(tmp_path):
@@ -83,27 +65,6 @@ def test_users_text_stays_text_and_on_the_page(tmp_path):
         assert {row["level"].removeprefix("'") for row in csv.DictReader(file)} == {*LEVELS, ""}
 
 
-def test_a_character_without_a_font_is_named_and_not_left_blank(tmp_path):
-    # No font has this character, which Unicode leaves unassigned.
-    study = write_study(tmp_path, BASE.assign(g="a\u0378"), plan(subgroups=["g"]))
-    done = command("run", study, "-o", tmp_path / "out")
-    assert "U+0378" in done.stderr
-    assert "report.fonts" in done.stderr
-    assert "a[U+0378]" in "".join(pdf_pages(tmp_path / "out"))
-
-
-def test_a_supplied_font_prints_what_the_bundled_ones_lack(tmp_path):
-    import matplotlib
-
-    font = f"{matplotlib.get_data_path()}/fonts/ttf/STIXNonUni.ttf"
-    keys = plan(subgroups=["g"], title="t\ue056", report={"fonts": font})
-    done = command(
-        "run", write_study(tmp_path, BASE.assign(g="a\ue056"), keys), "-o", tmp_path / "out"
-    )
-    assert "No font" not in done.stderr
-    assert "a\ue056" in "".join(pdf_pages(tmp_path / "out")).replace(" ", "")
-
-
 def test_authors_add_text_a_logo_and_templates(tmp_path):
     (tmp_path / "own" / "sections").mkdir(parents=True)
     (tmp_path / "own" / "sections" / "hygiene.html").write_text(
@@ -113,7 +74,7 @@ def test_authors_add_text_a_logo_and_templates(tmp_path):
     Image.new("CMYK", (40, 20)).save(tmp_path / "logo.jpg")
     text = {"data": "notes.md", "summary": "In **short**."}
     report = {"text": text, "logo": "logo.jpg", "templates": "own", "paper": "letter"}
-    study, out = write_study(tmp_path, BASE, plan(report=report)), tmp_path / "out"
+    study, out = write_study(tmp_path, FOUR_CASES, plan(report=report)), tmp_path / "out"
     run(study, pdf=True)
     page = (out / "report.html").read_text("utf-8")
     for expected in (
@@ -145,7 +106,7 @@ def test_authors_add_text_a_logo_and_templates(tmp_path):
 def test_a_bad_template_exits_2(tmp_path, name, template, message):
     (tmp_path / "own").mkdir()
     (tmp_path / "own" / name).write_text(template)
-    study = write_study(tmp_path, BASE, plan(report={"templates": "own"}))
+    study = write_study(tmp_path, FOUR_CASES, plan(report={"templates": "own"}))
     assert message in command("run", study, "-o", tmp_path / "out", expect=2).stderr
 
 
@@ -174,16 +135,3 @@ def test_the_report_does_not_grow_with_the_rows(tmp_path):
     assert np.trapezoid(curves["roc"]["tpr"], curves["roc"]["fpr"]) == pytest.approx(
         0.760, abs=0.005
     )
-
-
-def test_check_finds_a_font_that_is_none(tmp_path):
-    study = write_study(tmp_path, BASE, plan(report={"fonts": "scores.csv"}))
-    assert "scores.csv is not a font" in command("check", study, expect=2).stderr
-
-
-def test_the_pdf_holds_no_time_when_harfbuzz_cannot_subset(monkeypatch):
-    monkeypatch.setattr("weasyprint.pdf.fonts.harfbuzz_subset", None)
-    page = "<p style=\"font-family: 'Liberation Sans'\">Text"
-    first = render_pdf(page, [])
-    time.sleep(1.1)
-    assert render_pdf(page, []) == first

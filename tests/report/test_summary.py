@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from evalcore.archive.files.reading import Page
-from tests.direct import run_directly
-from tests.helpers import plan, scored, write_study
+from tests.support.direct import run_directly
+from tests.support.studies import plan, scored, write_study
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from evalcore.results.assembly import Assembly, Contribution, settle
 from evalcore.results.part import Part
 from evalcore.results.records import Record
 from evalcore.study.load import parse_study
-from tests.helpers import evaluate, plan, scored
+from tests.support.studies import evaluate, plan, scored
 
 STUDY = parse_study({"data": "scores.csv", **plan()}, "plan")
 

@@ -19,7 +19,7 @@ from evalcore.pipeline import results_job
 from evalcore.results import format1
 from evalcore.results.part import Part
 from evalcore.results.records import WITHHELD, Confusion, Contrast, Record, Scenario
-from tests.helpers import ROOT
+from tests.support.paths import ROOT
 
 DEMOS = ROOT / "config"
 

@@ -8,7 +8,8 @@ import time
 
 import pytest
 
-from tests.helpers import SIMULATED_PLAN, command, published, run, simulated, write_study
+from tests.support.commands import command, published, run
+from tests.support.studies import SIMULATED_PLAN, simulated, write_study
 
 
 @pytest.fixture(scope="module")

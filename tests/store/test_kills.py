@@ -11,7 +11,7 @@ from evalcore.history import journal
 from evalcore.pipeline.publishing import with_manifest
 from evalcore.store.disk import partial_of
 from evalcore.store.folder import Folder
-from tests.helpers import published
+from tests.support.commands import published
 
 
 class Killed(BaseException):

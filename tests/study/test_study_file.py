@@ -8,7 +8,7 @@ from evalcore import InputError, resources
 from evalcore.study.editor import json_schema
 from evalcore.study.load import load_study
 from evalcore.study.schema import Study, study_model
-from tests.helpers import ROOT
+from tests.support.paths import ROOT
 
 MINIMAL = "data: d.csv\ntruth: y\nclassifiers: {m: {score: s}}\n"
 

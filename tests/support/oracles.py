@@ -1,15 +1,14 @@
 """Sets the results of a study against the answers in tests/oracles."""
 
 import json
-from pathlib import Path
 
 import pandas as pd
 import yaml
 from pytest import approx
 
 import evalcore
+from tests.support.paths import ORACLES
 
-ORACLES = Path(__file__).resolve().parent.parent / "oracles"
 _STUDIES = yaml.safe_load((ORACLES / "studies.yaml").read_bytes())
 #: An estimate is of one classifier on all the cases, unless its answer says otherwise.
 _OVERALL = {"versus": None, "level": None, "reader": None}

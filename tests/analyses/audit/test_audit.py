@@ -5,13 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from scipy import optimize, special, stats
+from scipy import stats
 
 import evalcore
 from evalcore import InputError
-from evalcore.analyses.audit.statistics.backtests import alerts
-from evalcore.analyses.audit.statistics.stability import Spread, psi
-from evalcore.cases.dataset import covariate
 from evalcore.cases.ingest import ingest
 from evalcore.cases.parts import FileTable
 from evalcore.files.formats import read_frame
@@ -19,55 +16,20 @@ from evalcore.history.earlier_results import Earlier
 from evalcore.pipeline import in_memory
 from evalcore.pipeline.sources import Materials
 from evalcore.study.load import parse_study
-from tests.helpers import check, command, evaluate, find, limits, plan, run, scored, write_study
-from tests.report.test_report import page_text
-
-QUICK = {"intervals": {"replicates": 100}}
-
-
-def quarter(number, rows=400, shift=1.5, seed=0):
-    """The same customers in every quarter from 2025Q1, with calibrated probabilities."""
-    random = np.random.default_rng([seed, number])
-    y = random.random(rows) < 0.3
-    logit = special.logit(0.3) + shift * (random.normal(size=rows) + shift * (y - 0.5))
-    day = pd.Timestamp("2025-01-01") + pd.DateOffset(months=3 * number)
-    return pd.DataFrame(
-        {
-            "id": np.arange(rows),
-            "day": (day + pd.to_timedelta(random.integers(0, 89, rows), "D")).strftime("%Y-%m-%d"),
-            "y": y.astype(int),
-            "s": special.expit(logit),
-            "region": random.choice([f"new{number}", "north", "south"], rows, p=[0.02, 0.49, 0.49]),
-        }
-    )
+from tests.support.audits import audit, by_period, keys, lights, quarter
+from tests.support.commands import command, run
+from tests.support.pages import page_text
+from tests.support.results import check, find, limits
+from tests.support.studies import QUICK, evaluate, plan, scored, write_study
 
 
-def keys(audit=None, **more):
-    columns = {"case": "id", "subject": "id", "date": "day"} | more.pop("columns", {})
-    return {"columns": columns, "audit": audit or {}, **QUICK, **more}
-
-
-def audit(*frames, settings=None, **more):
-    return evaluate(pd.concat(frames), {"scale": "probability"}, **keys(settings, **more))
-
-
-def by_period(*frames, classifier=None, settings=None, **more):
-    table = pd.concat(frame.assign(p=number) for number, frame in enumerate(frames, 1))
-    columns = {"period": "p"} | more.pop("columns", {})
-    return evaluate(table, classifier, columns=columns, audit=settings or {}, **QUICK, **more)
-
-
-def lights(results, measure):
-    return [each["light"] for each in results["audit"]["lights"] if each["measure"] == measure]
-
-
-def test_the_demo_flags_its_drift_and_nothing_before_it(tmp_path):
-    command("demo", "audit", "-o", tmp_path, "--no-pdf", expect=4)
-    results = json.loads((tmp_path / "results.json").read_bytes())
+def test_the_demo_flags_its_drift_and_nothing_before_it(demo_output):
+    out = demo_output("audit")
+    results = json.loads((out / "results.json").read_bytes())
     flagged = {(each["period"], each["light"]) for each in results["audit"]["lights"]}
     assert {light for period, light in flagged if period < "2026Q2"} == {"green"}
     assert lights(results, "auc")[-3:] == ["red"] * 3
-    text = page_text(tmp_path)
+    text = page_text(out)
     for expected in ("simulated", "Persistent: three periods", "In progress", "Model owner"):
         assert expected in text
     assert results["audit"]["baseline"]["sha256"] in text
@@ -108,52 +70,11 @@ def test_a_digest_in_the_plan_pins_the_baseline():
         )
 
 
-def test_psi_on_frozen_deciles():
-    baseline, later = scored(range(500, 1000), range(500)), scored(range(600, 1000), [0] * 100)
-    record = find(by_period(baseline, later), "psi", period="2")
-    # Five bins hold 20% each, and five are empty and get half a case in 500.
-    expected = 5 * 0.1 * math.log(2) + 5 * (0.001 - 0.1) * math.log(0.01)
-    assert record["estimate"] == approx(expected)
-    assert record["p"] == approx(stats.chi2.sf(expected / (1 / 500 + 1 / 1000), 9))
-    constant = scored([1] * 5, [1] * 5)
-    assert find(by_period(constant, constant), "psi", period="2")["estimate"] == 0
-
-
-def test_the_five_percent_point_of_psi():
-    # With 100 cases a side, chi-square on 9 degrees of freedom gives 16.919 x 0.02 = 0.338.
-    step = optimize.brentq(lambda d: 5 * d * math.log((0.1 + d) / (0.1 - d)) - 0.33838, 0, 0.09)
-    found = psi(Spread(0.1 + step * np.repeat([1, -1], 5), 100), Spread(np.full(10, 0.1), 100))
-    assert (found.estimate, found.p) == approx((0.33838, 0.05), abs=1e-5)
-
-
 def test_a_trivial_shift_in_many_cases_is_significant_and_green():
     z = stats.norm.ppf((np.arange(50_000) + 0.5) / 50_000)
     results = by_period(scored(z + 1, z), scored(z + 1.05, z + 0.05))
     assert find(results, "psi", period="2")["p"] < 1e-6
     assert lights(results, "psi") == ["green"]
-
-
-def test_the_jeffreys_test_of_a_grade():
-    frame = scored([0.01] * 15 + [0.2] * 2, [0.01] * 985 + [0.2] * 3).assign(
-        g=lambda frame: np.where(frame.s < 0.1, "A", "B")
-    )
-    results = by_period(frame, classifier={"scale": "probability"}, settings={"grade": "g"})
-    large, small = (find(results, "event_rate", at={"grade": grade}) for grade in "AB")
-    assert large["p_one_sided"] == approx(0.0632, abs=5e-5)
-    assert (large["too_small"], small["too_small"]) == (False, True)
-    assert find(results, "herfindahl", None)["estimate"] == approx((1000**2 + 5**2) / 1005**2)
-
-
-def test_the_ecbs_test_takes_the_baseline_as_exact():
-    results = audit(quarter(0), quarter(1, shift=1.2), columns={"subject": None})
-    then, now = (find(results, "auc", period=name) for name in ("2025Q1", "2025Q2"))
-    record, statistic = (
-        find(results, "auc_ecb_test"),
-        (then["estimate"] - now["estimate"]) / now["se"],
-    )
-    assert [record["estimate"], record["p_one_sided"]] == approx(
-        [statistic, stats.norm.sf(statistic)]
-    )
 
 
 def test_shared_subjects_are_paired_across_periods():
@@ -194,22 +115,6 @@ def test_too_little_data_is_grey():
     assert {each["light"] for each in results["audit"]["lights"]} == {"grey"}
 
 
-def test_alerts_spend_the_budget_and_share_it_among_ties():
-    score = np.array([9, 5, 5, 5, 5, 1, np.nan, 0])
-    assert alerts(score, np.ones(8), 0.25).tolist() == [1, 0.25, 0.25, 0.25, 0.25, 0, 0, 0]
-    frame = scored([9, 7, 1], [8, 2, 3, 0], v=[10, 30, 60, 10, 1, 1, 1], t=[0, 9, 8, 1, 2, 3, 7])
-    results = by_period(
-        frame,
-        settings={"alert_budget": 2, "value": "v"},
-        classifiers={name: {"score": name} for name in "st"},
-    )
-    names = [
-        f"{kind}{rate}_at_budget" for kind in ("", "value_") for rate in ("precision", "recall")
-    ]
-    assert [find(results, name)["estimate"] for name in names] == approx([1 / 2, 1 / 3, 1 / 2, 0.1])
-    assert find(results, "value_recall_at_budget", versus="t")["estimate"] == approx(-0.8)
-
-
 @pytest.mark.parametrize(("trained", "status"), [(0, "warn"), (2, "fail")])
 def test_subjects_may_recur_only_after_development(trained, status):
     frames = [quarter(n).assign(split="train" if n == trained else "test") for n in range(3)]
@@ -220,47 +125,6 @@ def test_subjects_may_recur_only_after_development(trained, status):
         pd.concat(frames[:2]), columns={"subject": "id", "split": "split", "date": "day"}
     )
     assert check(plain, "subject_overlap")["status"] == ("fail" if trained == 0 else "not_checked")
-
-
-def test_a_new_file_does_not_respell_a_level_of_earlier_ones():
-    frames = [
-        quarter(0, 50).assign(region="North"),
-        quarter(1, 200).assign(region=["NORTH", "South"] * 100),
-    ]
-    study = parse_study(plan(data="x", **keys(subgroups=["region"])), "plan")
-    data, _ = ingest(
-        [FileTable(read_frame(each, study.needed_columns())) for each in frames], study
-    )
-    assert list(data.cases[covariate("region")].cat.categories) == ["North", "South"]
-
-
-def test_a_case_twice_in_one_period_still_fails():
-    assert check(audit(quarter(0), quarter(0)[:1]), "duplicate_cases")["status"] == "fail"
-
-
-def test_the_long_layout_is_joined_within_periods():
-    wide = pd.concat([quarter(0), quarter(1)]).assign(t=lambda frame: frame.s**2 + frame.id / 1000)
-    long = wide.melt(["id", "day", "y"], ["s", "t"], "model", "score")
-    expected = evaluate(wide, classifiers={name: {"score": name} for name in "st"}, **keys())
-    classifiers = {name: {"score": "score"} for name in "st"}
-    found = evaluate(long, classifiers=classifiers, **keys(columns={"classifier": "model"}))
-    assert found["estimates"] == expected["estimates"]
-
-
-@pytest.mark.parametrize(
-    ("given", "expected"),
-    [
-        (["Q4 2024", "2025-q1", "2025Q2"], ["2024Q4", "2025Q1", "2025Q2"]),
-        (["9/2024", "2024-10", "2025-1"], ["2024-09", "2024-10", "2025-01"]),
-        (["Dec 2024", "Feb 2025", "Apr 2025"], ["2024-12", "2025-02", "2025-04"]),
-        (["week 2", "Week 10", "week 11"], ["week 2", "Week 10", "week 11"]),
-        (["31/12/2024", "30/06/2025", "01/07/2025"], ["2024-12-31", "2025-06-30", "2025-07-01"]),
-    ],
-)
-def test_named_periods_are_put_in_the_order_of_time(given, expected):
-    table = pd.concat(scored([2, 4], [1, 3], p=name) for name in given[::-1])
-    results = evaluate(table, columns={"period": "p"}, profile="audit", **QUICK)
-    assert [each["period"] for each in results["audit"]["periods"]] == expected
 
 
 def test_a_sealed_result_is_a_baseline_without_rows(tmp_path):
@@ -341,18 +205,6 @@ def test_an_enriched_baseline_says_nothing_of_a_cohorts_mix():
     results = in_memory.evaluate(data, study, 1, Materials(earlier={"baseline": earlier}))
     assert lights(results, "psi") == lights(results, "prevalence") == ["grey"]
     assert find(results, "auc_change")["estimate"] is not None
-
-
-@pytest.mark.parametrize(
-    "names", [["122025", "012026"], ["1225", "0126"], ["Q4", "Q1"], ["-2", "-1"]]
-)
-def test_periods_of_doubtful_order_are_refused(names):
-    table = pd.concat(scored([2, 4], [1, 3], p=name) for name in names)
-    with pytest.raises(InputError, match="order in time"):
-        evaluate(table, columns={"period": "p"}, profile="audit")
-    dated = pd.concat([quarter(0, 9).assign(p=12), quarter(1, 9).assign(p=1)])
-    with pytest.raises(InputError, match="all its dates are earlier"):
-        evaluate(dated, columns={"period": "p", "date": "day"}, profile="audit")
 
 
 def test_a_baseline_that_is_still_maturing_is_said_to_be_and_is_not_recorded(tmp_path):

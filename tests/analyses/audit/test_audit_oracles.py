@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.helpers import run, write_study
+from tests.support.commands import run
 from tests.support.oracles import assert_agrees, study
+from tests.support.studies import write_study
 
 
 @pytest.mark.parametrize("name", ["audit", "audit, customers", "audit, delong", "audit, weighted"])

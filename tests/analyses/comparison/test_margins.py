@@ -2,7 +2,7 @@ import pytest
 
 from evalcore import InputError
 from evalcore.pipeline.check import check
-from tests.helpers import plan, scored, write_study
+from tests.support.studies import plan, scored, write_study
 
 
 def test_check_finds_a_margin_that_would_be_judged_nowhere(tmp_path):

@@ -5,10 +5,10 @@ from pytest import approx
 from statsmodels.stats.proportion import proportion_confint
 
 from evalcore import InputError
-from tests.helpers import evaluate, find, plan, run, scored, write_study
+from tests.support.commands import run
+from tests.support.results import find
+from tests.support.studies import CALLS, evaluate, plan, scored, three_classifiers, write_study
 
-#: The example of the FDA's 2007 guidance: 44 of 51, and 168 of 169.
-CALLS = scored([1] * 44 + [0] * 7, [1] + [0] * 168)
 LOWER = proportion_confint(44, 51, method="wilson")[0]
 
 
@@ -20,24 +20,11 @@ def verdicts(frame, *criteria, classifier=None, **keys):
     return evaluate(frame, classifier, criteria=list(criteria), **keys)["criteria"]
 
 
-def table(rows=400):
-    random = np.random.default_rng(0)
-    y = random.random(rows) < 0.4
-    noise = random.normal(size=(3, rows))
-    scores = {
-        name: noise[n] + shift * y
-        for n, (name, shift) in enumerate(zip("stu", (2, 1, 2), strict=True))
-    }
-    return pd.DataFrame(
-        {"y": y, **scores, "site": random.choice(["A", "B"], rows), "id": np.arange(rows) // 2}
-    )
-
-
 THREE = {name: {"score": name, "threshold": 1, "scale": "logit"} for name in "stu"}
 
 
 def test_a_level_without_any_label_misses_a_criterion_on_every_level():
-    frame = table()
+    frame = three_classifiers()
     frame = frame.assign(y=frame.y.astype(float).where(frame.site == "A"))
     found = verdicts(frame, goal(0.6, "auc", group="site"), subgroups=["site"])
     assert [(each["level"], each["met"]) for each in found] == [("A", True), ("B", False)]
@@ -125,7 +112,7 @@ def test_a_verdict_has_the_limit_of_the_primary_record(intervals):
         goal(0.5, "calibration_slope", below=4),
     ]
     results = evaluate(
-        table(),
+        three_classifiers(),
         classifiers=THREE,
         criteria=[each | {"classifier": "s"} for each in criteria],
         subgroups="site",
@@ -143,12 +130,12 @@ def test_a_verdict_has_the_limit_of_the_primary_record(intervals):
 
 def test_a_difference_runs_from_the_criterions_classifier_whatever_the_plans_order():
     criterion = goal(-0.5, "auc", classifier="t", versus="s")
-    results = evaluate(table(), classifiers=THREE, criteria=criterion)
+    results = evaluate(three_classifiers(), classifiers=THREE, criteria=criterion)
     assert results["criteria"][0]["limit"] == approx(-find(results, "auc", versus="t")["upper"])
 
 
 def test_a_threshold_is_named_by_value_rating_or_rule():
-    frame = table().assign(split=["tune", "test"] * 200)
+    frame = three_classifiers().assign(split=["tune", "test"] * 200)
     classifier = {"threshold": [0.5, "youden", {"specificity": 0.8}, {"specificity": 0.9}]}
     criteria = [goal(0.1, threshold=name) for name in ("0.50", "youden", "specificity 0.9")]
     results = evaluate(frame, classifier, criteria=criteria, columns={"split": "split"})
@@ -183,7 +170,7 @@ def test_a_threshold_is_named_by_value_rating_or_rule():
 )
 def test_a_criterion_that_cannot_be_judged_is_refused(criterion, message):
     with pytest.raises(InputError, match=message):
-        verdicts(table(), criterion, classifier={"threshold": [0, 1]})
+        verdicts(three_classifiers(), criterion, classifier={"threshold": [0, 1]})
 
 
 def test_against_a_comparator_there_is_only_agreement():
@@ -211,7 +198,7 @@ def test_a_waived_overlap_adds_the_figures_without_it():
 
 
 def test_the_site_is_a_subgroup_and_the_splits_are_described():
-    frame = table().assign(split=["train"] * 100 + ["test"] * 300, age=np.arange(400))
+    frame = three_classifiers().assign(split=["train"] * 100 + ["test"] * 300, age=np.arange(400))
     keys = {
         "columns": {"split": "split", "site": "site"},
         "subgroups": {"column": "age", "cuts": 50},

@@ -10,7 +10,7 @@ from evalcore.analyses.criteria.goal import Goal
 from evalcore.analyses.criteria.sample_size import sample_size
 from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.table import TwoByTwo, sensitivity
-from tests.helpers import command
+from tests.support.commands import command
 
 
 def assert_power(met, wanted=0.8):

@@ -2,7 +2,7 @@ import pytest
 
 from evalcore import InputError
 from evalcore.pipeline.check import check
-from tests.helpers import plan, scored, write_study
+from tests.support.studies import plan, scored, write_study
 
 
 @pytest.mark.parametrize("cases", ["abcd", "aacd"], ids=["hygiene passes", "hygiene fails"])

@@ -11,7 +11,8 @@ from evalcore.inference.estimate import Inference, wald_limits
 from evalcore.inference.score_intervals import proportion
 from evalcore.inference.significance import heterogeneity
 from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
-from tests.helpers import evaluate, find, limits
+from tests.support.results import find, limits
+from tests.support.studies import evaluate
 
 
 def table(rows=600):

@@ -9,13 +9,14 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from pytest import approx
 from scipy import special, stats
 from sklearn.metrics import roc_auc_score
 
 import evalcore
-from tests.helpers import ORACLES, find, limits, write_study
 from tests.oracles.recording_trainer import FEATURES, NearestMean
+from tests.support.paths import ORACLES
+from tests.support.results import exactly, find, limits
+from tests.support.studies import write_study
 
 SIZE = 40
 
@@ -89,10 +90,6 @@ def squared_mean(pairs):
 def logit_limits(value, se, df):
     slope = 1 / (value * (1 - value))
     return special.expit(stats.t.interval(0.95, df, special.logit(value), slope * se))
-
-
-def exactly(expected):
-    return approx(expected, abs=1e-9, rel=0)
 
 
 def test_the_632_estimators_follow_efron_and_tibshirani(refit):

@@ -9,7 +9,8 @@ from statsmodels.stats.meta_analysis import combine_effects
 from statsmodels.stats.proportion import proportion_confint
 
 import evalcore
-from tests.helpers import evaluate, find, limits, scored
+from tests.support.results import find, limits
+from tests.support.studies import evaluate, scored
 
 
 def cases(seed, rows=240):

@@ -9,7 +9,8 @@ from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 import evalcore
-from tests.helpers import check, evaluate, find, limits, scored
+from tests.support.results import check, find, limits
+from tests.support.studies import evaluate, scored
 
 PAIR = {"classifiers": {"s": {"score": "s"}, "b": {"score": "b"}}}
 

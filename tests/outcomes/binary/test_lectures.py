@@ -11,7 +11,8 @@ from scipy import stats
 
 import evalcore
 from evalcore.stats import conversions
-from tests.helpers import evaluate, find, limits, scored
+from tests.support.results import find, limits
+from tests.support.studies import evaluate, scored
 
 BASE = scored([2, 4], [1, 3])
 UTILITIES = {"tp": 100, "fp": -10, "tn": 4, "fn": -20}

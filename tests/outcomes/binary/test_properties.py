@@ -11,8 +11,9 @@ from pytest import approx
 import evalcore
 from evalcore.outcomes.binary import resampled
 from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
-from tests import helpers
-from tests.helpers import find, scored
+from tests.support import studies
+from tests.support.results import find
+from tests.support.studies import scored
 
 SEEDS = range(6)
 CLASSIFIERS = {name: {"score": name, "threshold": 0.5, "scale": "logit"} for name in "ab"}
@@ -140,7 +141,7 @@ def test_repeating_each_subjects_row_adds_no_evidence(seed):
     frame, columns = table(seed), {"subject": "id"}
     once, twice, often = (evaluate(pd.concat([frame] * n), columns=columns) for n in (1, 2, 8))
     assert numbers(often) == approx(numbers(twice), rel=1e-8)
-    alone, repeated = (helpers.find(each, "auc", "a") for each in (once, often))
+    alone, repeated = (find(each, "auc", "a") for each in (once, often))
     assert repeated["se"] == approx(alone["se"], rel=1e-8)
     assert repeated["lower"] <= alone["lower"] < alone["upper"] <= repeated["upper"]
 
@@ -264,7 +265,7 @@ def test_the_functions_agree_with_a_study(method, columns):
 def test_subjects_who_never_recur_change_nothing():
     frame = scored(range(20, 60), range(40), id=range(80))
     alone, named = (
-        helpers.evaluate(frame, {"threshold": 30}, columns=columns)["estimates"]
+        studies.evaluate(frame, {"threshold": 30}, columns=columns)["estimates"]
         for columns in ({"case": "id"}, {"case": "id", "subject": "id"})
     )
     assert named == alone

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from evalcore import InputError
-from tests.helpers import evaluate, find, scored
+from tests.support.results import find
+from tests.support.studies import evaluate, scored
 
 UTILITIES = {"tp": 1, "fp": -1, "tn": 0, "fn": 0}
 TUNE = scored([4, 6, 8, 9, 10], [1, 2, 3, 5, 7], split="tune")
