@@ -10,6 +10,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from evalcore import resources
 from evalcore.document import estimates, numbers
 from evalcore.errors import InputError, nearest
+from evalcore.inference import catalogue
 
 _FORMATS = (
     *(estimates.value, estimates.inline, estimates.with_level),
@@ -31,6 +32,7 @@ def environment(overrides: Mapping[str, str]) -> jinja2.Environment:
         auto_reload=False,
     )
     made.filters |= {"thousands": "{:,}".format, **{f.__name__: f for f in _FORMATS}}
+    made.filters["paper"] = lambda metric: catalogue.metric(metric).paper
     return made
 
 

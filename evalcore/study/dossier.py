@@ -6,12 +6,6 @@ from pydantic import BeforeValidator, Field
 
 from evalcore.study.fields import Lines, Model, as_list
 
-# MOVING
-#: Their names where the truth is only a comparator.
-AGREEMENT = {
-    "sensitivity": "positive_percent_agreement",
-    "specificity": "negative_percent_agreement",
-}
 Guidance = Literal[
     "fda_diagnostic", "fda_ai", "fda_pccp", "fda_cad", "stard", "tripod_ai", "eu_ai_act", "ivdr"
 ]
