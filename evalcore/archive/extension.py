@@ -70,3 +70,8 @@ class ArchiveExtension:
 @cache
 def features() -> tuple[ArchiveExtension, ...]:
     return registry.extensions("archive", ArchiveExtension)
+
+
+def features_of(result: Result) -> tuple[ArchiveExtension, ...]:
+    """Those that can read it."""
+    return registry.extensions_on(result.outcome, "archive", ArchiveExtension)

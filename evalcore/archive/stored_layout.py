@@ -80,7 +80,7 @@ class _Run(_Line):
     number: int
     criteria_met: bool | None
     rows: int
-    positives: int
+    positives: int = 0
     changes: list[_Change] | None
 
 
@@ -128,7 +128,7 @@ class _Results(BaseModel):
     criteria: list[Json]
     checks: list[Json]
     confusion: list[Json]
-    curves: list[Json]
+    curves: list[Json] = Field(default_factory=list)
 
 
 def check_manifest(manifest: Json) -> None:

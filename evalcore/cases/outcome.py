@@ -17,6 +17,12 @@ from evalcore.inference.arrays import Bools, Floats, Ints
 from evalcore.study.classifier import Classifier
 from evalcore.study.schema import Study
 
+#: The keys and labels that stand beside the counts of the strata, in the results or on page one.
+_TAKEN = {
+    *("rows", "cases", "subjects", "split", "months", "levels", "quartiles", "stage", "detail"),
+    *("sha256", "parts", "number", "run", "criteria_met", "changes", "shared", "excluded"),
+}
+
 
 class Outcome(ABC):
     """It puts each case in a stratum, such as its class. Strata are coded 0, 1, 2, ...
@@ -26,10 +32,6 @@ class Outcome(ABC):
 
     #: What a message calls the shares of the strata.
     mix: ClassVar[str] = "the mix of classes"
-
-    @abstractmethod
-    def applies(self, study: Study) -> bool:
-        """Whether the plan asks for it. Of several that apply, the last in the registry is used."""
 
     @abstractmethod
     def strata(self, study: Study) -> Sequence[str]:
@@ -61,6 +63,11 @@ class Outcome(ABC):
     def counts(self, strata: Ints, study: Study) -> dict[str, int]:
         """What the flow of cases says of some rows. Those without a truth have the stratum -1."""
         names = self.strata(study)
+        if taken := [name for name in names if name.casefold() in _TAKEN]:
+            raise InputError(
+                f"truth: the results use the word {taken[0]!r} beside the counts of the classes, "
+                "so it cannot name one. Rename it in the plan and the data."
+            )
         sizes = np.bincount(strata + 1, minlength=len(names) + 1)[1:]
         return dict(zip(names, sizes.tolist(), strict=True))
 
@@ -79,5 +86,4 @@ class Outcome(ABC):
 
 
 def outcome_of(study: Study) -> Outcome:
-    known = reversed(registry.extensions("outcome", Outcome))  # type: ignore[type-abstract]
-    return next(each for each in known if each.applies(study))
+    return registry.by_outcome("outcome", Outcome)[study.outcome]  # type: ignore[type-abstract]

@@ -13,7 +13,7 @@ from evalcore.results.result import Result
 @dataclass(frozen=True)
 class HeadlineRow:
     label: str
-    #: By the name of each headline metric. One that no row has gets no column.
+    #: By the name of each metric. One that no row has gets no column.
     figures: Mapping[str, Record]
 
 
@@ -38,5 +38,5 @@ class TerminalExtension:
         return ()
 
 
-def features() -> tuple[TerminalExtension, ...]:
-    return registry.extensions("terminal", TerminalExtension)
+def features(result: Result) -> tuple[TerminalExtension, ...]:
+    return registry.extensions_on(result.outcome, "terminal", TerminalExtension)

@@ -116,7 +116,7 @@ def _verdicts(content: dict[str, Any]) -> Iterator[str]:
     from evalcore.results.result import STATUS, Result
 
     result = Result(content)
-    for feature in features():
+    for feature in features(result):
         yield from feature.verdicts_in_brief(result)
     for check in result.attention:
         if check.status != "not_checked":

@@ -18,6 +18,7 @@ from evalcore.inference import catalogue
 from evalcore.pipeline.publishing import Published
 from evalcore.results.records import Check
 from evalcore.results.result import STATUS, Result
+from evalcore.store.folder import PUBLISHED
 
 if TYPE_CHECKING:
     from evalcore.cli.init import WrittenStudy
@@ -52,18 +53,20 @@ def show_outcome(outcome: Published, folder: Path) -> None:
     for problem in outcome.problems:
         print(problem, file=sys.stderr)
     console.print()
-    _show_files(console, outcome.files, folder)
+    _show_files(console, result, outcome.files, folder)
 
 
-def _show_files(console: Console, files: Collection[str], folder: Path) -> None:
-    known = _PRIVATE | {name: what for f in features() for name, what in f.private_files.items()}
+def _show_files(console: Console, result: Result, files: Collection[str], folder: Path) -> None:
+    known = _PRIVATE | {
+        name: what for f in features(result) for name, what in f.private_files.items()
+    }
     private = [name for name in files if re.fullmatch(r"private/\w+\.csv", name)]
     if set(private) - known.keys():
         console.print(f"Rows at fault: {folder / 'private'}", soft_wrap=True)
     for name in sorted(known.keys() & private):
         console.print(f"{known[name]}: {folder / name}", soft_wrap=True)
-    for name in ("report.html", "report.pdf", "report.docx"):
-        if name in files:
+    for name in PUBLISHED:
+        if name.startswith("report.") and name in files:
             console.print(f"Report: {folder / name}", soft_wrap=True)
 
 
@@ -97,27 +100,26 @@ def _test_set(result: Result) -> str:
     counts = result.flow["analysed"]
     if not result.flow["splits"]["test"]["rows"]:
         return "Test set: none"
-    return (
-        f"Test set: {numbers.sample(counts)}, {counts['positives']:,} positive and "
-        f"{counts['negatives']:,} negative"
-    )
+    *others, last = result.by_class(counts)
+    classes = f"{', '.join(others)} and {last}" if others else last
+    return f"Test set: {numbers.sample(counts)}, {classes}"
 
 
 def _show_features(console: Console, result: Result) -> None:
     if not result.failed:
         # An analysis's rows come before the outcome's, since they are what its study is about.
-        if rows := [row for each in reversed(features()) for row in each.headline(result)]:
+        if rows := [row for each in reversed(features(result)) for row in each.headline(result)]:
             console.print(_headline(rows, result))
-        for feature in features():
+        for feature in features(result):
             for line in feature.figures(result):
                 console.print(line)
-    for feature in features():
+    for feature in features(result):
         for line in feature.verdicts(result):
             console.print(line)
 
 
 def _headline(rows: list[HeadlineRow], result: Result) -> Table:
-    metrics = [name for name in catalogue.headline() if any(name in row.figures for row in rows)]
+    metrics = [name for name in catalogue.metrics() if any(name in row.figures for row in rows)]
     first, *others = (result.said(catalogue.metric(name).label) for name in metrics)
     table = Table(box=None, pad_edge=False, padding=(0, 1))
     for heading in (

@@ -54,7 +54,7 @@ def as_lock(path: Path, study: Study) -> Earlier:
     before = planned.classifiers
     for name, own in study.classifiers.items():
         old = before.get(name)
-        tuned = any(each["classifier"] == name for each in earlier.results["thresholds"] or [])
+        tuned = any(each["classifier"] == name for each in earlier.results.get("thresholds") or [])
         if old and old.threshold == own.threshold and not tuned and _has_rule(own):
             raise InputError(
                 f"--locked-from: {path} had no test set, so it chose no threshold for {name!r}. "
@@ -105,7 +105,7 @@ def locked_facts(earlier: Earlier, models: Mapping[str, bytes]) -> Json:
     developed = _development_rows(earlier)
     return earlier.public() | {
         "development_rows": developed,
-        "thresholds": earlier.results["thresholds"] or [],
+        "thresholds": earlier.results.get("thresholds") or [],
         "models": {
             name: {"name": f"the model of {name}", "sha256": digest(model), "size": len(model)}
             for name, model in models.items()

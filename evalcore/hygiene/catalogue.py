@@ -76,5 +76,5 @@ class Hygiene:
         return None
 
 
-def hygiene_extensions() -> tuple[Hygiene, ...]:
-    return registry.extensions("checks", Hygiene)
+def hygiene_extensions(study: Study) -> tuple[Hygiene, ...]:
+    return registry.extensions_on(study.outcome, "checks", Hygiene)

@@ -122,7 +122,7 @@ _OVERLAPS = ("case_overlap", "subject_overlap", "fingerprint_overlap")
 
 def catalogue_of(study: Study) -> Catalogue:
     catalogue = Catalogue(Checklist(_COMMON), Checklist({}))
-    for each in hygiene_extensions():
+    for each in hygiene_extensions(study):
         each.revise(catalogue, study)
     return catalogue
 

@@ -36,7 +36,7 @@ def gate(
         "evaluated": evaluated(data, study),
     }
     verdict = dict(common)
-    for each in hygiene_extensions():
+    for each in hygiene_extensions(study):
         verdict |= each.facts(data, study, passed=passed)
     return cast(Gate, verdict), findings
 

@@ -48,7 +48,7 @@ class Trace:
         every = pd.DataFrame(dict(_parts(data, study)))
         splits = {name: data.in_split(name) for name in ("test", *_developed_on(study))}
         outcome, strata = outcome_of(study), data.strata
-        open_periods = (each.open_period(data, study) for each in hygiene_extensions())
+        open_periods = (each.open_period(data, study) for each in hygiene_extensions(study))
         return cls(
             every[data.in_test].reset_index(drop=True),
             {

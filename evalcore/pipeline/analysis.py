@@ -194,7 +194,8 @@ def analyses() -> tuple[Analysis, ...]:
 
 
 def applying(study: Study) -> list[Analysis]:
-    found = [each for each in analyses() if each.applies(study)]
+    working = registry.extensions_on(study.outcome, "steps", Analysis)
+    found = [each for each in working if each.applies(study)]
     return [each for each in found if each.division(study)] or found
 
 

@@ -137,7 +137,7 @@ class Pipeline(Run):
         work = imported(step.work)
         if isinstance(step, PlanStep):
             inputs = {need: self.entry(need) for need in self.needs(job)}
-            return work(PlanJob(self.plan.model_copy(update={"study": study}), inputs))
+            return work(PlanJob(job, self.plan.model_copy(update={"study": study}), inputs))
         needed = {
             need: {each: self.entry(each) for each in jobs}
             for need, jobs in needed_by(step, self).items()

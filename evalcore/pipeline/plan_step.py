@@ -11,6 +11,7 @@ from evalcore.store.cache import Entry
 
 @dataclass(frozen=True)
 class PlanJob:
+    name: str
     plan: Plan
     #: The outputs of the steps that it needs.
     inputs: Mapping[str, Entry]

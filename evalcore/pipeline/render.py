@@ -16,8 +16,8 @@ from evalcore.results.result import Result
 from evalcore.store.cache import PROBLEM
 from evalcore.store.disk import as_json
 from evalcore.writers.docx import write_docx
+from evalcore.writers.formats import FORMATS
 from evalcore.writers.pdf import PangoMissing, render_pdf
-from evalcore.writers.xlsx import write_xlsx
 
 _PICTURES = TypeAdapter(dict[str, list[Picture]])
 _DOCUMENT = TypeAdapter(Document)
@@ -63,8 +63,9 @@ def html(job: PlanJob) -> Files:
     return {"report.html": page.encode()}
 
 
-def workbook(job: PlanJob) -> Files:
-    return {"tables.xlsx": write_xlsx(_document(job), data_tables(_result(job)))}
+def listed_format(job: PlanJob) -> Files:
+    [own] = (each for each in FORMATS if each.step == job.name)
+    return {own.file: own.write(_document(job), data_tables(_result(job)))}
 
 
 def word(job: PlanJob) -> Files:

@@ -7,6 +7,7 @@ from evalcore.pipeline.masks import READING, only
 from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.plan_step import PlanStep
 from evalcore.pipeline.steps import Stage
+from evalcore.writers.formats import FORMATS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,12 +55,15 @@ RENDER_STEPS = (
         needs=("results", "document"),
         outputs=("report.html",),
     ),
-    RenderStep(
-        name="workbook",
-        label="Writing the workbook",
-        work="evalcore.pipeline.render:workbook",
-        needs=("results", "document"),
-        outputs=("tables.xlsx",),
+    *(
+        RenderStep(
+            name=each.step,
+            label=each.label,
+            work="evalcore.pipeline.render:listed_format",
+            needs=("results", "document"),
+            outputs=(each.file,),
+        )
+        for each in FORMATS
     ),
     RenderStep(
         name="pdf",

@@ -5,7 +5,7 @@ Their columns are those of `results.json`, so they are made from what it stores.
 
 from collections.abc import Iterator
 
-from evalcore.report.extension import DataTable, all_extensions
+from evalcore.report.extension import DataTable, report_extensions
 from evalcore.results.format1 import Json
 from evalcore.results.layout import Flow
 from evalcore.results.result import Result
@@ -14,7 +14,9 @@ from evalcore.writers.csv import as_csv, flattened
 
 def data_tables(result: Result) -> dict[str, list[Json]]:
     """Every table that has rows, by name."""
-    added = (table for each in all_extensions() for table in each.data_tables(result))
+    added = (
+        table for each in report_extensions(result.outcome) for table in each.data_tables(result)
+    )
     tables = sorted([*_common(result), *added], key=lambda table: table.position)
     rows = {table.name: [*map(flattened, table.rows)] for table in tables}
     return {name: own for name, own in rows.items() if own}
@@ -46,7 +48,7 @@ def _common(result: Result) -> Iterator[DataTable]:
 
 def _estimates(result: Result) -> dict[str, list[Json]]:
     tables: dict[str, list[Json]] = {"estimates": [], "comparisons": [], "subgroups": []}
-    extensions = all_extensions()
+    extensions = report_extensions(result.outcome)
     for stored, record in zip(result.content["estimates"], result.records, strict=True):
         compares = record.contrast in ("classifiers", "all_equal")
         name = "subgroups" if record.group else "comparisons" if compares else "estimates"

@@ -92,10 +92,6 @@ class ReportExtension:
     def facts(self, context: "Context", facts: Facts) -> Facts:
         return facts
 
-    def classes(self) -> dict[str, str]:
-        """For an outcome: the label of each count by which the flow of cases is divided."""
-        return {}
-
     def sections(self, context: "Context") -> Iterable[SectionPlan]:
         """One with the id of a common section takes its place."""
         return ()
@@ -127,23 +123,22 @@ class ReportExtension:
         return ()
 
 
-def all_extensions() -> tuple[ReportExtension, ...]:
-    return registry.extensions("report.extension", ReportExtension)
+def report_extensions(outcome: str) -> tuple[ReportExtension, ...]:
+    return registry.extensions_on(outcome, "report.extension", ReportExtension)
 
 
 def extensions_for(result: Result) -> tuple[ReportExtension, ...]:
-    every = all_extensions()
+    every = report_extensions(result.outcome)
     return tuple(each for each in every if each.takes_over(result)) or every
 
 
 def classes_of(result: Result) -> dict[str, str]:
-    return {k: label for each in extensions_for(result) for k, label in each.classes().items()}
+    """The heading of each count by which the flow of cases is divided."""
+    return {key: name[0].upper() + name[1:] for key, name in result.classes.items()}
 
 
 def by_class(result: Result, counts: Mapping[str, Any]) -> str:
-    """40 positive, 60 negative."""
-    classes = classes_of(result).items()
-    return ", ".join(f"{counts[field]:,} {label.lower()}" for field, label in classes)
+    return ", ".join(result.by_class(counts))
 
 
 @dataclass

@@ -4,19 +4,24 @@ from typing import Any
 
 import yaml
 
-from evalcore.report.extension import all_extensions
+from evalcore.report.extension import report_extensions
+from evalcore.study.dotted import find
 from evalcore.study.load import parse_study
 
 _EMPTY: tuple[Any, ...] = (None, [], {})
 
 
 def plan_text(provenance: dict[str, Any]) -> str:
-    """Without the keys that are empty by default, and without the author's files and text."""
+    """Without the keys that are idle or empty by default, or the author's files and text."""
     study = parse_study(provenance["plan"], "the plan")
     plan, chosen = (study.model_dump(mode="json", exclude_defaults=each) for each in (False, True))
     shown = plan | {"report": {"extras": plan["report"]["extras"]}}
     chosen.pop("report", None)
-    for each in all_extensions():
+    for holder, name, _ in (each for key in study.idle_keys for each in find(shown, key)):
+        del holder[name]
+    if not shown["report"]:
+        del shown["report"]
+    for each in report_extensions(study.outcome):
         shown = each.printed_plan(shown)
     text = yaml.safe_dump(
         _pruned(shown, chosen),

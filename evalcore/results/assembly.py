@@ -1,7 +1,7 @@
 """Putting the analyses' parts together as `results.json`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from evalcore.inference.significance import holm
 from evalcore.results import format1, privacy
 from evalcore.results.format1 import Json
 from evalcore.results.history import history
-from evalcore.results.layout import Design, Freeze, Gate
+from evalcore.results.layout import DeclaredClassifier, Design, Freeze, Gate
 from evalcore.results.part import Part
 from evalcore.results.records import Check, Record, Verdict
 from evalcore.study.schema import Study
@@ -41,7 +41,7 @@ class Assembly:
     analysis: str | None = None
 
     def contribute(self, whole: Part, study: Study, gate: Gate) -> Contribution:
-        """It is asked for every study, and `whole` is empty when the gate has failed."""
+        """Asked for every study of its outcomes. `whole` is empty when the gate has failed."""
         return Contribution()
 
     def judge(self, part: Part, study: Study) -> None:
@@ -82,15 +82,17 @@ def assemble(
     sound = all(each["status"] != "fail" for each in checks)
     judged = whole.criteria
     if not (sound or judged):
-        whole.criteria = [verdict for each in _extensions() for verdict in each.untested(study)]
+        whole.criteria = [
+            verdict for each in _extensions(study) for verdict in each.untested(study)
+        ]
     past = history(study, gate, freeze, sorted({each.number for each in whole.criteria}))
     if past["freeze"]:
         for verdict in judged:
             verdict.prespecified = verdict.number not in past["freeze"]["exploratory"]["criteria"]
-    added = [each.contribute(whole, study, gate) for each in _extensions()]
+    added = [each.contribute(whole, study, gate) for each in _extensions(study)]
     met = all(verdict.met for verdict in whole.criteria)
     agreement = not study.truth.reference_standard
-    results = {
+    results: Json = {
         "format": format1.FORMAT,
         "passed": sound and met and all(each.passed for each in added),
         "design": _merged(_design(study, gate), *(each.design for each in added)),
@@ -104,6 +106,13 @@ def assemble(
         **past,
         **_merged(*(each.for_later for each in added)),
     }
+    if study.outcome != registry.DEFAULT_OUTCOME:
+        results["design"] |= {
+            "outcome": study.outcome,
+            "classifiers": declared(study, gate["evaluated"]),
+        }
+        for stored, record in zip(results["estimates"], whole.estimates, strict=True):
+            stored["target"] = record.target
     return Assembled(results, whole.withheld)
 
 
@@ -117,7 +126,7 @@ def settle(part: Part, study: Study) -> Part:
         methods.sort(key=lambda record: not record.primary)
     ordered = [record for methods in figures.values() for record in methods]
     settled = replace(part, estimates=ordered, settled=True)
-    for each in _extensions():
+    for each in _extensions(study):
         each.judge(settled, study)
     return settled
 
@@ -137,13 +146,22 @@ def is_guard(record: Record) -> bool:
     return _assembly_of(record.analysis).is_guard(record)
 
 
-def _extensions() -> tuple[Assembly, ...]:
-    return registry.extensions("assembly", Assembly)
+def declared(study: Study, names: Collection[str]) -> dict[str, DeclaredClassifier]:
+    """How to read the scores of some classifiers, in the plan's order."""
+    return {
+        name: {"ratings": list(each.ratings), "direction": each.direction, "scale": each.scale}
+        for name, each in study.only(names).classifiers.items()
+    }
+
+
+def _extensions(study: Study) -> tuple[Assembly, ...]:
+    return registry.extensions_on(study.outcome, "assembly", Assembly)
 
 
 @cache
 def _assembly_of(analysis: str | None) -> Assembly:
-    own = (each for each in _extensions() if analysis and each.analysis == analysis)
+    every = registry.extensions("assembly", Assembly)
+    own = (each for each in every if analysis and each.analysis == analysis)
     return next(own, Assembly())
 
 

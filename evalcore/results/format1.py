@@ -18,6 +18,8 @@ Json = dict[str, Any]
 Qualifier = Literal["component", "contrast", "scenario"]
 
 FORMAT = 1
+#: The counts of a binary truth, and what each counts. Another's have the names of its strata.
+BINARY_COUNTS = {"positives": "positive", "negatives": "negative"}
 
 
 class Suffix(NamedTuple):
@@ -101,6 +103,8 @@ def _taken_apart(name: str) -> Json:
     found: Json = {}
     known = [*_SUFFIXES, *(each for owner in _owners() for each in owner.suffixes)]
     for field in reversed(_QUALIFIERS):
+        if name in catalogue.metrics():  # Its own name may end like a suffix.
+            break
         for suffix in known:
             if suffix.field == field and suffix.text and name.endswith(f"_{suffix.text}"):
                 name, found[field] = name.removesuffix(f"_{suffix.text}"), suffix.value
@@ -118,7 +122,7 @@ def write_record(record: Record, *, agreement: bool = False) -> Json:
 
 def read_record(stored: Json, design: Json) -> Record:
     """A field that an earlier release lacked takes its default."""
-    given: Json = {"method": ""}
+    given: Json = {"method": "", "target": stored.get("target")}
     given |= {name: value for name in _OF_RECORD if (value := stored.get(name)) is not None}
     record = Record(**given | _taken_apart(stored["metric"]))
     if record.versus is not None:

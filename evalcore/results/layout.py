@@ -8,6 +8,12 @@ from typing import Literal, NotRequired, TypedDict
 from evalcore.results.format1 import Json
 
 
+class DeclaredClassifier(TypedDict):
+    ratings: list[str]
+    direction: str
+    scale: str
+
+
 class Design(TypedDict):
     """The common keys of `design`. Each feature's follow them."""
 
@@ -18,9 +24,13 @@ class Design(TypedDict):
     cluster: str | None
     weighted: bool
     reference_standard: bool
+    #: Only where it is not the default.
+    outcome: NotRequired[str]
 
 
 class Counts(TypedDict):
+    """Another outcome has the names of its strata in place of `positives` and `negatives`."""
+
     rows: int
     cases: int
     positives: int

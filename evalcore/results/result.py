@@ -3,10 +3,11 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+from evalcore import registry
 from evalcore.results import format1
 from evalcore.results.format1 import Json
 from evalcore.results.layout import Design, Flow, Freeze, OtherRun, Population
@@ -49,6 +50,7 @@ class Result:
         self.freeze: Freeze | None = content.get("freeze")
         self.other_runs: list[OtherRun] = content.get("other_runs", [])
         self.checks: list[Check] = [format1.read_check(each) for each in content["checks"]]
+        self.outcome = self.design.get("outcome", registry.DEFAULT_OUTCOME)
         self.level = self.design["level"]
         #: Whether the truth is only a comparator.
         self.agreement = not self.design.get("reference_standard", True)
@@ -61,6 +63,17 @@ class Result:
         if kind not in self._views:
             self._views[kind] = kind(self)
         return self._views[kind]
+
+    @cached_property
+    def classes(self) -> dict[str, str]:
+        """The keys by which the flow of cases is divided, and the name of each in a sentence."""
+        if self.outcome == registry.DEFAULT_OUTCOME:
+            return format1.BINARY_COUNTS
+        return {key: key for key in self.flow["read"] if key not in ("rows", "cases", "subjects")}
+
+    def by_class(self, counts: Mapping[str, Any]) -> list[str]:
+        """40 positive, and 60 negative."""
+        return [f"{counts[key]:,} {name}" for key, name in self.classes.items()]
 
     @cached_property
     def failed(self) -> bool:

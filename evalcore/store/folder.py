@@ -12,6 +12,7 @@ import filelock
 
 from evalcore.errors import EvalcoreError, InputError
 from evalcore.store.disk import PARTIAL, digest, file_digest, write
+from evalcore.writers.formats import FORMATS
 
 MANIFEST = "manifest.json"
 LEDGER = "evalcore-ledger"
@@ -26,7 +27,7 @@ PUBLISHED = (
     "report.pdf",
     "report.docx",
     "results.json",
-    "tables.xlsx",
+    *(each.file for each in FORMATS),
     "tables",
     "figures",
     "author",

@@ -1,8 +1,9 @@
 """A plan as JSON: what bears on its figures, what is published, and the files that it names."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from evalcore.study.dotted import find
 from evalcore.study.fields import Files
 from evalcore.study.schema import Study, feature_settings
 
@@ -20,7 +21,7 @@ def substance(study: Study, *unused: str) -> Json:
     plan = study.model_dump(mode="json")
     added = (key for each in feature_settings() for key in each.presentation)
     for key in (*_PRESENTATION, *added, *unused):
-        for holder, name in _places(plan, key):
+        for holder, name, _ in find(plan, key):
             del holder[name]
     return plan
 
@@ -28,7 +29,7 @@ def substance(study: Study, *unused: str) -> Json:
 def with_paths(plan: Json, rename: Callable[[str], str]) -> Json:
     """Rename in place the paths that a dumped plan holds, other than those of data and text."""
     for key in (*_PATHS, *(key for each in feature_settings() for key in each.paths)):
-        for holder, name in _places(plan, key):
+        for holder, name, _ in find(plan, key):
             if isinstance(holder[name], list):
                 holder[name] = list(map(rename, holder[name]))
             elif isinstance(holder[name], str):
@@ -67,15 +68,3 @@ def named_files(study: Study) -> list[str]:
     ]
     names += [name for each in feature_settings() for name in each.other_files(study)]
     return list(dict.fromkeys(names))
-
-
-def _places(plan: Any, key: str) -> Iterator[tuple[Json, str]]:
-    """Each mapping that holds a dotted key's last part, with that part."""
-    first, _, rest = key.partition(".")
-    if not isinstance(plan, dict):
-        return
-    for name in [name for name in plan if first in ("*", name)]:
-        if rest:
-            yield from _places(plan[name], rest)
-        else:
-            yield plan, name

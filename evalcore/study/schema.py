@@ -18,6 +18,7 @@ from evalcore.errors import suggestion
 from evalcore.study.classifier import Classifier
 from evalcore.study.compose import composed
 from evalcore.study.dossier import Dossier, Topic
+from evalcore.study.dotted import find
 from evalcore.study.fields import (
     Day,
     Files,
@@ -81,6 +82,20 @@ class Study(Model):
                 f"this evalcore reads format {FORMAT}, not {number}. Install a newer evalcore"
             )
         return number
+
+    @model_validator(mode="after")
+    def _keys_suit_the_outcome(self) -> Self:
+        if idle := self.idle_keys:
+            given = self.model_dump(exclude_defaults=True)
+            found = (each for key in idle for each in find(given, key))
+            # A key with a serializer of its own is dumped even when it is empty.
+            if paths := [path for holder, name, path in found if holder[name] != []]:
+                these, them = ("these do", "them") if paths[1:] else ("this does", "it")
+                raise ValueError(
+                    f"{', '.join(paths)}: {these} not work with the outcome {self.outcome!r}, "
+                    f"which `truth` declares. Remove {them}"
+                )
+        return self
 
     @model_validator(mode="after")
     def _columns_have_one_role(self) -> Self:
@@ -165,9 +180,28 @@ class Study(Model):
 
     @model_validator(mode="after")
     def _features_have_what_they_need(self) -> Self:
-        for each in feature_settings():
+        for each in registry.extensions_on(self.outcome, "settings", Settings):
             each.check(self)
         return self
+
+    @property
+    def outcome(self) -> str:
+        """The last in the registry of which the plan sets a key under `truth`, or the default."""
+        truth, fields = self.truth, type(self.truth).model_fields
+        for name, each in reversed(registry.by_outcome("settings", Settings).items()):
+            for key in each.added(Truth):
+                if getattr(truth, key) != fields[key].get_default(call_default_factory=True):
+                    return name
+        return registry.DEFAULT_OUTCOME
+
+    @property
+    def idle_keys(self) -> list[str]:
+        """The dotted keys that are read only by features which do not work on this outcome."""
+        working = registry.extensions_on(self.outcome, "settings", Settings)
+        read = {key for each in working for key in each.keys_read()}
+        idle = (each for each in feature_settings() if each not in working)
+        keys = dict.fromkeys(key for each in idle for key in each.keys_read())
+        return [key for key in keys if key not in read]
 
     @property
     def makes_claims(self) -> bool:
@@ -240,11 +274,17 @@ class Study(Model):
         return list(dict.fromkeys(name for name in names if name))
 
 
+_UNDER = {Study: "", Truth: "truth.", Columns: "columns.", Classifier: "classifiers.*."}
+
+
 class Settings:
     """What a feature adds to the study file. It gives one as `EXTENSION` in its settings.py."""
 
     #: For Study, Truth, Columns or Classifier, a model with the keys that it adds there.
     keys: ClassVar[Mapping[type[Model], type[Model]]] = {}
+    #: Dotted keys that it does not add, and that mean nothing unless a feature reads them. Like
+    #: its own, they are refused where none of the features that read them works on the outcome.
+    reads: ClassVar[tuple[str, ...]] = ()
     #: Its sections, which `report.text` then accepts, under the section that they precede.
     sections: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     #: For each required key, an example that a message can offer.
@@ -254,6 +294,14 @@ class Settings:
     presentation: ClassVar[tuple[str, ...]] = ()
     #: Dotted keys that hold paths, other than those of `tables`. No path is published in full.
     paths: ClassVar[tuple[str, ...]] = ()
+
+    def added(self, common: type[Model]) -> list[str]:
+        own = self.keys.get(common, common)
+        return [name for name in own.model_fields if name not in common.model_fields]
+
+    def keys_read(self) -> list[str]:
+        own = (_UNDER[common] + name for common in self.keys for name in self.added(common))
+        return [*own, *self.reads]
 
     def check(self, study: Study) -> None:
         """Raise ValueError where one key needs another, or cannot be used with it."""

@@ -17,7 +17,6 @@ from evalcore.hygiene.catalogue import Catalogue, Hygiene, Run
 from evalcore.hygiene.finding import Evidence, Finding, Performance, and_, counted, of
 from evalcore.hygiene.gate import evaluated
 from evalcore.outcomes.binary import checks as binary
-from evalcore.outcomes.binary.outcome import is_binary
 from evalcore.outcomes.binary.performance_checks import NO_AUC
 from evalcore.results.history import apart
 from evalcore.study.schema import Study
@@ -31,11 +30,10 @@ class AuditHygiene(Hygiene):
         gate.wrap("case_overlap", _case_overlap)
         gate.wrap("subject_overlap", _recurring)
         gate.replace("test_reuse", _test_reuse)
-        if is_binary(study):
-            gate.wrap("class_counts", _only_warning)
-            gate.replace("missing_data", partial(binary.missing_data, scope="performance"))
-            late.wrap("direction", _in_every_period)
-            late.wrap("too_good", _in_every_period)
+        gate.wrap("class_counts", _only_warning)
+        gate.replace("missing_data", partial(binary.missing_data, scope="performance"))
+        late.wrap("direction", _in_every_period)
+        late.wrap("too_good", _in_every_period)
 
     def facts(self, data: Dataset, study: Study, *, passed: bool) -> Mapping[str, Any]:
         if passed and settings_of(study):
@@ -43,7 +41,7 @@ class AuditHygiene(Hygiene):
             return {"snapshot": None, "resent": originals(cohorts)}
         # So that any result can be the baseline of a later audit.
         scored = [name for name in evaluated(data, study) if study.classifiers[name].supplied]
-        if not (passed and scored and is_binary(study)):
+        if not (passed and scored):
             return {"snapshot": None}
         cohort = Cohort(data, study.only(scored), "test")
         return {"snapshot": published(snapshot(cohort, areas=False))}

@@ -1,1 +1,3 @@
 """Comparing classifiers."""
+
+OUTCOMES = ("binary",)

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from evalcore.outcomes.binary.metrics import METRICS
 from evalcore.study.compose import After
 from evalcore.study.fields import Model
 from evalcore.study.options import Compared, Share
@@ -25,6 +26,11 @@ def settings_of(study: Study) -> Comparison:
 class ComparisonSettings(Settings):
     keys = {Study: ComparisonKeys}
     sections = {"subgroups": ("comparison",)}
+
+    def check(self, study: Study) -> None:
+        for name in settings_of(study).margins:
+            if name not in METRICS:
+                raise ValueError(f"comparison.margins: no margin can be set on {name}. Remove it")
 
 
 EXTENSION = ComparisonSettings()

@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, FiniteFloat, model_validator
 
 from evalcore.errors import listed, suggestion
 from evalcore.inference import catalogue
+from evalcore.outcomes.binary.metrics import METRICS
 from evalcore.study.compose import After
 from evalcore.study.fields import Line, Lines, Model, as_list, from_percent
 from evalcore.study.options import Share
@@ -77,6 +78,7 @@ def settings_of(study: Study) -> CriteriaKeys:
 
 class CriteriaSettings(Settings):
     keys = {Study: CriteriaKeys}
+    reads = ("dossier",)
     sections = {"data": ("criteria",)}
     examples = {"metric": "metric: sensitivity"}
 
@@ -89,6 +91,8 @@ class CriteriaSettings(Settings):
 
 
 def _check_criterion(criterion: Criterion, study: Study, key: str) -> None:
+    if criterion.name not in METRICS:
+        raise ValueError(f"{key}: no criterion can be set on {criterion.metric}. Remove it")
     if not criterion.classifier and len(study.classifiers) > 1:
         raise ValueError(f"{key}: the plan has several classifiers. Add `classifier`")
     own = criterion.classifier or next(iter(study.classifiers))

@@ -1,1 +1,3 @@
 """Studies in which several readers score the same cases."""
+
+OUTCOMES = ("binary",)

@@ -5,8 +5,7 @@ from typing import cast
 
 from evalcore.analyses.readers.layout import READER_CURVES, PanelSummary, ReaderDesign, ReadersGate
 from evalcore.analyses.readers.settings import settings_of
-from evalcore.outcomes.binary.assembly import declared
-from evalcore.results.assembly import Assembly, Contribution, family_of
+from evalcore.results.assembly import Assembly, Contribution, declared, family_of
 from evalcore.results.layout import Gate
 from evalcore.results.part import Part
 from evalcore.results.records import Record

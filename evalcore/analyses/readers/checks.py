@@ -13,7 +13,6 @@ from evalcore.hygiene import reuse
 from evalcore.hygiene.catalogue import Catalogue, Hygiene, Run
 from evalcore.hygiene.finding import Finding, Performance, named
 from evalcore.outcomes.binary import performance_checks
-from evalcore.outcomes.binary.outcome import is_binary
 from evalcore.study.schema import Study
 
 _ON_SCORES = "A case’s score is all its readings, so readers may have been added or removed."
@@ -24,9 +23,8 @@ class ReaderHygiene(Hygiene):
         if not columns_of(study).reader:
             return
         catalogue.gate.replace("test_reuse", partial(reuse.test_reuse, on_scores=_ON_SCORES))
-        if is_binary(study):
-            catalogue.after_gate.replace("direction", _direction)
-            catalogue.after_gate.wrap("too_good", _too_good)
+        catalogue.after_gate.replace("direction", _direction)
+        catalogue.after_gate.wrap("too_good", _too_good)
 
     def facts(self, data: Dataset, study: Study, *, passed: bool) -> Mapping[str, Any]:
         if not (passed and columns_of(study).reader):

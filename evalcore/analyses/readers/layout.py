@@ -2,8 +2,7 @@
 
 from typing import TypedDict
 
-from evalcore.outcomes.binary.layout import DeclaredClassifier
-from evalcore.results.layout import Gate
+from evalcore.results.layout import DeclaredClassifier, Gate
 from evalcore.results.part import Key
 
 

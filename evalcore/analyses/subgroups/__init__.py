@@ -1,1 +1,3 @@
 """Performance in subgroups, and the differences between them."""
+
+OUTCOMES = ("binary",)

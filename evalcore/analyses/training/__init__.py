@@ -1,1 +1,3 @@
 """Classifiers that evalcore fits, and the error that comes from training."""
+
+OUTCOMES = ("binary",)

@@ -5,14 +5,13 @@ from dataclasses import replace
 from evalcore.analyses.training.settings import settings_of
 from evalcore.hygiene.catalogue import Catalogue, Hygiene, Run
 from evalcore.hygiene.finding import Evidence, Finding, Performance
-from evalcore.outcomes.binary.outcome import is_binary
 from evalcore.outcomes.binary.performance_checks import NO_AUC, areas_of
 from evalcore.study.schema import Study
 
 
 class TrainingHygiene(Hygiene):
     def revise(self, catalogue: Catalogue, study: Study) -> None:
-        if settings_of(study) and is_binary(study):
+        if settings_of(study):
             catalogue.gate.wrap("class_counts", _if_tested)
             catalogue.after_gate.wrap("direction", _on_new_cases)
             catalogue.after_gate.wrap("too_good", _on_new_cases)

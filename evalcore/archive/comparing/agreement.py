@@ -16,7 +16,7 @@ ABSENT: Any = object()
 
 _FIGURE = ("metric", "classifier", "versus", "group", "level", "period", "reader", "split", "at")
 _COMMON = {
-    "estimates": (*_FIGURE, "versus_threshold", "method"),
+    "estimates": (*_FIGURE, "target", "versus_threshold", "method"),
     "criteria": ("number", *_FIGURE, "side"),
     "checks": ("id",),
 }

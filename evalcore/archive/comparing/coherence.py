@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from evalcore.archive.extension import features
+from evalcore.archive.extension import features_of
 from evalcore.results.result import Result
 
 
 def contradictions(result: Result) -> Iterator[str]:
-    for feature in features():
+    for feature in features_of(result):
         yield from feature.contradictions(result)
     if result.failed == bool(result.content["estimates"]) and result.classifiers:
         yield "checks: there are estimates if, and only if, no check has failed"

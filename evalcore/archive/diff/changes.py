@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evalcore.archive.diff.figures import ComparedFigure, figures_by_name
-from evalcore.archive.extension import features
+from evalcore.archive.extension import features_of
 from evalcore.document import numbers
 from evalcore.results.format1 import Json
 from evalcore.results.result import STATUS, Result
@@ -70,11 +70,12 @@ def _data(manifest: Json, result: Result) -> dict[str, str]:
     flow = result.flow
     stages = {"Read": flow["read"], **{f"Split {k}": v for k, v in flow["splits"].items()}}
     counts = {
-        name: f"{numbers.sample(each)}, {each['positives']:,} positive"
+        # The count of the last class follows from the others.
+        name: ", ".join([numbers.sample(each), *result.by_class(each)[:-1]])
         for name, each in (stages | {"Test set": flow["analysed"]}).items()
     }
     earlier = {"Locked from run": (manifest.get("locked_from") or {}).get("run")}
-    for feature in features():
+    for feature in features_of(result):
         earlier |= feature.sources(result)
     return files | counts | {name: sha[:12] for name, sha in earlier.items() if sha}
 
@@ -105,7 +106,9 @@ def _software(manifest: Json, _: Result) -> dict[str, str]:
 
 
 def _verdicts(_: Json, result: Result) -> dict[str, str]:
-    found = {name: word for each in features() for name, word in each.verdicts(result).items()}
+    found = {
+        name: word for each in features_of(result) for name, word in each.verdicts(result).items()
+    }
     return found | {f"Check {each.id}": STATUS[each.status] for each in result.checks}
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from evalcore.archive.diff.naming import named
-from evalcore.archive.extension import features
+from evalcore.archive.extension import features_of
 from evalcore.document import estimates, numbers
 from evalcore.inference import catalogue
 from evalcore.results.records import Record
@@ -46,7 +46,11 @@ class ComparedFigure:
 
 
 def figures_by_name(result: Result) -> dict[str, ComparedFigure]:
-    rules = {key: rule for each in features() for key, rule in each.threshold_rules(result).items()}
+    rules = {
+        key: rule
+        for each in features_of(result)
+        for key, rule in each.threshold_rules(result).items()
+    }
     found = {
         f"threshold, {name}, {rule}": ComparedFigure((cut,)) for (name, cut), rule in rules.items()
     }

@@ -7,7 +7,7 @@ from evalcore.results.records import Record
 
 #: By classifier and threshold, the rule that chose it, in words.
 ThresholdRules = Mapping[tuple[str | None, float], str]
-_PLACE = ("classifier", "versus", "period", "split", "reader", "group", "level")
+_PLACE = ("target", "classifier", "versus", "period", "split", "reader", "group", "level")
 _WORDS = {"classifier": "", "versus": "minus ", "period": "", "group": "", "level": ""}
 
 

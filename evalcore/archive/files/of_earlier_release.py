@@ -17,7 +17,7 @@ import yaml
 from evalcore.archive.comparing.agreement import ABSENT, identities, paired
 from evalcore.archive.comparing.allowances import Allowances
 from evalcore.archive.comparing.wording import figures_in, wording
-from evalcore.archive.extension import features
+from evalcore.archive.extension import features, features_of
 from evalcore.archive.files import reading, restyling
 from evalcore.archive.files.reading import Block, Page
 from evalcore.archive.files.stored_files import PAGE, PDF, WORD, WORKBOOK, StoredFiles, misprint
@@ -31,6 +31,7 @@ from evalcore.results.result import Result
 from evalcore.store.stored_result import MALFORMED, RESULTS
 from evalcore.writers.csv import as_csv
 from evalcore.writers.docx import docx_text
+from evalcore.writers.formats import FORMATS
 
 #: What the records of one figure, by its several methods, have in common.
 _FIGURE = (
@@ -89,6 +90,10 @@ class EarlierFiles(StoredFiles):
         known = {RESULTS, PAGE, PDF, WORKBOOK, *figures, *self.check_seal()}
         if not self.allowances.added(WORD):
             known.add(WORD)
+        for name in sorted(stored.files.keys() & {each.file for each in FORMATS} - known):
+            if not self.allowances.added(name):
+                known.add(name)
+                self.found.unchecked.append(f"{name}, which an earlier release wrote")
         known |= {f"tables/{name}.csv" for name in tables}
         for name in sorted(stored.files.keys() - known):
             if not name.startswith("author/") or self.allowances.added(name):
@@ -290,7 +295,7 @@ def _unfounded(old: Page, new: Page, result: Result) -> Iterator[str]:
     values = [
         0.001,
         0.999,
-        *(n for each in features() for n in each.summary_numbers(result.content)),
+        *(n for each in features_of(result) for n in each.summary_numbers(result.content)),
     ]
     for block in old.blocks:
         if block.section == "summary" and ("lead" in block.classes or "text" in block.classes):

@@ -16,8 +16,15 @@ from evalcore.store.stored_result import RESULTS
 from evalcore.study.schema import Study
 from evalcore.writers.docx import docx_text, reference_doubts, write_docx
 from evalcore.writers.docx.zipped import unpacked
+from evalcore.writers.formats import FORMATS
 from evalcore.writers.pdf import PangoMissing, render_pdf
-from evalcore.writers.xlsx import write_xlsx
+
+#: The text of each listed format that is not plain text itself.
+_READERS = {WORKBOOK: reading.workbook_text}
+
+
+def _lines(content: bytes) -> list[str]:
+    return content.decode(errors="backslashreplace").splitlines()
 
 
 @dataclass
@@ -37,12 +44,13 @@ class OwnFiles(StoredFiles):
         figures = plots.svg_files(pictures)
         for name, expected in figures.items():
             self._check(name, expected, reading.figure_text)
-        known = {RESULTS, PAGE, PDF, WORD, WORKBOOK, *tables, *figures, *self.check_seal()}
+        formats = [each.file for each in FORMATS]
+        known = {RESULTS, PAGE, PDF, WORD, *formats, *tables, *figures, *self.check_seal()}
         with self.reading("author/"):
             known |= self._check_author()
         for name in sorted(stored.files.keys() - known):
             self.fault(name, "it is no file of this result")
-        if not (self.has(PAGE) and self.has(WORKBOOK)) or self.found.faults:
+        if not all(map(self.has, (PAGE, *formats))) or self.found.faults:
             return
         with self.reading(PAGE):
             # Their text is right, and other software may have drawn them.
@@ -101,16 +109,19 @@ class OwnFiles(StoredFiles):
             # The workbook and Word show the document, whatever the page's frame makes of it.
             self._check_overrides(page, self.page(document, result, stock=True), stock)
         if not self.found.faults:
-            with self.reading(WORKBOOK):
-                expected = write_xlsx(document, data_tables(result))
-                if self._differs_but_in_text(WORKBOOK, expected, reading.workbook_text):
-                    self._other_bytes(WORKBOOK)
+            for each in FORMATS:
+                with self.reading(each.file):
+                    expected = each.write(document, data_tables(result))
+                    read = _READERS.get(each.file, _lines)
+                    if self._differs_but_in_text(each.file, expected, read):
+                        self._other_bytes(each.file)
             with self.reading(WORD):
                 self._check_word(document)
 
     def _differs_but_in_text(self, name: str, expected: bytes, read: Reader) -> bool:
-        """For a zip, whose packed bytes vary with the library that packed them."""
-        if unpacked(self.stored.read(name)) != unpacked(expected):
+        """A zip is unpacked, since its bytes vary with the library that packed them."""
+        content = unpacked if expected.startswith(b"PK\3\4") else bytes
+        if content(self.stored.read(name)) != content(expected):
             return self.same_text(name, expected, read)
         self.found.rendered += 1
         return False

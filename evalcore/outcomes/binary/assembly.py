@@ -1,28 +1,17 @@
 """The keys of `results.json` that a binary outcome has."""
 
-from collections.abc import Collection
-
 from evalcore.outcomes.binary.layout import (
     BEST_POINTS,
     CURVES,
     HULLS,
     THRESHOLDS,
     BinaryDesign,
-    DeclaredClassifier,
 )
 from evalcore.outcomes.binary.settings import settings_of
-from evalcore.results.assembly import Assembly, Contribution
+from evalcore.results.assembly import Assembly, Contribution, declared
 from evalcore.results.layout import Gate
 from evalcore.results.part import Part
 from evalcore.study.schema import Study
-
-
-def declared(study: Study, names: Collection[str]) -> dict[str, DeclaredClassifier]:
-    """How to read the scores of some classifiers, in the plan's order."""
-    return {
-        name: {"ratings": list(each.ratings), "direction": each.direction, "scale": each.scale}
-        for name, each in study.only(names).classifiers.items()
-    }
 
 
 class _Binary(Assembly):

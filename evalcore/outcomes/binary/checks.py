@@ -11,7 +11,6 @@ from evalcore.hygiene.catalogue import Catalogue, Definition, Hygiene
 from evalcore.hygiene.finding import Evidence, Finding, Performance, named, of
 from evalcore.inference.arrays import Bools
 from evalcore.outcomes.binary import performance_checks, truth
-from evalcore.outcomes.binary.outcome import is_binary
 from evalcore.study.schema import Study
 
 FEW_CASES = 20
@@ -97,8 +96,6 @@ _AFTER_GATE: dict[str, Definition[Performance]] = {
 
 class BinaryHygiene(Hygiene):
     def revise(self, catalogue: Catalogue, study: Study) -> None:
-        if not is_binary(study):
-            return
         conflict = partial(
             identity.label_conflict,
             clean="No case is labelled both positive and negative.",

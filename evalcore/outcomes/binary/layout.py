@@ -2,16 +2,11 @@
 
 from typing import TypedDict
 
+from evalcore.results.layout import DeclaredClassifier
 from evalcore.results.part import Key
 
 #: The coordinates of a curve's points, by name. A value is None where it is undefined.
 Points = dict[str, list[float | None]]
-
-
-class DeclaredClassifier(TypedDict):
-    ratings: list[str]
-    direction: str
-    scale: str
 
 
 class BinaryDesign(TypedDict):

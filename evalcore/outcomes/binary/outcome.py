@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evalcore.cases.labels import Classes, Words
-from evalcore.cases.outcome import Outcome, outcome_of
+from evalcore.cases.outcome import Outcome
 from evalcore.cases.scores import Stack, has_numbers, read_scores
 from evalcore.cases.spellings import Spellings
 from evalcore.files.column import Column
@@ -21,9 +21,6 @@ _COUNTS = {"positives": truth.POSITIVE, "negatives": truth.NEGATIVE}
 
 class Binary(Outcome):
     mix = "the share of positives"
-
-    def applies(self, study: Study) -> bool:
-        return True
 
     def strata(self, study: Study) -> Sequence[str]:
         return "negative", "positive"
@@ -65,10 +62,6 @@ class Binary(Outcome):
 
     def prevalence(self, strata: Ints, weights: Floats) -> float:
         return float(np.average(strata == truth.POSITIVE, weights=weights))
-
-
-def is_binary(study: Study) -> bool:
-    return isinstance(outcome_of(study), Binary)
 
 
 EXTENSION = Binary()

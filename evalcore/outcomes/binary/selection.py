@@ -5,17 +5,15 @@ from dataclasses import replace
 from functools import cache
 from typing import cast
 
-import numpy as np
-
-from evalcore.cases.clusters import clusters
 from evalcore.cases.dataset import Dataset
 from evalcore.cases.groups import groups_of
+from evalcore.cases.sampling import sample_of
 from evalcore.cases.scales import check_thresholds
 from evalcore.errors import InputError
 from evalcore.inference.arrays import Bools
 from evalcore.outcomes.binary.layout import TunedThreshold
 from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
-from evalcore.outcomes.binary.truth import positive
+from evalcore.outcomes.binary.truth import POSITIVE
 from evalcore.outcomes.binary.tuning import tuned
 from evalcore.outcomes.binary.views import ScoredSplit, Scores
 from evalcore.study.options import Rule
@@ -85,9 +83,8 @@ def split_of(data: Dataset, study: Study, split: str) -> ScoredSplit:
 
 
 def rows_of(data: Dataset, study: Study, rows: Bools) -> ScoredSplit:
-    weight = data.cases["weight"].to_numpy()[rows]
-    weighted = study.columns.weight and not np.isnan(weight).any()
-    sample = BinarySample(positive(data)[rows], weight if weighted else None, clusters(data, rows))
+    design = sample_of(data, study, rows)
+    sample = BinarySample(design.stratum == POSITIVE, design.weight, design.subject)
     classifiers = [
         Scores(name, data.score(name)[rows], each.direction, scale=each.scale)
         for name, each in study.classifiers.items()

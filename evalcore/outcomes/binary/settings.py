@@ -85,6 +85,11 @@ def labels_of(study: Study) -> BinaryLabels:
 
 class BinarySettings(Settings):
     keys = {Study: BinaryKeys, Truth: BinaryLabels}
+    reads = (
+        *("classifiers.*.threshold", "classifiers.*.direction", "classifiers.*.probabilities"),
+        *("truth.reference_standard", "report.extras"),
+        *("intervals.auc", "intervals.proportion", "intervals.batch"),
+    )
     sections = {
         "subgroups": ("discrimination", "operating_points", "prevalence", "calibration"),
         "limitations": ("curve_shape", "convex_hull"),

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
+from evalcore import registry
 from evalcore.document import numbers
 from evalcore.document.blocks import Cell, RowStyle, Span, Table
 from evalcore.document.markup import read_text
@@ -17,6 +18,7 @@ from evalcore.document.tables import (
     text_cell,
 )
 from evalcore.report.extension import Context, Values, classes_of
+from evalcore.results.format1 import Json
 from evalcore.results.layout import Flow, MergedLevel, Population
 from evalcore.results.result import Result
 
@@ -49,9 +51,18 @@ def build(context: Context) -> Values:
         "some_unlabelled": read["rows"] > sum(read[field] for field in classes_of(result)),
         "has_subjects": read["subjects"] is not None,
         "characteristics": _characteristics(result),
+        "only_counted": _only_counted(context),
+        "is_binary": result.outcome == registry.DEFAULT_OUTCOME,
         "has_development": len(result.population) > 1,
         "classifiers": _classifiers(context),
     }
+
+
+def _only_counted(context: Context) -> bool:
+    """Whether the plan has subgroups in which no analysis of its outcome estimates anything."""
+    result = context.result
+    expected = context.study.subgroups and result.classifiers and not result.failed
+    return bool(expected) and not any(record.group for record in result.records)
 
 
 def _merged(levels: list[MergedLevel]) -> dict[str, list[Values]]:
@@ -109,7 +120,9 @@ def _characteristics(result: Result) -> Table | None:
     table.row(heading("Cases"), *(count_cell(each["rows"]) for each in splits))
     if result.flow["read"]["subjects"] is not None:
         table.row(heading("Subjects"), *(count_cell(each["subjects"]) for each in splits))
-    table.row(heading("Positive"), *(_share(each["positives"], each) for each in splits))
+    for key, label in classes_of(result).items():
+        if key in splits[0]:
+            table.row(heading(label), *(_share(cast(Json, each)[key], each) for each in splits))
     if any(each["months"] for each in splits):
         months = (" to ".join(dict.fromkeys(each["months"] or "–")) for each in splits)
         table.row(heading("Months"), *(figure_cell(each, styles=("nowrap",)) for each in months))
@@ -145,8 +158,10 @@ def _quartiles(values: list[float] | None) -> Cell:
 def _classifiers(context: Context) -> Table:
     flow, classifiers = context.result.flow, context.study.classifiers
     versioned = any(each.version for each in classifiers.values())
+    directed = "classifiers.*.direction" not in context.study.idle_keys
     table = TableBuilder("classifiers", "stack").head(
-        ["Classifier", "Version" if versioned else None, "Column", "Scale", "Suggests positive"],
+        ["Classifier", "Version" if versioned else None, "Column"]
+        + (["Scale", "Suggests positive"] if directed else []),
         ["Cases scored"],
         {"Cases scored": "Scored"},
     )
@@ -154,12 +169,15 @@ def _classifiers(context: Context) -> Table:
         source = read_text(context.additions("source of scores", name))
         share = detail("the share of the positive class" if own.probabilities else None)
         ranks = "; ".join(f"{rank}:\u00a0{each}" for rank, each in enumerate(own.ratings, 1))
+        reading = [
+            text_cell("Ratings", *detail(ranks)) if ranks else cell(own.scale.capitalize()),
+            cell(f"{own.direction.capitalize()} values"),
+        ]
         table.row(
             heading(name),
             *([text_cell(own.version or "–")] if versioned else []),
             text_cell(", ".join(own.score_columns), *source, *share),
-            text_cell("Ratings", *detail(ranks)) if ranks else cell(own.scale.capitalize()),
-            cell(f"{own.direction.capitalize()} values"),
+            *(reading if directed else []),
             count_cell(flow["analysed"]["rows"] - flow["unscored"][name]["rows"]),
         )
     return table.done()

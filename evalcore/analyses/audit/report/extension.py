@@ -29,9 +29,6 @@ class _AuditReport(ReportExtension):
     def page_one(self, context: Context) -> PageOne | None:
         return lights.page_one(context) if is_audit(context.result) else None
 
-    def classes(self) -> dict[str, str]:
-        return BINARY.classes()
-
     def sections(self, context: Context) -> Iterator[SectionPlan]:
         result, study, settings = context.result, context.study, settings_of(context.study)
         if not (settings and is_audit(result)):

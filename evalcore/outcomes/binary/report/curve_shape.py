@@ -6,7 +6,7 @@ from evalcore.document.tables import TableBuilder, blanks, figure_cell, heading,
 from evalcore.outcomes.binary.layout import Hull, Mixture
 from evalcore.outcomes.binary.report import labels
 from evalcore.outcomes.binary.report.binary_results import BinaryResults
-from evalcore.outcomes.binary.report.measure_tables import Column, measure_tables
+from evalcore.outcomes.binary.report.measure_tables import MeasureColumn, measure_tables
 from evalcore.outcomes.binary.report.operating_points import rate_cells
 from evalcore.report.cells import CASES, cases_cell, estimate_cell, mark
 from evalcore.report.extension import Context, Values
@@ -16,7 +16,7 @@ _WITH_ERRORS = ("delong", "obuchowski", "hanley_mcneil", "jackknife", "percentil
 
 
 def curve_shape(context: Context) -> Values:
-    columns = [*map(Column, context.result.view(BinaryResults).curves)]
+    columns = [*map(MeasureColumn, context.result.view(BinaryResults).curves)]
     return {
         "plot": context.figure("normal-deviate"),
         "binormal": measure_tables(context, "binormal", columns, _BINORMAL),

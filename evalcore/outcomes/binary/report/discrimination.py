@@ -5,7 +5,7 @@ from evalcore.document.blocks import Layout, Table
 from evalcore.document.tables import TableBuilder, figure_cell, heading
 from evalcore.outcomes.binary.report.binary_results import BinaryResults
 from evalcore.outcomes.binary.report.labels import METHODS
-from evalcore.outcomes.binary.report.measure_tables import Column, measure_tables
+from evalcore.outcomes.binary.report.measure_tables import MeasureColumn, measure_tables
 from evalcore.report.cells import CASES, cases_cell, estimate_cell, mark
 from evalcore.report.extension import Context, Values
 
@@ -23,7 +23,7 @@ _FOR_VARIANCE = ("hanley_mcneil", "jackknife")
 
 def discrimination(context: Context) -> Values:
     result, binary = context.result, context.result.view(BinaryResults)
-    curves, columns = list(binary.curves.values()), [*map(Column, binary.curves)]
+    curves, columns = list(binary.curves.values()), [*map(MeasureColumn, binary.curves)]
     return {
         "areas": _areas(context),
         "method": METHODS[binary.get(result.classifiers[0], "auc").method],
@@ -81,7 +81,7 @@ def _by_method(context: Context) -> Table:
 def calibration(context: Context) -> Values:
     binary, classifiers = context.result.view(BinaryResults), context.study.classifiers
     names = binary.forecasters
-    columns = [*map(Column, names)]
+    columns = [*map(MeasureColumn, names)]
     return {
         "forecasters": names,
         "some_left_out": len(names) < len(binary.curves),

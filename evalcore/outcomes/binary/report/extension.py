@@ -32,9 +32,6 @@ _CURVES = (
 
 
 class BinaryReport(ReportExtension):
-    def classes(self) -> dict[str, str]:
-        return {"positives": "Positive", "negatives": "Negative"}
-
     def sections(self, context: Context) -> Iterator[SectionPlan]:
         result, binary = context.result, context.result.view(BinaryResults)
         if not result.classifiers:

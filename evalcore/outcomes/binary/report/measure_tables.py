@@ -17,7 +17,7 @@ T = TypeVar("T")
 _COLUMNS = 3
 
 
-class Column(NamedTuple):
+class MeasureColumn(NamedTuple):
     classifier: str
     threshold: float | None = None
 
@@ -27,14 +27,14 @@ def in_threes(items: Sequence[T]) -> Iterator[tuple[int, Sequence[T]]]:
     return enumerate((items[at : at + _COLUMNS] for at in range(0, len(items), _COLUMNS)), 1)
 
 
-def at_thresholds(binary: BinaryResults) -> list[Column]:
-    return [Column(each.classifier, each.threshold) for each in binary.operating_points]
+def at_thresholds(binary: BinaryResults) -> list[MeasureColumn]:
+    return [MeasureColumn(each.classifier, each.threshold) for each in binary.operating_points]
 
 
 def measure_tables(
     context: Context,
     name: str,
-    columns: Sequence[Column],
+    columns: Sequence[MeasureColumn],
     metrics: Sequence[str],
     *,
     prevalences: Sequence[float | None] = (None,),
@@ -43,7 +43,7 @@ def measure_tables(
     """Each prevalence gets a group of rows. Few columns leave room for intervals in line."""
     binary, tables = context.result.view(BinaryResults), list[Table]()
 
-    def records(column: Column, prevalence: float | None) -> list[Record]:
+    def records(column: MeasureColumn, prevalence: float | None) -> list[Record]:
         return binary.at_every_point(column.classifier, metrics, column.threshold, prevalence)
 
     for _, part in in_threes(columns):
@@ -62,7 +62,7 @@ def measure_tables(
     return tables
 
 
-def _column_heading(context: Context, column: Column) -> Cell:
+def _column_heading(context: Context, column: MeasureColumn) -> Cell:
     name, cut = column
     at = detail(None if cut is None else rule(context, name, cut))
     return heading(name, *at, styles=("figure", "text"))

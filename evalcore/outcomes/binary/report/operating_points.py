@@ -11,7 +11,7 @@ from evalcore.outcomes.binary.metrics import METRICS
 from evalcore.outcomes.binary.report import labels
 from evalcore.outcomes.binary.report.binary_results import BinaryResults
 from evalcore.outcomes.binary.report.measure_tables import (
-    Column,
+    MeasureColumn,
     at_thresholds,
     in_threes,
     measure_tables,
@@ -100,7 +100,7 @@ def _two_by_two(context: Context) -> Iterator[Table]:
 
 def prevalence(context: Context) -> Values:
     binary = context.result.view(BinaryResults)
-    stated, curves = binary.design["prevalence"], [*map(Column, binary.curves)]
+    stated, curves = binary.design["prevalence"], [*map(MeasureColumn, binary.curves)]
     plotted = sum(bool(each["against_prevalence"]) for each in binary.curves.values())
     return {
         "plot": context.figure("prevalence"),

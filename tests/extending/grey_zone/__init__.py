@@ -1,0 +1,3 @@
+"""An analysis to copy: how many scores lie in a range in which nobody would act on them."""
+
+OUTCOMES = ("binary",)
