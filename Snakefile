@@ -1,10 +1,10 @@
 from snakemake.utils import min_version
 
-from evalcore.pipeline.snakemake_api import Flow
+from evalcore.pipeline.snakemake_api import RuleSupport
 
 min_version("9.27")
 
-flow = Flow(workflow, config, checkpoints)
+flow = RuleSupport(workflow, config, checkpoints)
 
 
 include: "rules/sources.smk"

@@ -60,7 +60,7 @@ def _input_function(method: Callable[..., Sequence[str]]) -> Callable[..., list[
     """Ends the process on any error: Snakemake would drop the rule, and pass on an old report."""
 
     @wraps(method)
-    def guarded(flow: "Flow", *arguments: Any) -> list[str]:
+    def guarded(flow: "RuleSupport", *arguments: Any) -> list[str]:
         if not flow.workflow.is_main_process:  # A job finds its inputs through the plan.
             return []
         try:
@@ -77,7 +77,7 @@ def _input_function(method: Callable[..., Sequence[str]]) -> Callable[..., list[
     return guarded
 
 
-class Flow:
+class RuleSupport:
     """The paths, inputs, resources and actions of the rules.
 
     Under `evalcore run`, the config names a resolved plan in the working folder. Otherwise it names
