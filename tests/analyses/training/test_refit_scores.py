@@ -64,9 +64,8 @@ def test_refits_made_elsewhere_give_the_records_of_a_trainer(tmp_path, fits_in_p
 
     found = read_back(table.sample(frac=1, random_state=0))
     assert found["estimates"] == expected["estimates"]
-    [failure] = read_back(table[~table.replicate.str.match("bootstrap-3-")])["training"][0][
-        "failures"
-    ]
+    lacking = read_back(table[~table.replicate.str.match("bootstrap-3-")])
+    [failure] = lacking["lists"]["training"][0]["failures"]
     assert failure["replicate"] == "bootstrap-3"
     with pytest.raises(InputError, match="lacks 1 of its"):
         read_back(table[:-1])
