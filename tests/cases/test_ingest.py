@@ -15,7 +15,8 @@ from evalcore.outcomes.binary.truth import positive
 from evalcore.pipeline.in_memory import evaluate
 from evalcore.pipeline.plan import Plan
 from evalcore.pipeline.reading import read_data
-from tests.support.commands import command, run
+from tests.support.commands import command
+from tests.support.direct import run_here
 from tests.support.results import check, find
 from tests.support.saving import rows_of, workbook
 from tests.support.studies import plan, scored, write_study
@@ -295,7 +296,7 @@ def test_levels_are_what_the_user_sees(values, expected):
 def test_periods_in_parquet_keep_their_names(tmp_path):
     frame = scored([1], [0], g=pd.period_range("2024Q1", periods=2, freq="Q"))
     study = write_study(tmp_path, parquet(frame), plan(subgroups="g"))
-    assert find(run(study), "auc", level="2024Q1")["n"] == 1
+    assert find(run_here(study), "auc", level="2024Q1")["n"] == 1
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 import evalcore
 from evalcore import InputError
-from tests.support.commands import run
+from tests.support.direct import run_here
 from tests.support.results import find
 from tests.support.saving import load
 from tests.support.studies import evaluate, plan, scored, write_study
@@ -177,7 +177,7 @@ def test_a_slip_in_read_exact_is_refused(exact, message):
 
 def test_the_report_says_what_was_merged(tmp_path):
     frame = with_levels(["F", "F", "f", "Male", "Male", "male", "MALE"], "sex")
-    results = run(write_study(tmp_path, frame, plan(subgroups="sex")))
+    results = run_here(write_study(tmp_path, frame, plan(subgroups="sex")))
     assert [each["level"] for each in results["flow"]["merged"]] == ["F", "Male"]
     page = " ".join((tmp_path / "out" / "report.html").read_text("utf-8").split())
     assert "“sex”, “f” counts as “F”; “MALE”, “male” count as “Male”." in page

@@ -1,4 +1,4 @@
-"""Public data sets with answers from other tools, through the command.
+"""Public data sets with answers from other tools, most of them through the command.
 
 The data are not part of the project. They are read from the folder that EVALCORE_REFERENCE names.
 """
@@ -14,6 +14,7 @@ from pytest import approx
 
 import evalcore
 from tests.support.commands import run
+from tests.support.direct import run_here
 from tests.support.paths import ROOT
 from tests.support.readers import COLUMNS, find_mean
 from tests.support.results import exactly, find, limits
@@ -270,7 +271,7 @@ def test_proportions(tmp_path, level, method):
         "intervals": {"level": level, "proportion": method},
     }
     frame = pd.DataFrame([*rows, ("negative", 0, 0)], columns=["cell", "y", "s"])
-    results = run(write_study(tmp_path, frame, keys))
+    results = run_here(write_study(tmp_path, frame, keys), pages=False)
     assert len(cells) > 10
     for name, cell in cells.items():
         own, place = results, name

@@ -8,6 +8,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from tests.support.commands import run
+from tests.support.direct import run_here
 from tests.support.pages import page_text, pdf_pages
 from tests.support.studies import CALLS, plan, three_classifiers, write_study
 
@@ -96,7 +97,7 @@ def test_a_report_on_agreement_claims_no_accuracy(tmp_path):
         columns={"split": "split", "site": "site"},
         dossier={"status": "final", "guidance": ["fda_diagnostic"]},
     )
-    run(write_study(tmp_path, frame, keys))
+    run_here(write_study(tmp_path, frame, keys))
     text = page_text(tmp_path / "out").partition("Plan, with its defaults")[0]
     figures = "".join(path.read_text("utf-8") for path in (tmp_path / "out" / "figures").iterdir())
     assert "PPA" in text

@@ -4,7 +4,8 @@ import re
 
 from sklearn.metrics import roc_auc_score
 
-from tests.support.commands import command, run
+from tests.support.commands import command
+from tests.support.direct import run_here
 from tests.support.pages import page_text
 from tests.support.readers import reader_plan, readings
 from tests.support.studies import plan, scored, write_study
@@ -12,7 +13,7 @@ from tests.support.studies import plan, scored, write_study
 
 def test_a_margin_of_readers_is_in_the_unit_of_its_difference(tmp_path):
     keys = reader_plan(comparison={"margins": {"auc": 0.05, "sensitivity": 0.07}})
-    run(write_study(tmp_path, readings(), keys))
+    run_here(write_study(tmp_path, readings(), keys))
     text = page_text(tmp_path / "out")
     assert "inferior at 7 pp" in text
     assert "inferior at 0.05" in text
@@ -22,7 +23,7 @@ def test_a_margin_of_readers_is_in_the_unit_of_its_difference(tmp_path):
 def test_page_one_sets_a_panel_and_a_classifier_side_by_side_on_the_same_cases(tmp_path):
     frame = readings().assign(a=lambda table: table.a.where(table.case < 20))
     keys = reader_plan(["a", "ai"], readers={"standalone": "ai"})
-    run(write_study(tmp_path, frame, keys))
+    run_here(write_study(tmp_path, frame, keys))
     text, read = page_text(tmp_path / "out"), frame[frame.case < 20]
     assert "The panel read only 20 of these cases, 8 of them positive" in text
     assert f"“ai” had {roc_auc_score(read.y, read.ai):.3f} on them" in text
@@ -30,7 +31,7 @@ def test_page_one_sets_a_panel_and_a_classifier_side_by_side_on_the_same_cases(t
 
 def test_the_guidance_of_a_study_of_readers_points_to_what_it_has(tmp_path):
     keys = reader_plan(dossier={"guidance": ["fda_cad", "stard", "ivdr"]})
-    run(write_study(tmp_path, readings(), keys))
+    run_here(write_study(tmp_path, readings(), keys))
     text = page_text(tmp_path / "out")
     assert re.search("Standalone performance ?Not in this study", text)
     assert re.search("Predictive values ?Only the readers’ two rates are given", text)

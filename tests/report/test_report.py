@@ -12,6 +12,7 @@ from PIL import Image
 
 from evalcore import resources
 from tests.support.commands import command, published, run
+from tests.support.direct import run_here
 from tests.support.pages import page_text, pdf_pages
 from tests.support.studies import FOUR_CASES, plan, scored, write_study
 
@@ -123,14 +124,14 @@ def test_a_bad_template_exits_2(tmp_path, name, template, message):
 def test_a_report_is_written_when_little_can_be_estimated(tmp_path, frame):
     classifiers = {name: {"score": name, "threshold": 1} for name in "sb"}
     keys = plan(classifiers=classifiers, subgroups=["g"], waive={"class_counts": "A test."})
-    run(write_study(tmp_path, frame.assign(g="x"), keys))
+    run_here(write_study(tmp_path, frame.assign(g="x"), keys))
     assert not re.search(r"\b(None|nan|inf)\b", page_text(tmp_path / "out").partition("Plan,")[0])
 
 
 def test_the_report_does_not_grow_with_the_rows(tmp_path):
     random = np.random.default_rng(0)
     frame = scored(random.normal(1, 1, 30_000), random.normal(0, 1, 70_000))
-    [curves] = run(write_study(tmp_path, frame, plan()))["curves"]
+    [curves] = run_here(write_study(tmp_path, frame, plan()))["curves"]
     assert (tmp_path / "out" / "report.html").stat().st_size < 300_000
     assert np.trapezoid(curves["roc"]["tpr"], curves["roc"]["fpr"]) == pytest.approx(
         0.760, abs=0.005

@@ -14,6 +14,7 @@ class Ran:
     results: dict
     #: The steps that the cache lacked.
     made: list
+    exit_code: int
 
 
 class WithoutPages(Pipeline):
@@ -32,4 +33,12 @@ def run_directly(study, out=None, *, pages=True):
                 if not pipeline.entry(step).receipt.exists():
                     pipeline.run(step)
                     made.append(step)
-        return Ran(publish(pipeline, folder).results, made)
+        published = publish(pipeline, folder)
+        return Ran(published.results, made, published.exit_code)
+
+
+def run_here(study, *, out=None, expect=0, pages=True):
+    """As `commands.run`, for tests whose subject is neither the command nor Snakemake."""
+    ran = run_directly(study, out, pages=pages)
+    assert ran.exit_code == expect
+    return ran.results

@@ -17,7 +17,8 @@ from evalcore.pipeline import in_memory
 from evalcore.pipeline.sources import Materials
 from evalcore.study.load import parse_study
 from tests.support.audits import audit, by_period, keys, lights, quarter
-from tests.support.commands import command, run
+from tests.support.commands import command
+from tests.support.direct import run_here
 from tests.support.pages import page_text
 from tests.support.results import check, find, limits
 from tests.support.studies import QUICK, evaluate, plan, scored, write_study
@@ -39,7 +40,7 @@ def test_a_ninth_file_computes_one_period_and_a_changed_baseline_is_reported(tmp
     study = write_study(tmp_path, None, plan(**keys(data="q*.csv", subgroups="region")))
     for number in range(8):
         quarter(number, 150).to_csv(tmp_path / f"q{number}.csv", index=False)
-    before = run(study)
+    before = run_here(study, pages=False)
     quarter(8, 150).to_csv(tmp_path / "q8.csv", index=False)
     said = command("run", study, "-o", tmp_path / "out", "--no-pdf").stderr
     assert [line for line in said.splitlines() if line.startswith("Auditing")] == [
@@ -54,7 +55,7 @@ def test_a_ninth_file_computes_one_period_and_a_changed_baseline_is_reported(tmp
     assert evalcore.evaluate(everything, study)["estimates"] == after["estimates"]
 
     quarter(0, 150, seed=1).to_csv(tmp_path / "q0.csv", index=False)
-    changed = run(study, expect=4)["audit"]["baseline"]
+    changed = run_here(study, expect=4)["audit"]["baseline"]
     assert changed["changed_from"] == before["audit"]["baseline"]["sha256"]
     assert "The baseline has changed" in page_text(tmp_path / "out")
     command("verify", tmp_path / "out", "--data", tmp_path)
@@ -129,14 +130,14 @@ def test_subjects_may_recur_only_after_development(trained, status):
 
 def test_a_sealed_result_is_a_baseline_without_rows(tmp_path):
     first = write_study(tmp_path, quarter(0), plan({"scale": "probability"}, **QUICK))
-    sealed = run(first)
+    sealed = run_here(first)
     command("seal", tmp_path / "out")
     [bundle] = tmp_path.glob("*.zip")
     later = plan(
         {"scale": "probability"}, **keys({"baseline_result": bundle.name}, data="later.csv")
     )
     study = write_study(tmp_path, quarter(1, shift=0.5), later, "audit.yaml")
-    results = run(study, out=tmp_path / "audit", expect=4)
+    results = run_here(study, out=tmp_path / "audit", expect=4)
     direct = audit(quarter(0), quarter(1, shift=0.5))
     assert find(results, "psi")["estimate"] == approx(find(direct, "psi")["estimate"])
     assert find(results, "auc_change")["versus_estimate"] == find(sealed, "auc")["estimate"]
@@ -212,7 +213,7 @@ def test_a_baseline_that_is_still_maturing_is_said_to_be_and_is_not_recorded(tmp
 
     def audited(as_of):
         settings = keys({"maturity_days": 30, "as_of": as_of})
-        return run(write_study(tmp_path, frame, plan(**settings)))["audit"]["baseline"]
+        return run_here(write_study(tmp_path, frame, plan(**settings)))["audit"]["baseline"]
 
     early = audited("2025-04-05")
     text, later = page_text(tmp_path / "out"), (frame.day > "2025-04-05").sum()

@@ -13,7 +13,7 @@ from evalcore.outcomes.binary.statistics.binary_sample import BinarySample
 from evalcore.outcomes.binary.statistics.matched import Match, mean_gain
 from evalcore.outcomes.binary.statistics.ranking import Ranking
 from evalcore.outcomes.binary.statistics.table import TwoByTwo
-from tests.support.commands import run
+from tests.support.direct import run_here
 from tests.support.results import find
 from tests.support.studies import write_study
 
@@ -83,7 +83,7 @@ def test_one_reader_who_rates_gives_a_panel_of_calls_no_curve():
 def test_the_model_is_read_at_each_readers_own_specificity(tmp_path):
     frame, keys, (y, score, calls) = reader_study()
     keys["criteria"] = [AGAINST | {"metric": "sensitivity_at_specificity"}]
-    results = run(write_study(tmp_path, frame, keys), expect=4)
+    results = run_here(write_study(tmp_path, frame, keys), expect=4)
     area = find(results, "auc", "model", versus="readers")
     assert area["lower"] > 0
     assert (area["superior"], area["p"]) == (False, None)

@@ -6,6 +6,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from evalcore import InputError
 from tests.support.commands import run
+from tests.support.direct import run_here
 from tests.support.results import find
 from tests.support.studies import CALLS, evaluate, plan, scored, three_classifiers, write_study
 
@@ -217,7 +218,7 @@ def test_failed_hygiene_lists_every_criterion_as_not_met(tmp_path):
     frame = scored([3, 4, 5], [1, 2, 6], id=[1, 2, 3, 4, 5, 1], split=["test"] * 5 + ["train"])
     goals = [{"metric": "auc", "above": 0.1, "below": 0.9}, {"metric": "gini", "above": -0.9}]
     keys = plan(columns={"case": "id", "split": "split"}, criteria=goals)
-    results = run(write_study(tmp_path, frame, keys), expect=3)
+    results = run_here(write_study(tmp_path, frame, keys), expect=3)
     assert results["passed"] is False
     found = [(v["number"], v["side"], v["tested"], v["met"]) for v in results["criteria"]]
     assert found == [

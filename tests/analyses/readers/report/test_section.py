@@ -4,6 +4,7 @@ import pandas as pd
 
 import evalcore
 from tests.support.commands import command, run
+from tests.support.direct import run_here
 from tests.support.readers import MARGIN, nearly_the_same_modalities, reader_plan, readings
 from tests.support.studies import write_study
 
@@ -23,7 +24,7 @@ def test_report_of_a_study_with_readers_only(tmp_path):
 
 def test_a_verdict_on_the_guarded_limit_is_explained_and_verifies(tmp_path):
     study = write_study(tmp_path, nearly_the_same_modalities(), reader_plan(**MARGIN))
-    run(study, expect=4)
+    run_here(study, expect=4)
     page = (tmp_path / "out" / "report.html").read_text()
     assert "‡ The guarded limit" in page
     assert "lacks a result counted against" not in page
