@@ -136,7 +136,9 @@ def _conclusion(found: "Verification") -> str:
         return f"NOT VERIFIED. Differences: {len(found.differences):,}.{rest}"
     if found.unchecked:
         today = f" Today's methods give {counted(len(found.verdicts), 'other verdict')}."
-        shown = " The author's CSS or templates could not be checked, and may show other verdicts."
+        shown = (
+            " The author's styles or templates could not be checked, and may show other verdicts."
+        )
         return (
             f"CHECKED ONLY IN PART. Nothing differs, but {counted(len(found.unchecked), 'part')} "
             f"could not be checked.{today if found.verdicts else ''}"

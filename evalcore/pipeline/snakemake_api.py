@@ -14,7 +14,7 @@ from snakemake.io import local, report
 
 from evalcore import resources
 from evalcore.errors import EvalcoreError, Exit, InputError, listed
-from evalcore.pipeline import home, memory
+from evalcore.pipeline import downstream, home, memory
 from evalcore.pipeline.catalogue import catalogue
 from evalcore.pipeline.publishing import fingerprint, publish
 from evalcore.pipeline.snakemake_run import SnakemakeRun
@@ -96,6 +96,8 @@ class RuleSupport:
         else:
             new = SnakemakeRun(workflow, study, Folder(Path(output)))
             self.state = _RUNS.setdefault((id(workflow), study, output), new)
+            if self.state is new:
+                downstream.guard(workflow, new.folder)
         if {"{", "}"} & set(str(self.state.cache)):
             raise WorkflowError("Snakemake cannot write to a path with braces. Use `evalcore run`.")
         home.stand_in()

@@ -67,8 +67,8 @@ def render_pdf(page: str, extra_fonts: Sequence[bytes]) -> tuple[bytes, str | No
         log.removeHandler(glyphs)
     shown = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing[:20])
     return document, (
-        f"No font has {shown}, so the PDF shows their code points. Name a font file that has them "
-        "in report.fonts, or install one."
+        f"No font has {shown}, so the PDF shows their code points, and plots in Word may show "
+        "boxes. Name a font file that has them in report.fonts, or install one."
     )
 
 

@@ -9,6 +9,7 @@ import pytest
 from evalcore import resources
 from evalcore.pipeline.catalogue import catalogue
 from tests.support.commands import command, published
+from tests.support.direct import run_directly
 from tests.support.results import find
 from tests.support.studies import plan, scored, write_study
 
@@ -246,3 +247,15 @@ def test_inspection_needs_no_cores_and_changes_nothing(tmp_path):
     assert published(out) == before
     assert not (out / "previous").exists()
     assert set(catalogue()) <= set(snakemake(tmp_path, "--list-rules", *alone).split())
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ['workflow.basedir + "/out/report.html"', 'lambda _: "out//report.html"', '"out"'],
+)
+def test_a_rule_that_would_not_wait_for_the_evaluation_is_refused(tmp_path, spelling):
+    run_directly(write_study(tmp_path, USELESS, KEYS))
+    rule = f'rule deploy:\n    input: {spelling}\n    output: "live"\n    shell: "touch live"\n'
+    write_workflow(tmp_path, after=rule)
+    assert "Give it the input 'out/report.html'" in make(tmp_path, "live", expect=1)
+    assert not (tmp_path / "live").exists()

@@ -1,6 +1,7 @@
 """A result's files, set against the same files made again from its checked results."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -8,13 +9,14 @@ from evalcore.archive.files import reading, restyling
 from evalcore.archive.files.stored_files import PAGE, PDF, WORD, WORKBOOK, Reader, StoredFiles
 from evalcore.document.blocks import Document
 from evalcore.errors import InputError, listed
+from evalcore.pipeline.own_process import in_own_process
 from evalcore.report import plots
 from evalcore.report.data_tables import csv_files, data_tables
 from evalcore.report.extension import Pictures
 from evalcore.results.result import Result
 from evalcore.store.stored_result import RESULTS
 from evalcore.study.schema import Study
-from evalcore.writers.docx import docx_text, reference_doubts, write_docx
+from evalcore.writers.docx import docx_text, reference_doubts, reference_words, write_docx
 from evalcore.writers.docx.zipped import unpacked
 from evalcore.writers.formats import FORMATS
 from evalcore.writers.pdf import PangoMissing, render_pdf
@@ -52,16 +54,30 @@ class OwnFiles(StoredFiles):
             self.fault(name, "it is no file of this result")
         if not all(map(self.has, (PAGE, *formats))) or self.found.faults:
             return
+        document = None
         with self.reading(PAGE):
             # Their text is right, and other software may have drawn them.
             as_stored = {
                 kind: [replace(each, svg=stored.read(each.file).decode()) for each in own]
                 for kind, own in pictures.items()
             }
-            self._check_formats(result, as_stored)
+            document = self._check_formats(result, as_stored)
         if not self.found.faults:
+            self._check_pdf_and_word(document)
+
+    def _check_pdf_and_word(self, document: Document | None) -> None:
+        """Side by side, as a run writes them."""
+        authored, word = self.author.authored, None
+        with ThreadPoolExecutor(1) as pool:
+            if document and WORD in self.stored.files:
+                word = pool.submit(
+                    in_own_process, write_docx, document, authored.word, authored.fonts
+                )
             with self.reading(PAGE):
-                self.check_pdf(stored.read(PAGE).decode())
+                self.check_pdf(self.stored.read(PAGE).decode())
+        if word:
+            with self.reading(WORD):
+                self._check_word(word.result())
 
     def _check(self, name: str, expected: bytes, read: Reader) -> None:
         differs = self.has(name) and not self.is_same(name, expected)
@@ -91,7 +107,8 @@ class OwnFiles(StoredFiles):
             self.found.as_recorded.append(f"the author's {', '.join(kinds)}")
         return set(self.author.files)
 
-    def _check_formats(self, result: Result, pictures: Pictures) -> None:
+    def _check_formats(self, result: Result, pictures: Pictures) -> Document | None:
+        """Gives the document, if it may be built."""
         overridden = bool(self.author.authored.templates)
         if overridden and not self.run_code:
             self.found.overridden = True
@@ -100,7 +117,7 @@ class OwnFiles(StoredFiles):
                 "author's templates. If you trust those in author/templates/, add --run-code"
             )
             self.check_data_sheets(data_tables(result))
-            return
+            return None
         document = self.document(result, pictures)
         page = self.page(document, result, stock=not overridden)
         self._check(PAGE, page.encode(), reading.page_text)
@@ -115,22 +132,21 @@ class OwnFiles(StoredFiles):
                     read = _READERS.get(each.file, _lines)
                     if self._differs_but_in_text(each.file, expected, read):
                         self._other_bytes(each.file)
-            with self.reading(WORD):
-                self._check_word(document)
+        return document
 
     def _differs_but_in_text(self, name: str, expected: bytes, read: Reader) -> bool:
         """A zip is unpacked, since its bytes vary with the library that packed them."""
         content = unpacked if expected.startswith(b"PK\3\4") else bytes
-        if content(self.stored.read(name)) != content(expected):
+        stored = self.stored.read(name)
+        if content is unpacked and not reading.holds_only_its_parts(stored):
+            raise ValueError("it holds more than the parts that it lists")
+        if content(stored) != content(expected):
             return self.same_text(name, expected, read)
         self.found.rendered += 1
         return False
 
-    def _check_word(self, document: Document) -> None:
-        if WORD not in self.stored.files:
-            return
+    def _check_word(self, expected: bytes) -> None:
         authored = self.author.authored
-        expected = write_docx(document, authored.word, authored.fonts)
         if self._differs_but_in_text(WORD, expected, docx_text):
             if len(authored.fonts) < len(self.study.report.fonts):
                 self.found.unchecked.append(
@@ -139,6 +155,8 @@ class OwnFiles(StoredFiles):
                 )
             else:
                 self._other_bytes(WORD)
+        if authored.word and (margins := reference_words(authored.word)):
+            self.found.as_recorded.append(f"the header and footer of {WORD}: {listed(margins)}")
         if authored.word and (doubts := reference_doubts(authored.word)):
             self.found.overridden = True
             self.found.unchecked.append(
@@ -147,11 +165,16 @@ class OwnFiles(StoredFiles):
             )
 
     def _check_overrides(self, page: str, unframed: str, stock: str) -> None:
-        doubts = [
-            *dict.fromkeys(d for own in (page, unframed) for d in restyling.doubts(own, stock))
-        ]
+        doubts = list(restyling.doubts(page, stock))
+        # In a section, any words read as the software's own finding, whatever they say.
+        if unframed != stock:
+            doubts.append("other wording in its sections")
         if not doubts:
-            self.found.as_recorded.append("the author's templates, which only restyle or add words")
+            added = restyling.added_words(page, stock)
+            quoted = f": {listed(added)}" if added else ""
+            self.found.as_recorded.append(
+                f"the author's templates, which only restyle or add words to the frame{quoted}"
+            )
             return
         self.found.overridden = True
         self.found.unchecked.append(

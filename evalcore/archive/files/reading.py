@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from dataclasses import dataclass, field
 from html import unescape
 from html.parser import HTMLParser
@@ -118,6 +119,15 @@ def page_text(content: bytes) -> list[str]:
 
 def figure_text(content: bytes) -> list[str]:
     return [unescape(each) for each in re.findall(r"<text\b[^>]*>([^<]*)", content.decode())]
+
+
+def holds_only_its_parts(content: bytes) -> bool:
+    """Of two zips in one file, one program may open the first and another the second."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = archive.infolist()
+    # A part has a header of 30 bytes and an entry of 46 in the index, which ends with 22.
+    due = 22 + sum(76 + 2 * len(each.filename.encode()) + each.compress_size for each in parts)
+    return len(content) == due
 
 
 def workbook_sheets(content: bytes) -> dict[str, dict[str, str]]:

@@ -5,6 +5,7 @@ lists what is known to be harmless, and anything else is a doubt.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
@@ -14,6 +15,7 @@ import tinycss2
 from tinycss2.color3 import parse_color
 
 from evalcore.archive.comparing.wording import figures_in
+from evalcore.document.claims import CLAIM
 
 #: The at-rules around a declaration and its selector; its property; its value.
 Declaration = tuple[tuple[str, ...], str, str]
@@ -28,6 +30,12 @@ _HEADINGS = re.compile(r"(.* )?(h1|h2|thead|thead th|\.masthead|\.masthead span|
 _BLOCK = re.compile(
     r"(h\d|p|div|section|main|body|table|t[dh]|[uo]l|pre|figure|figcaption|"
     r"\.(verdict|masthead|facts|lead|alert|aside|authored|caption|logo))(?![\w-])"
+)
+#: Red says that something failed, and a rule at its side that the author wrote a text.
+_MEANINGFUL = re.compile(r"\.(verdict|missed|caution|met|alert|authored)(?![\w-])")
+#: "Has not been met" is "not met".
+_NEGATED = re.compile(
+    r"\b(?:[Nn]o|[Nn]ot|[Nn]one|[Nn]either|never|\w+n[’']t)(?: [a-z]+){0,6}? (met|passed)\b"
 )
 _FUNCTION = r"(rgba?|hsla?|var)\("
 _FREE = re.compile(
@@ -106,7 +114,13 @@ class _Markup(HTMLParser):
 
 
 def _says_nothing(text: str) -> bool:
-    return not (figures_in(text) or re.search(r"(?i)\d|\bnot\b|^\W$", text))
+    return not (figures_in(text) or re.search(rf"(?i)\d|\bnot\b|^\W$|{CLAIM}", text))
+
+
+def added_words(page: str, stock: str) -> list[str]:
+    """The texts of a page that the stock page lacks."""
+    own, usual = ([text for text, _ in _Markup.of(each).tokens] for each in (page, stock))
+    return [text for text in Counter(own) - Counter(usual) if not text.startswith("<")]
 
 
 def _of_markup(own: list[tuple[str, bool]], usual: list[tuple[str, bool]]) -> Iterator[str]:
@@ -159,6 +173,8 @@ def _is_harmless(place: tuple[str, ...], name: str, value: str) -> bool:
     ):
         return False
     selectors = [each.strip() for each in selector.split(",")]
+    if _MEANINGFUL.search(selector) and re.match(r"color|background|border", name):
+        return False
     if name in _INK or name in _PAPER:
         return _is_legible(selectors, name, value)
     if name in _FAMILIES:
@@ -223,7 +239,10 @@ def _is_legible(selectors: list[str], name: str, value: str) -> bool:
 
 def contradiction(text: str, stock: str) -> str | None:
     """A good verdict that a page's text has more often than the stock's, with fewer bad ones."""
-    own, usual = ([word.lower() for word in figures_in(each)] for each in (text, stock))
+    own, usual = (
+        [word.lower() for word in figures_in(_NEGATED.sub(r"not \1", each))]
+        for each in (text, stock)
+    )
     for good, bad in (
         ("met", ("not met", "not tested")),
         ("green", ("grey", "amber", "red")),

@@ -33,6 +33,15 @@ def reference_doubts(reference: bytes) -> list[str]:
     return list(dict.fromkeys(doubts(read_reference(reference))))
 
 
+def reference_words(reference: bytes) -> list[str]:
+    """What its headers and footers say."""
+    from evalcore.writers.docx.reading import paragraphs
+    from evalcore.writers.docx.reference import read_reference
+
+    stories = read_reference(reference).margins.values()
+    return list(dict.fromkeys(text for story in stories for text in paragraphs(story.root)))
+
+
 def docx_text(content: bytes) -> list[str]:
     """Each paragraph and cell that is not empty. Raises ValueError for what is no Word file."""
     from evalcore.writers.docx.reading import texts

@@ -7,6 +7,7 @@ lists what is known to be harmless, and anything else is a doubt.
 import re
 from collections.abc import Iterator
 
+from evalcore.document.claims import CLAIM
 from evalcore.writers.docx import colours
 from evalcore.writers.docx.catalogue import STYLES, Style
 from evalcore.writers.docx.elements import Element, W, is_on, name_of, select, twips, value
@@ -38,8 +39,10 @@ _NUMBERED = re.compile(r"(Report Author )?(List (Bullet|Number)|Bibliography|[Hh
 _RESULT = re.compile(
     r"(?i:\b(met|passed|failed|waived|non-?inferior|not (tested|checked)|run [0-9a-f]{12})\b)|"
     r"\b(?i:pass|fail|superior|green|grey|amber|red)\b(?! [A-Z])|"
+    rf"(?i:{CLAIM})|"
     r"\d\s?%|(?<![\w.])0\.\d{2,}\b|\b(?i:AUC|sensitivity|specificity)\W+\d"
 )
+_MEANINGFUL = re.compile(r"Report (Verdict|Alert|Badge|Author)")
 #: In twips.
 _INCH = 1440
 
@@ -83,12 +86,33 @@ def _of_style(style: Style, styles: Styles, template: Template) -> Iterator[str]
     if not _is_legible(style, styles):
         source = next(e for e in chain if select(e, ".//w:color | .//w:shd"))
         yield f"the colours of the style {value(source, 'w:name') or 'Normal'!r}"
+    if not _keeps_its_meaning(style, styles):
+        yield f"other colours or rules in the style {style.name!r}, where they mean something"
     series = value(styles.find(style.name, "w:pPr/w:numPr/w:numId"))
     labels = [value(level, "w:lvlText") or "" for level in levels_of(template.numbering, series)]
     if _NUMBERED.fullmatch(style.name):
         labels = [label for label in labels if _RESULT.search(re.sub(r"%\d", "", label))]
     if any(labels):
         yield f"a number or words before each paragraph in the style {style.name!r}"
+
+
+def _keeps_its_meaning(style: Style, styles: Styles) -> bool:
+    """Red says that something failed, and a rule at its side that the author wrote a text."""
+    if style.kind == "table" or not _MEANINGFUL.match(style.name):
+        return True
+
+    def has_rule(side: str, colour: str) -> bool:
+        drawn = styles.find(
+            style.name, "w:rPr/w:bdr" if side == "bdr" else f"w:pPr/w:pBdr/w:{side}"
+        )
+        is_drawn = value(drawn) not in (None, "none", "nil")
+        return is_drawn and str(value(drawn, ".", "color")).upper() == colour
+
+    return (
+        styles.paper(style.name) == (style.fill or (style.base and styles.paper(style.base)))
+        and style.colour in (None, styles.ink(style.name))
+        and all(has_rule(side, b.colour) for b in style.borders for side in b.sides.split())
+    )
 
 
 def _is_legible(style: Style, styles: Styles) -> bool:

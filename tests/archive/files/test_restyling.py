@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from evalcore import resources
-from evalcore.archive.files.restyling import doubts
+from evalcore.archive.files.restyling import contradiction, doubts
 from evalcore.archive.verify import verify
 from tests.support.direct import run_directly
 from tests.support.forging import forge, said
@@ -46,6 +46,8 @@ def test_ordinary_restyling_is_harmless(stock, css):
     "css",
     [
         ".verdict { display: none }",
+        ".verdict.missed { border-color: green; background: #eef7f1 }",
+        ".authored { background: #eef7f1 }",
         "@media screen { .status { visibility: hidden } }",
         '.value::before { content: "9" }',
         ".verdict b { color: #fbeeee }",
@@ -77,6 +79,7 @@ def test_what_could_hide_or_change_a_result_is_doubted(stock, css):
     [
         ("<main>", '<main><p class="aside">Property of <b>Acme</b></p><!-- ours -->', True),
         ("<main>", "<main><div hidden>", False),
+        ("<main>", "<main><p>The device meets what was asked of it.</p>", False),
         ("<main>", '<main><div style="opacity: 0">', False),
         ('"value">', '"value"><b>9</b>', False),
         ("was not met.", "was met.", False),
@@ -136,6 +139,27 @@ def test_an_earlier_releases_templates_are_said_to_be_unchecked(tmp_path):
     assert not verify(out, [data]).overridden
     forge(out, "manifest.json", lambda manifest: manifest["plan"]["report"].update(templates="x"))
     assert (
-        "CSS or templates could not"
+        "styles or templates could not"
         in said("verify", out, "--data", data, expect=5).splitlines()[-1]
     )
+
+
+@pytest.mark.parametrize(
+    ("said", "contradicts"),
+    [("has not been met", False), ("hasn’t yet been met", False), ("has been met", True)],
+)
+def test_only_the_opposite_verdict_is_a_contradiction(said, contradicts):
+    found = contradiction(f"The criterion {said}.", "The criterion was not met.")
+    assert bool(found) == contradicts
+
+
+@pytest.mark.parametrize(("name", "code"), [("sections/summary.html", 5), ("page.html", 0)])
+def test_added_words_are_unchecked_in_a_section_and_quoted_from_the_frame(tmp_path, name, code):
+    path, words = tmp_path / "look" / name, "<p>All is well.</p>"
+    path.parent.mkdir(parents=True)
+    usual = (resources.TEMPLATES / name).read_text("utf-8")
+    path.write_text(usual + words if code else usual.replace("<main>", f"<main>{words}"), "utf-8")
+    run_directly(write_study(tmp_path, FRAME, KEYS | {"report": {"templates": "look"}}))
+    data = "--data", tmp_path / "scores.csv"
+    output = said("verify", tmp_path / "out", *data, "--run-code", expect=code)
+    assert ("other wording in its sections" if code else "'All is well.'") in output

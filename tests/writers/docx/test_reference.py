@@ -271,3 +271,20 @@ def test_an_ordinary_template_raises_no_doubt(kind):
 @pytest.mark.parametrize("doubt", DOUBTFUL)
 def test_what_could_hide_or_change_a_result_is_a_doubt(doubt):
     assert doubt in " ".join(reference_doubts(prepared(DOUBTFUL[doubt]())))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "style"),
+    [
+        (b'w:fill="FBEEEE"', b'w:fill="EEF7F1"', "Report Verdict Missed"),
+        (b'w:fill="A4161A"', b'w:fill="17603A"', "Report Badge"),
+        (b'w:color="9DB2C9"', b'w:color="FFFFFF"', "Report Author"),
+    ],
+)
+def test_a_failure_or_the_author_s_text_in_other_colours_is_a_doubt(old, new, style):
+    parts = documents.parts(write_docx(dossier(), None, []))
+    assert old in parts["word/styles.xml"]
+    own = documents.zipped(parts | {"word/styles.xml": parts["word/styles.xml"].replace(old, new)})
+    assert f"other colours or rules in the style '{style}" in " ".join(
+        reference_doubts(prepared(own))
+    )

@@ -67,3 +67,11 @@ def test_white_text_in_the_reference_leaves_the_report_unchecked(tmp_path):
     reference.styles["Normal"].font.color.rgb = RGBColor(255, 255, 255)
     study = study_with(tmp_path, reference)
     assert "the colours of the style 'Normal'" in verified(tmp_path / "out", study, expect=5)
+
+
+def test_a_second_document_in_the_same_file_is_found(study, tmp_path):
+    out = shutil.copytree(study.parent / "out", tmp_path / "forged")
+    report = out / "report.docx"
+    report.write_bytes(documents.saved(documents.company()) + report.read_bytes())
+    rehash(out)
+    assert "more than the parts that it lists" in verified(out, study, expect=1)
