@@ -30,6 +30,7 @@ def environment(overrides: Mapping[str, str]) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # Folding constants takes longer than it saves.
     )
     made.filters |= {"thousands": "{:,}".format, **{f.__name__: f for f in _FORMATS}}
     made.filters["paper"] = lambda metric: catalogue.metric(metric).paper

@@ -39,7 +39,7 @@ class Options:
     cluster: bool = False
 
 
-class Plan(BaseModel):
+class Plan(BaseModel, defer_build=True):
     study: Study
     #: Under each key of `Study.files`, the files and the split that the plan gives each.
     tables: dict[str, list[tuple[Source, Split | None]]]

@@ -1,6 +1,7 @@
 """The software that makes a result, by version and digest."""
 
 import platform
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from evalcore import __version__, resources
-from evalcore.store.disk import digest, file_digest
+from evalcore.store.disk import digest
 
 #: The libraries that can change a published byte.
 LIBRARIES = (
@@ -45,7 +46,7 @@ class Software(BaseModel):
     @classmethod
     def installed(cls) -> "Software":
         versions = {"evalcore": __version__, "python": platform.python_version()}
-        source = [p for p in resources.PACKAGE.rglob("*.py") if resources.EXAMPLES not in p.parents]
+        source = {*resources.PACKAGE.rglob("*.py")} - {*resources.EXAMPLES.rglob("*.py")}
         templates = [p for p in resources.TEMPLATES.rglob("*") if not p.name.startswith(".")]
         return cls(
             versions=versions | {name: metadata.version(name) for name in LIBRARIES},
@@ -78,6 +79,7 @@ def _version(library: str) -> str:
     return "not installed"
 
 
-def tree_digest(root: Path, paths: list[Path]) -> str:
-    named = sorted((p.relative_to(root).as_posix(), file_digest(p)) for p in paths if p.is_file())
-    return digest(repr(named).encode())
+def tree_digest(root: Path, paths: Iterable[Path]) -> str:
+    depth = len(root.parts)
+    named = (("/".join(p.parts[depth:]), digest(p.read_bytes())) for p in paths if p.is_file())
+    return digest(repr(sorted(named)).encode())

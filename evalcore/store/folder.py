@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-import filelock
-
 from evalcore.errors import EvalcoreError, InputError
 from evalcore.store.disk import PARTIAL, digest, file_digest, write
 from evalcore.writers.formats import FORMATS
@@ -90,6 +88,8 @@ class Folder:
             )
         self.cache.mkdir(parents=True, exist_ok=True)
         self._marker.touch()
+        import filelock  # Only now: it loads asyncio, and commands that read take no lock.
+
         lock = filelock.FileLock(self._lock_file, thread_local=False)
         try:
             lock.acquire(blocking=False)

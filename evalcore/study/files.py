@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import charset_normalizer
-
 from evalcore.errors import InputError, listed
 from evalcore.study.fields import Files, Split
 
@@ -55,6 +53,8 @@ def decode(content: bytes, name: str, encoding: str | None = None, *, data: bool
             return content.decode(encoding).removeprefix("\ufeff")
         except (LookupError, UnicodeError) as error:
             raise InputError(f"{name}: {error}. Correct read.encoding.") from None
+    import charset_normalizer  # Only now: `diff` decodes nothing, and is over in a moment.
+
     matches = charset_normalizer.from_bytes(
         content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
     )

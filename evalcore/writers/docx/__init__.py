@@ -1,11 +1,13 @@
 """report.docx. Each function loads its libraries when called, since most commands call none."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from evalcore.document.blocks import Document
+if TYPE_CHECKING:
+    from evalcore.document.blocks import Document
 
 
-def write_docx(document: Document, reference: bytes | None, fonts: Sequence[bytes]) -> bytes:
+def write_docx(document: "Document", reference: bytes | None, fonts: Sequence[bytes]) -> bytes:
     """The document in the style of a company's reference document, or in our own.
 
     `fonts` are the author's, for characters in plots that the bundled fonts lack.
