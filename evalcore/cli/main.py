@@ -1,5 +1,6 @@
 """The `evalcore` command. Each command imports what it needs, so that `--help` is instant."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -182,8 +183,10 @@ for commands in (Commands((freeze, seal, verify, diff, qualify)), *_ADDED):
 
 
 def main() -> None:
-    memory.collect_seldom()
+    memory.collect_seldom(200_000)  # More than a short command makes. A workflow lowers it.
     home.stand_in()
+    # pydantic would search every installed package for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

@@ -6,11 +6,14 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from evalcore.cli.terminal import plain_console
 from evalcore.pipeline.pipeline import PROGRESS
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 
 class _Steps(logging.Handler):
@@ -18,22 +21,28 @@ class _Steps(logging.Handler):
 
     def __init__(self) -> None:
         super().__init__()
+        self.console = plain_console(sys.stderr)
+        self.tasks: dict[str, TaskID] = {}
+        self.printed: dict[str, float] = {}
+
+    @cached_property
+    def bars(self) -> "Progress":
+        """Made for the first step, since an unchanged rerun has none."""
+        from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
         columns = (
             SpinnerColumn(),
             TextColumn("{task.description}"),
             BarColumn(),
             TimeElapsedColumn(),
         )
-        self.console = plain_console(sys.stderr)
-        self.bars = Progress(
+        return Progress(
             *columns,
             console=self.console,
             transient=True,
             redirect_stdout=False,
             redirect_stderr=False,
         )
-        self.tasks: dict[str, TaskID] = {}
-        self.printed: dict[str, float] = {}
 
     def emit(self, record: logging.LogRecord) -> None:
         label, share = record.getMessage(), record.__dict__["share"]
@@ -72,4 +81,5 @@ def progress(*, stop_at_once: bool) -> Iterator[None]:
     finally:
         signal.signal(signal.SIGINT, usual)
         PROGRESS.removeHandler(steps)
-        steps.bars.live.stop()
+        if "bars" in vars(steps):
+            steps.bars.live.stop()

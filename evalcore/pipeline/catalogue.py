@@ -36,7 +36,8 @@ def catalogue() -> Mapping[str, Step]:
     def add(step: Step) -> None:
         needs = tuple(name for need in step.needs for name in _meeting(need))
         for name in needs:
-            add(_declared()[name])
+            if name not in ordered:
+                add(_declared()[name])
         ordered.setdefault(step.name, replace(step, needs=needs))
 
     for step in _declared().values():

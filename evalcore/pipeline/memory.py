@@ -7,9 +7,9 @@ import platform
 import sys
 
 
-def collect_seldom() -> None:
+def collect_seldom(new_objects: int = 20_000) -> None:
     """Searching the libraries' objects for cycles, also at exit, adds a third to a small run."""
-    gc.set_threshold(20_000)
+    gc.set_threshold(new_objects)
     atexit.register(gc.freeze)
 
 
